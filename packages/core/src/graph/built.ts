@@ -1,0 +1,21 @@
+import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { InstanceAddress } from "../addresses/instance";
+import type { GraphNode } from "../nodes/capabilities";
+import type { ResourceNode } from "../nodes/resource";
+import type { ProviderBinding, ProviderFunctionTracker } from "./function-tracker";
+import type { DependencyGraph } from "./graph";
+
+/** All that building leaves for the walk. Callers of the library see only the graph. */
+export interface BuiltGraph {
+  readonly graph: DependencyGraph;
+  readonly nodes: ReadonlyMap<string, GraphNode>;
+  readonly tracker: ProviderFunctionTracker;
+  readonly resourceProviders: ReadonlyMap<ResourceNode, ProviderBinding>;
+  readonly targets: readonly InstanceAddress[];
+  readonly excludes: readonly InstanceAddress[];
+  /** By vertex: errors that leave the graph whole but fail the plan, such as an undeclared reference. */
+  readonly faults: ReadonlyMap<string, readonly Diagnostic[]>;
+  /** Without those of loading, and without the faults. After an error here, such as a cycle, there is no walk. */
+  readonly diagnostics: readonly Diagnostic[];
+  readonly gaps: readonly Gap[];
+}

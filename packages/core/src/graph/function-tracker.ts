@@ -1,0 +1,47 @@
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import type { Expression } from "@tfwalk/hcl/syntax/ast";
+import type { ProviderFunctionName } from "../addresses/function";
+import { inModule } from "../addresses/instance";
+import { formatProviderReference } from "../addresses/provider";
+import type { ModuleTree } from "../config/model";
+import type { ProviderNode } from "../nodes/provider";
+
+/** The configuration that a module means by one of its provider names. */
+export interface ProviderBinding {
+  readonly node: ProviderNode;
+  /** Under `for_each`: the key in the `providers` map of the call to `child`, which picks the instance. */
+  readonly instanceKey?: { readonly child: ModuleTree; readonly expression: Expression } | undefined;
+}
+
+export interface TrackedCall {
+  /** The path of the module where the call is written. */
+  readonly module: string;
+  readonly name: ProviderFunctionName;
+  readonly binding: ProviderBinding;
+  /** The vertex that holds the call. */
+  readonly caller: string;
+  readonly range: Range;
+}
+
+/** Which configuration supplies each call. It is filled while edges are added, and read by scopes during the walk. */
+export class ProviderFunctionTracker {
+  readonly #bindings = new Map<string, ProviderBinding>();
+  readonly #calls: TrackedCall[] = [];
+
+  record(call: TrackedCall): void {
+    this.#bindings.set(keyOf(call.module, call.name), call.binding);
+    this.#calls.push(call);
+  }
+
+  find(module: string, name: ProviderFunctionName): ProviderBinding | undefined {
+    return this.#bindings.get(keyOf(module, name));
+  }
+
+  get calls(): readonly TrackedCall[] {
+    return this.#calls;
+  }
+}
+
+function keyOf(module: string, { provider, alias }: ProviderFunctionName): string {
+  return inModule(module, formatProviderReference({ name: provider, alias }));
+}

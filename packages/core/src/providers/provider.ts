@@ -1,0 +1,105 @@
+import type { FileSystem } from "@tfwalk/hcl/file-system";
+import type { Type } from "@tfwalk/hcl/values/type";
+import type { MappingValue, Value } from "@tfwalk/hcl/values/value";
+import type { ProviderSource } from "../addresses/provider";
+import type { Limits } from "../limits";
+
+/** A diagnostic with no place yet. Whoever called the provider knows the block, and places it. */
+export interface ProviderProblem {
+  readonly severity: "error" | "warning";
+  readonly summary: string;
+  readonly detail: string;
+  /** The argument of the block to point at. */
+  readonly attribute?: string | undefined;
+  /** tfwalk's own failure, such as a limit or a crashed plugin, which `try` must not catch. */
+  readonly uncatchable?: true | undefined;
+}
+
+export interface ProviderParameter {
+  readonly name: string;
+  readonly type: Type;
+  readonly description?: string | undefined;
+  readonly allowNull?: boolean | undefined;
+  readonly allowUnknown?: boolean | undefined;
+}
+
+export type CallResult =
+  | { readonly kind: "value"; readonly value: Value }
+  /** The function itself failed. A script's line belongs in the message. */
+  | { readonly kind: "error"; readonly message: string; readonly argument?: number | undefined }
+  /** tfwalk's own failure, which `try` must not catch. */
+  | { readonly kind: "refusal"; readonly summary: string; readonly detail: string };
+
+export interface ProviderFunction {
+  readonly description?: string | undefined;
+  readonly deprecation?: string | undefined;
+  readonly parameters: readonly ProviderParameter[];
+  readonly variadic?: ProviderParameter | undefined;
+  readonly returns: Type;
+  /** Must be pure. The arguments are checked, converted and unmarked already. It never throws or rejects. */
+  call(args: readonly Value[]): CallResult | Promise<CallResult>;
+}
+
+/** The arguments and nested blocks that a block takes. */
+export interface BlockSchema {
+  readonly attributes: ReadonlyMap<string, AttributeSchema>;
+  readonly blocks: ReadonlyMap<string, { readonly nesting: BlockNesting; readonly schema: BlockSchema }>;
+}
+
+export type BlockNesting = "single" | "group" | "list" | "set" | "map";
+
+export interface AttributeSchema {
+  readonly type: Type;
+  readonly description?: string | undefined;
+  readonly required?: boolean | undefined;
+  readonly computed?: boolean | undefined;
+  readonly sensitive?: boolean | undefined;
+}
+
+export interface DataSource {
+  readonly schema: BlockSchema;
+  /** `config` fits the schema, is unmarked and wholly known. The result has every attribute of the schema. */
+  read(config: MappingValue): Promise<{ readonly value?: Value; readonly problems: readonly ProviderProblem[] }>;
+}
+
+/** One provider configuration: it is started, configured at most once, used, and closed. No method throws or rejects. */
+export interface Provider {
+  /** Absent where the provider is to be left unconfigured, as a plugin is without `--configure`. */
+  readonly configuration?: {
+    readonly schema: BlockSchema;
+    /** `config` fits the schema, with null for each argument left out. It is unmarked, and may hold unknowns. */
+    configure(config: MappingValue): Promise<readonly ProviderProblem[]>;
+  };
+  /** The functions on offer now. Configuring can add to them. */
+  functions(): ReadonlyMap<string, ProviderFunction>;
+  readonly dataSources?: ReadonlyMap<string, DataSource>;
+  close(): Promise<void>;
+}
+
+export interface ProviderContext {
+  /** The absolute folder of the root module. */
+  readonly directory: string;
+  readonly files: FileSystem;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly limits: Limits;
+  readonly signal: AbortSignal;
+  /** For a warning that belongs to no single call. */
+  warn(problem: ProviderProblem): void;
+}
+
+export type ProviderStart =
+  | { readonly kind: "started"; readonly provider: Provider }
+  /** Its functions give unknowns. `reason` ends a sentence about the provider, and `advice` says how to get it. */
+  | { readonly kind: "unavailable"; readonly reason: string; readonly advice: string }
+  | { readonly kind: "failed"; readonly problems: readonly ProviderProblem[] };
+
+export interface ProviderSupplier {
+  /** What to call it in a report: `lua`, `javascript`, `built-in`, `plugin`, `in-process`. */
+  readonly runtime: string;
+  /** It runs in this process. Another supplier is started only when some expression calls one of its functions. */
+  readonly embedded: boolean;
+  start(context: ProviderContext): Promise<ProviderStart>;
+}
+
+/** Finding a supplier is cheap, and starts nothing. */
+export type FindSupplier = (source: ProviderSource) => ProviderSupplier;

@@ -1,0 +1,91 @@
+/** Both count from 1. A column counts UTF-16 code units, as editors do. */
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+/** The text of one file. Lines are found only when a position is first asked for, which keeps parsing cheap. */
+export class SourceFile {
+  readonly filename: string;
+  readonly text: string;
+  #lineStarts: number[] | undefined;
+
+  constructor(filename: string, text: string) {
+    this.filename = filename;
+    this.text = text;
+  }
+
+  positionAt(offset: number): Position {
+    const starts = this.#findLineStarts();
+    let low = 0;
+    let high = starts.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
+  }
+
+  /** One line, without its ending. */
+  lineText(line: number): string {
+    const starts = this.#findLineStarts();
+    return this.text.slice(starts[line - 1] ?? this.text.length, starts[line]).replace(/\r?\n$/, "");
+  }
+
+  #findLineStarts(): number[] {
+    if (this.#lineStarts === undefined) {
+      this.#lineStarts = [0];
+      for (let at = this.text.indexOf("\n"); at >= 0; at = this.text.indexOf("\n", at + 1)) {
+        this.#lineStarts.push(at + 1);
+      }
+    }
+    return this.#lineStarts;
+  }
+}
+
+/** A stretch of one file. The file is private, so that logging or serialising a range never prints its text. */
+export class Range {
+  readonly startOffset: number;
+  readonly endOffset: number;
+  readonly #source: SourceFile;
+
+  constructor(source: SourceFile, startOffset: number, endOffset: number) {
+    this.#source = source;
+    this.startOffset = startOffset;
+    this.endOffset = endOffset;
+  }
+
+  get source(): SourceFile {
+    return this.#source;
+  }
+
+  get filename(): string {
+    return this.#source.filename;
+  }
+
+  get start(): Position {
+    return this.#source.positionAt(this.startOffset);
+  }
+
+  get end(): Position {
+    return this.#source.positionAt(this.endOffset);
+  }
+
+  get text(): string {
+    return this.#source.text.slice(this.startOffset, this.endOffset);
+  }
+
+  /** From the start of this range to the end of `last`. */
+  through(last: Range): Range {
+    return new Range(this.#source, this.startOffset, last.endOffset);
+  }
+
+  toJSON(): { filename: string; start: Position; end: Position } {
+    return { filename: this.filename, start: this.start, end: this.end };
+  }
+}
+
+export function formatPlace(range: Range): string {
+  return `${range.filename}:${range.start.line}`;
+}

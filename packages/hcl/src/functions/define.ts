@@ -1,0 +1,122 @@
+import type { Environment } from "../eval/scope";
+import type { Range } from "../diagnostics/range";
+import type { Expression } from "../syntax/ast";
+import type { Numeric } from "../values/number";
+import type { Type } from "../values/type";
+import {
+  boolValue,
+  numberValue,
+  stringValue,
+  type MappingValue,
+  type SequenceValue,
+  type Value,
+} from "../values/value";
+
+/** What a function sees to itself. Whatever it leaves out, the caller sees to. */
+export interface Handles {
+  /** Otherwise a null argument is an error. */
+  readonly null?: boolean;
+  /** Otherwise an unknown in any part makes the result unknown. `inside` takes a known collection with unknown parts. */
+  readonly unknown?: "inside" | "anywhere";
+  /** Otherwise the marks of every part come off the argument, and go on the result. */
+  readonly marks?: boolean;
+}
+
+export interface Parameter<T extends Type = Type, H extends Handles | undefined = Handles | undefined> {
+  readonly name: string;
+  /** The argument is converted to this first. */
+  readonly type: T;
+  readonly handles: H;
+}
+
+export interface CallContext {
+  readonly environment: Environment;
+  readonly range: Range;
+  /** Counts work against the expression's budget; call it before work that can outgrow the arguments. */
+  spend(steps: number): void;
+  /** Refuses a result of this `size` before it is built, if it would pass the limit. */
+  reserve(size: number): void;
+  /** Evaluates a template that sees only `variables`, and the caller's functions. Throws on an error in it. */
+  evaluateTemplate(template: Expression, variables: ReadonlyMap<string, Value>): Value;
+}
+
+export interface HclFunction {
+  readonly description: string;
+  readonly parameters: readonly Parameter[];
+  /** Takes any number of further arguments. */
+  readonly variadic?: Parameter | undefined;
+  /** The type of the result when an argument is unknown. The function form may throw a ValueError for a wrong type. */
+  readonly returns: Type | ((args: readonly Value[]) => Type);
+  /** Otherwise an unknown result is refined as not null. */
+  readonly mayReturnNull?: boolean | undefined;
+  /** Gets checked and converted arguments. Throws a ValueError or a Refusal to fail. */
+  invoke(args: readonly Value[], context: CallContext): Value;
+}
+
+/** A string, number or bool arrives bare, unless its parameter has `handles`. */
+type Argument<P> =
+  P extends Parameter<infer T, infer H>
+    ? H extends { null: true } | { unknown: "anywhere" }
+      ? Value
+      : T["kind"] extends "list" | "set" | "tuple"
+        ? SequenceValue
+        : T["kind"] extends "map" | "object"
+          ? MappingValue
+          : H extends undefined
+            ? Bare<T>
+            : Value
+    : never;
+
+type Bare<T extends Type> = T["kind"] extends "string"
+  ? string
+  : T["kind"] extends "number"
+    ? Numeric
+    : T["kind"] extends "bool"
+      ? boolean
+      : Value;
+
+type Arguments<P extends readonly Parameter[], V> = [
+  ...{ [Index in keyof P]: Argument<P[Index]> },
+  ...(V extends Parameter ? [rest: readonly Argument<V>[]] : []),
+  context: CallContext,
+];
+
+interface Definition<P extends readonly Parameter[], V extends Parameter | undefined> extends Omit<
+  HclFunction,
+  "invoke"
+> {
+  readonly parameters: P;
+  readonly variadic?: V;
+  /** Variadic arguments arrive as one array, since spreading a long one would overflow the stack. */
+  readonly run: (...args: Arguments<P, V>) => Value | string | boolean | Numeric;
+}
+
+export function parameter<T extends Type>(name: string, type: T): Parameter<T, undefined>;
+export function parameter<T extends Type, const H extends Handles>(name: string, type: T, handles: H): Parameter<T, H>;
+export function parameter(name: string, type: Type, handles?: Handles): Parameter {
+  return { name, type, handles };
+}
+
+export function defineFunction<const P extends readonly Parameter[], V extends Parameter | undefined = undefined>(
+  definition: Definition<P, V>,
+): HclFunction {
+  const { description, parameters, variadic, returns, mayReturnNull } = definition;
+  const run = definition.run as (...args: unknown[]) => Value | string | boolean | Numeric;
+  function invoke(args: readonly Value[], context: CallContext): Value {
+    const passed: unknown[] = parameters.map((declared, index) => unwrap(declared, args[index]));
+    if (variadic !== undefined) passed.push(args.slice(parameters.length).map((arg) => unwrap(variadic, arg)));
+    passed.push(context);
+    return wrap(run(...passed));
+  }
+  return { description, parameters, variadic, returns, mayReturnNull, invoke };
+}
+
+function unwrap({ type, handles }: Parameter, arg: Value | undefined): unknown {
+  return handles === undefined && type.kind !== "dynamic" && arg !== undefined && "value" in arg ? arg.value : arg;
+}
+
+function wrap(result: Value | string | boolean | Numeric): Value {
+  if (typeof result === "string") return stringValue(result);
+  if (typeof result === "boolean") return boolValue(result);
+  return typeof result === "object" && "kind" in result ? result : numberValue(result);
+}

@@ -1,0 +1,28 @@
+import { Refusal } from "./diagnostics/failure";
+
+export interface LanguageLimits {
+  /** Levels of expressions, blocks and values. */
+  readonly nesting: number;
+  /** Bytes of a file that a function reads whole. */
+  readonly readSize: number;
+  /** The `size` of one value: about the bytes that it takes to write it out. */
+  readonly valueSize: number;
+  /** Steps of one expression. */
+  readonly steps: number;
+}
+
+export const defaultLanguageLimits: LanguageLimits = {
+  nesting: 512,
+  readSize: 64 * 2 ** 20,
+  valueSize: 64 * 2 ** 20,
+  steps: 20_000_000,
+};
+
+/** `what` names the thing that is too large, as the start of a sentence: "This value". */
+export function limitExceeded(name: string, limit: number, what: string): Refusal {
+  const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  return new Refusal(
+    `Limit exceeded: ${flag}`,
+    `${what} passes the ${flag} limit of ${limit}. If that is intended, raise the limit with --limit ${flag}=N.`,
+  );
+}
