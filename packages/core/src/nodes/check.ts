@@ -17,7 +17,7 @@ export class CheckNode extends ConfigNode implements GraphNodeExecutable<WalkCon
     return [...conditionSites(this.tree, this.check.assertions), ...sitesOf(this.tree, this.check.foreign)];
   }
 
-  execute({ scopes, checks }: Pick<WalkContext, "scopes" | "checks">): readonly Diagnostic[] {
+  execute({ scopes, checks }: Pick<WalkContext, "scopes" | "checks">): Promise<readonly Diagnostic[]> {
     return scopes.inEachInstance(this.tree, (scope) => checks.assert(this.check, scope));
   }
 }

@@ -26,7 +26,7 @@ export class LocalNode extends ConfigNode implements GraphNodeReferenceable, Gra
     return [{ syntax: this.local.expression, tree: this.tree }];
   }
 
-  execute({ scopes }: Pick<WalkContext, "scopes">): readonly Diagnostic[] {
+  execute({ scopes }: Pick<WalkContext, "scopes">): Promise<readonly Diagnostic[]> {
     return scopes.inEachInstance(this.tree, (scope) => {
       const { value, diagnostics } = scope.evaluate(this.local.expression);
       scope.instance.locals.set(this.local.name, value);

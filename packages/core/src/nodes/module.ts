@@ -32,7 +32,7 @@ export class ModuleExpandNode extends ConfigNode implements GraphNodeExecutable<
     ];
   }
 
-  execute({ modules }: Pick<WalkContext, "modules">): readonly Diagnostic[] {
+  execute({ modules }: Pick<WalkContext, "modules">): Promise<readonly Diagnostic[]> {
     return modules.expand(this.child);
   }
 }

@@ -23,7 +23,7 @@ export class OpaqueArgumentNode extends ConfigNode implements GraphNodeExecutabl
     return [{ syntax: this.#argument.expression, tree: this.#child.caller.tree }];
   }
 
-  execute({ variables }: Pick<WalkContext, "variables">): readonly Diagnostic[] {
+  execute({ variables }: Pick<WalkContext, "variables">): Promise<readonly Diagnostic[]> {
     return variables.checkArgument(this.#child, this.#argument.expression);
   }
 }

@@ -31,7 +31,7 @@ export class OutputNode extends ConfigNode implements GraphNodeReferenceable, Gr
     ];
   }
 
-  execute({ outputs }: Pick<WalkContext, "outputs">): readonly Diagnostic[] {
+  execute({ outputs }: Pick<WalkContext, "outputs">): Promise<readonly Diagnostic[]> {
     return outputs.evaluate(this.tree, this.output);
   }
 }

@@ -45,7 +45,7 @@ export class ResourceNode extends ConfigNode implements GraphNodeReferenceable, 
     ];
   }
 
-  execute({ resources }: Pick<WalkContext, "resources">): readonly Diagnostic[] {
+  execute({ resources }: Pick<WalkContext, "resources">): Promise<readonly Diagnostic[]> {
     return resources.plan(this);
   }
 }

@@ -36,7 +36,7 @@ export class VariableInputNode extends VariableNode implements GraphNodeExecutab
       : sitesOf(caller.tree, [caller.call.arguments.get(this.variable.name)?.expression]);
   }
 
-  execute({ variables }: Pick<WalkContext, "variables">): readonly Diagnostic[] {
+  execute({ variables }: Pick<WalkContext, "variables">): Promise<readonly Diagnostic[]> {
     return variables.assign(this.tree, this.variable);
   }
 }
@@ -53,7 +53,7 @@ export class VariableValidationNode extends VariableNode implements GraphNodeExe
     return [...conditionSites(this.tree, this.variable.validations), ...sitesOf(this.tree, this.variable.foreign)];
   }
 
-  execute({ variables }: Pick<WalkContext, "variables">): readonly Diagnostic[] {
+  execute({ variables }: Pick<WalkContext, "variables">): Promise<readonly Diagnostic[]> {
     return variables.validate(this.tree, this.variable);
   }
 }
