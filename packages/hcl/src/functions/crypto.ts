@@ -1,0 +1,3 @@
+import type { HclFunction } from "./define";
+
+export const cryptoFunctions: Readonly<Record<string, HclFunction>> = {};

@@ -1,0 +1,3 @@
+import type { HclFunction } from "./define";
+
+export const csvFunctions: Readonly<Record<string, HclFunction>> = {};

@@ -1,0 +1,3 @@
+import type { HclFunction } from "./define";
+
+export const fileFunctions: Readonly<Record<string, HclFunction>> = {};

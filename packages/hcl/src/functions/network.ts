@@ -1,0 +1,3 @@
+import type { HclFunction } from "./define";
+
+export const networkFunctions: Readonly<Record<string, HclFunction>> = {};

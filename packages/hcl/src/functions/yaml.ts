@@ -1,0 +1,3 @@
+import type { HclFunction } from "./define";
+
+export const yamlFunctions: Readonly<Record<string, HclFunction>> = {};

@@ -1,0 +1,156 @@
+import { formatPlace } from "../diagnostics/range";
+import type { Attribute, Block, Body } from "./ast";
+import type { Cursor } from "./cursor";
+import { readExpression } from "./expression";
+import { recover } from "./recovery";
+import { readQuoted } from "./template";
+
+/** A body that is still being read. */
+export interface Items {
+  readonly attributes: Map<string, Attribute>;
+  readonly blocks: Block[];
+}
+
+const DEFINITION_REQUIRED = "Argument or block definition required";
+
+/** Reads up to `closer` or the end of the text. Fills `items` as it goes, so they outlive a parser that stops. */
+export function readItems(cursor: Cursor, items: Items, closer: "}" | "end"): void {
+  const { depth } = cursor;
+  for (cursor.skipNewlines(); !cursor.sees(closer) && !cursor.sees("end"); cursor.skipNewlines()) {
+    const { start } = cursor;
+    try {
+      readItem(cursor, items);
+    } catch (thrown) {
+      recover(cursor, thrown, start, depth);
+    }
+  }
+}
+
+function readItem(cursor: Cursor, items: Items): void {
+  if (cursor.token !== "name") failAtItemStart(cursor);
+  const { start } = cursor;
+  const name = cursor.word();
+  cursor.next();
+  if (cursor.accept("=")) {
+    readAttribute(cursor, items, name, start);
+    if (!atLineEnd(cursor)) failAfterAttribute(cursor);
+  } else if (cursor.sees("{") || cursor.sees('"') || cursor.sees("name")) {
+    items.blocks.push(readBlock(cursor, name, start));
+    if (!atLineEnd(cursor))
+      cursor.unexpected("Missing newline after block definition", "Start a new line after a block's closing brace.");
+  } else {
+    failAfterName(cursor, start);
+  }
+}
+
+function atLineEnd(cursor: Cursor): boolean {
+  return cursor.token === "newline" || cursor.token === "end";
+}
+
+function readAttribute(cursor: Cursor, { attributes }: Items, name: string, start: number): void {
+  const earlier = attributes.get(name);
+  if (earlier !== undefined) {
+    const detail = `"${name}" is already set at ${formatPlace(earlier.range)}. Remove one of the two.`;
+    cursor.log.report("Attribute redefined", detail, cursor.range(start, start + name.length));
+  }
+  let attribute: Attribute | undefined;
+  try {
+    attribute = { name, expression: readExpression(cursor), range: cursor.rangeFrom(start) };
+  } finally {
+    // An argument with a broken value is still there, or its block would be blamed for lacking it.
+    if (earlier === undefined) attributes.set(name, attribute ?? brokenAttribute(cursor, name, start));
+  }
+}
+
+function brokenAttribute(cursor: Cursor, name: string, start: number): Attribute {
+  const range = cursor.rangeFrom(start);
+  return { name, expression: { kind: "invalid", range }, range };
+}
+
+function readBlock(cursor: Cursor, type: string, start: number): Block {
+  const labels: string[] = [];
+  while (!cursor.sees("{")) labels.push(readLabel(cursor));
+  const range = cursor.rangeFrom(start);
+  const outerReach = cursor.descend();
+  const body = readBlockBody(cursor);
+  cursor.ascend(outerReach);
+  return { type, labels, body, range };
+}
+
+function readLabel(cursor: Cursor): string {
+  if (!cursor.sees('"')) {
+    let detail = "Expected a label in quotes, or the { that opens the block.";
+    if (cursor.sees("=")) detail = "A block takes no = before its {, and an argument's name is one word.";
+    if (cursor.sees("newline")) detail = "A block's { must be on its first line. For an argument, write name = value.";
+    return cursor.expectName("Invalid block definition", detail);
+  }
+  const label = readQuoted(cursor);
+  if (label.kind === "string") return label.value;
+  return cursor.fail(
+    "Invalid string literal",
+    "A label is fixed text, with no ${…} or %{…}. For many blocks, use for_each.",
+    label.range,
+  );
+}
+
+function readBlockBody(cursor: Cursor): Body {
+  const { start } = cursor;
+  const earlierMistakes = cursor.log.diagnostics.length;
+  const items: Items = { attributes: new Map(), blocks: [] };
+  cursor.next();
+  if (atLineEnd(cursor) || cursor.sees("}")) readItems(cursor, items, "}");
+  else readOnlyAttribute(cursor, items);
+  // After a mistake in the block, its brace may have been skipped along with the broken item.
+  if (!cursor.accept("}") && cursor.log.diagnostics.length === earlierMistakes) {
+    const detail = "This { has no closing }. The one that is missing may belong to something inside the block.";
+    cursor.log.report("Unclosed configuration block", detail, cursor.range(start, start + 1));
+  }
+  return { attributes: [...items.attributes.values()], blocks: items.blocks, range: cursor.rangeFrom(start) };
+}
+
+/** Reads the inside of a block that is written on one line. */
+function readOnlyAttribute(cursor: Cursor, items: Items): void {
+  if (!cursor.sees("name")) failAtItemStart(cursor);
+  const { start } = cursor;
+  const name = cursor.word();
+  cursor.next();
+  const advice =
+    "A block on one line holds one argument and its closing brace. For more, start a new line after the {.";
+  if (cursor.sees("{") || cursor.sees('"') || cursor.sees("name"))
+    cursor.unexpected("Argument definition required", advice);
+  if (!cursor.accept("=")) failAfterName(cursor, start);
+  readAttribute(cursor, items, name, start);
+  if (!cursor.sees("}") && !cursor.sees("end")) cursor.unexpected("Invalid single-argument block definition", advice);
+}
+
+function failAtItemStart(cursor: Cursor): never {
+  if (cursor.sees('"'))
+    cursor.unexpected("Invalid argument name", "Write the name of an argument or a block type without quotes.");
+  let detail = "Expected name = value, or a block.";
+  if (cursor.sees("}")) detail = "This } closes nothing. Remove it, or look for a missing { above.";
+  if (cursor.sees("{"))
+    detail = "A block's { goes on the line with its type. If this is JSON, end the file's name with .json.";
+  if (cursor.text.startsWith("/*", cursor.start)) detail = "This comment has no closing */.";
+  if (/^(<{7}|={7}|>{7})/.test(cursor.text.slice(cursor.start, cursor.start + 7)))
+    detail = "This marks a merge conflict. Resolve it first.";
+  cursor.unexpected(DEFINITION_REQUIRED, detail);
+}
+
+function failAfterName(cursor: Cursor, start: number): never {
+  const detail = cursor.sees(":")
+    ? "Set an argument with =, not with a colon."
+    : "After a name comes = and a value, or a block's labels and {, on the same line.";
+  cursor.unexpected(DEFINITION_REQUIRED, detail, cursor.rangeFrom(start));
+}
+
+function failAfterAttribute(cursor: Cursor): never {
+  if (cursor.sees(","))
+    cursor.unexpected(
+      "Unexpected comma after argument",
+      "Remove the comma, and put each argument on a line of its own.",
+    );
+  const advice = cursor.sees("}")
+    ? "Put the } on a line of its own."
+    : "Check for a missing operator or quote, or start a new line.";
+  cursor.unexpected("Missing newline after argument", `The value is complete before this. ${advice}`);
+}

@@ -1,0 +1,189 @@
+import type { BinaryOperator } from "./ast";
+import { identifierEnd } from "./identifier";
+
+type Bracket = "{" | "}" | "[" | "]" | "(" | ")" | "~}";
+type Punctuation = Bracket | "=" | "=>" | "," | "." | "..." | ":" | "::" | "?" | "!" | '"';
+export type Token = BinaryOperator | Punctuation | "name" | "number" | "heredoc" | "newline" | "end" | "invalid";
+
+const TAB = 0x09;
+const LINE_FEED = 0x0a;
+const CARRIAGE_RETURN = 0x0d;
+const SPACE = 0x20;
+const HASH = 0x23;
+const STAR = 0x2a;
+const PLUS = 0x2b;
+const MINUS = 0x2d;
+const DOT = 0x2e;
+const SLASH = 0x2f;
+const LESS = 0x3c;
+
+/** The tokens that begin with each ASCII character, longest first. */
+const SYMBOLS: (Token[] | undefined)[] = new Array<undefined>(0x80).fill(undefined);
+// prettier-ignore
+for (const symbol of [
+  "...", "::", "==", "=>", "!=", "<=", ">=", "&&", "||", "~}",
+  "{", "}", "[", "]", "(", ")", "=", ",", ".", ":", "?", "!", '"', "<", ">", "+", "-", "*", "/", "%",
+] as const) {
+  (SYMBOLS[symbol.charCodeAt(0)] ??= []).push(symbol);
+}
+
+/**
+ * Holds one token at a time, in its own fields. It never looks past that token, so at a quote or a heredoc's opening
+ * line the template parser can read the text itself, and then say where tokens resume.
+ */
+export class Lexer {
+  readonly text: string;
+  /** What the grammar sees: "newline" where one matters and comes before the next token. */
+  token: Token = "end";
+  start = 0;
+  end = 0;
+  previousEnd = 0;
+  /** They do in a body and in an object, but not inside other brackets. */
+  newlinesMatter = false;
+  /** The first line break between the previous token and this one, or -1. */
+  newlineAt = -1;
+  private afterNewline: Token = "end";
+  /** Saves searching again and again for the end of a comment that has none. */
+  private commentsCanClose = true;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  /** The text of the current token. */
+  word(): string {
+    return this.text.slice(this.start, this.end);
+  }
+
+  isKeyword(keyword: string): boolean {
+    return (
+      this.token === "name" && this.end - this.start === keyword.length && this.text.startsWith(keyword, this.start)
+    );
+  }
+
+  /** A method, because the compiler would take a comparison of the field to hold still after `next()`. */
+  sees(token: Token): boolean {
+    return this.token === token;
+  }
+
+  accept(token: Token): boolean {
+    if (this.token !== token) return false;
+    this.next();
+    return true;
+  }
+
+  skipNewlines(): void {
+    this.token = this.afterNewline;
+  }
+
+  /** Steps over a bracket, beyond which newlines do or do not matter. Returns whether they did before it. */
+  crossBracket(newlinesMatter: boolean): boolean {
+    const before = this.newlinesMatter;
+    this.newlinesMatter = newlinesMatter;
+    this.next();
+    return before;
+  }
+
+  resumeAt(offset: number): void {
+    this.end = offset;
+    this.next();
+  }
+
+  next(): void {
+    this.previousEnd = this.end;
+    this.start = this.skipBlanks(this.end);
+    this.afterNewline = this.scan(this.start);
+    this.token = this.newlinesMatter && this.newlineAt >= 0 ? "newline" : this.afterNewline;
+  }
+
+  private skipBlanks(from: number): number {
+    const { text } = this;
+    let newlineAt = -1;
+    let at = from;
+    while (at < text.length) {
+      const code = text.charCodeAt(at);
+      if (code === SPACE || code === TAB) {
+        at++;
+      } else if (code === LINE_FEED || (code === CARRIAGE_RETURN && text.charCodeAt(at + 1) === LINE_FEED)) {
+        if (newlineAt < 0) newlineAt = at;
+        at++;
+      } else {
+        const end = code === HASH || code === SLASH ? this.commentEnd(at) : at;
+        if (end === at) break;
+        at = end;
+      }
+    }
+    this.newlineAt = newlineAt;
+    return at;
+  }
+
+  private commentEnd(start: number): number {
+    const { text } = this;
+    const second = text.charCodeAt(start + 1);
+    if (text.charCodeAt(start) === HASH || second === SLASH) return lineEnd(text, start);
+    if (second !== STAR || !this.commentsCanClose) return start;
+    const close = text.indexOf("*/", start + 2);
+    if (close >= 0) return close + 2;
+    this.commentsCanClose = false;
+    return start;
+  }
+
+  private scan(start: number): Token {
+    const { text } = this;
+    if (start >= text.length) return this.found("end", start);
+    const code = text.charCodeAt(start);
+    const symbols = code < 0x80 ? SYMBOLS[code] : undefined;
+    if (symbols === undefined) {
+      if (isDigit(code)) return this.found("number", numberEnd(text, start));
+      const end = identifierEnd(text, start);
+      if (end > start) return this.found("name", end);
+    } else {
+      const content = code === LESS ? heredocContentStart(text, start) : -1;
+      if (content >= 0) return this.found("heredoc", content);
+      for (let index = 0, symbol = symbols[0]; symbol !== undefined; symbol = symbols[++index]) {
+        if (symbol.length === 1 || text.startsWith(symbol, start)) return this.found(symbol, start + symbol.length);
+      }
+    }
+    return this.found("invalid", start + ((text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1));
+  }
+
+  private found(token: Token, end: number): Token {
+    this.end = end;
+    return token;
+  }
+}
+
+/** The offset of the next line feed, or the end of the text. */
+export function lineEnd(text: string, from: number): number {
+  const end = text.indexOf("\n", from);
+  return end < 0 ? text.length : end;
+}
+
+function isDigit(code: number): boolean {
+  return code >= 0x30 && code <= 0x39;
+}
+
+/** Takes any run of digits, dots and exponents, so `1.2.3` is one bad number. A last dot is left for the next token. */
+function numberEnd(text: string, start: number): number {
+  let end = start + 1;
+  for (let at = end; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === DOT) continue;
+    if (code === 0x65 || code === 0x45) {
+      const sign = text.charCodeAt(++at);
+      if (sign === PLUS || sign === MINUS) at++;
+    }
+    if (!isDigit(text.charCodeAt(at))) break;
+    end = at + 1;
+  }
+  return end;
+}
+
+/** The offset after a line ending in `<<NAME` or `<<-NAME`, or -1 if that is not what stands at `start`. */
+function heredocContentStart(text: string, start: number): number {
+  if (text.charCodeAt(start + 1) !== LESS) return -1;
+  const nameStart = start + (text.charCodeAt(start + 2) === MINUS ? 3 : 2);
+  const nameEnd = identifierEnd(text, nameStart);
+  const lineFeed = text.charCodeAt(nameEnd) === CARRIAGE_RETURN ? nameEnd + 1 : nameEnd;
+  return nameEnd > nameStart && text.charCodeAt(lineFeed) === LINE_FEED ? lineFeed + 1 : -1;
+}

@@ -1,0 +1,59 @@
+import type { Diagnostic } from "../diagnostics/diagnostic";
+import type { SourceFile } from "../diagnostics/range";
+import type { LanguageLimits } from "../limits";
+import type { Body, Expression } from "./ast";
+import { readItems, type Items } from "./body";
+import { Cursor } from "./cursor";
+import { readLoneExpression } from "./expression";
+import { MistakeLog } from "./mistakes";
+import { readBareTemplate } from "./template";
+
+export type SyntaxLimits = Pick<LanguageLimits, "nesting">;
+
+export interface ParsedFile {
+  readonly body: Body;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface ParsedExpression {
+  readonly expression: Expression;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Always gives a body: after a mistake, it holds what could be read. */
+export function parseFile(source: SourceFile, limits: SyntaxLimits): ParsedFile {
+  const cursor = new Cursor(source, limits.nesting, new MistakeLog());
+  const items: Items = { attributes: new Map(), blocks: [] };
+  cursor.newlinesMatter = true;
+  cursor.next();
+  cursor.log.attempt(
+    () => {
+      readItems(cursor, items, "end");
+    },
+    () => cursor.tokenRange(),
+  );
+  const range = cursor.range(0, source.text.length);
+  const body = { attributes: [...items.attributes.values()], blocks: items.blocks, range };
+  return { body, diagnostics: cursor.log.diagnostics };
+}
+
+export function parseExpression(source: SourceFile, limits: SyntaxLimits): ParsedExpression {
+  return parseWith(readLoneExpression, source, limits);
+}
+
+/** Parses text that is all one template, with no quotes around it and no backslash escapes. */
+export function parseTemplate(source: SourceFile, limits: SyntaxLimits): ParsedExpression {
+  return parseWith(readBareTemplate, source, limits);
+}
+
+function parseWith(read: (cursor: Cursor) => Expression, source: SourceFile, limits: SyntaxLimits): ParsedExpression {
+  const cursor = new Cursor(source, limits.nesting, new MistakeLog());
+  const expression = cursor.log.attempt(
+    () => read(cursor),
+    () => cursor.tokenRange(),
+  );
+  return {
+    expression: expression ?? { kind: "invalid", range: cursor.range(0, source.text.length) },
+    diagnostics: cursor.log.diagnostics,
+  };
+}
