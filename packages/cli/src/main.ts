@@ -1,1 +1,6 @@
-export {};
+#!/usr/bin/env node
+import { run } from "./run";
+
+void run(process.argv.slice(2), process).then((status) => {
+  process.exitCode = status;
+});

@@ -1,0 +1,90 @@
+import type { CommandDeclaration } from "../command";
+import { graphFormats } from "../render/graph/formats";
+
+export interface OptionDeclaration {
+  readonly description: string;
+  /** What the help calls its value; a switch has none. The shell completes a `FILE` or a `DIR`. */
+  readonly value?: string;
+  readonly choices?: readonly string[];
+  readonly short?: string;
+}
+
+const loadingOptions = {
+  var: { value: "NAME=VALUE", description: "Set a variable; the last --var or --var-file wins" },
+  "var-file": { value: "FILE", description: "Set variables from a file" },
+  workspace: { value: "NAME", description: "The value of terraform.workspace" },
+  target: { value: "ADDR", description: "Keep only this resource or module, and what it needs" },
+  exclude: { value: "ADDR", description: "Leave out this resource or module, and what needs it" },
+  confine: { value: "DIR", description: "Read no file outside DIR, and start no plugin" },
+  limit: { value: "NAME=N", description: "Change a limit, as in file-size=64MiB" },
+  strict: { description: "Exit 1 if the answer has any gap" },
+  timings: { description: "Print where the time went, on stderr" },
+} as const satisfies Record<string, OptionDeclaration>;
+
+const evaluatingOptions = {
+  "unknown-vars": { description: "Treat unset variables as unknown" },
+  "no-input": { description: "Never ask for a variable" },
+  state: { value: "FILE", description: "Read a state, never writing to it; - is stdin" },
+  mock: { value: "FILE", description: "Take what providers would supply from override blocks" },
+  "show-values": { description: "Print the arguments of resources" },
+  "show-sensitive": { description: "Print sensitive values" },
+  parallelism: { value: "N", description: "Run at most N nodes at once (default 10)" },
+  provider: { value: "SOURCE=FILE", description: "Serve a provider from a module that uses defineProvider" },
+  "plugin-dir": { value: "DIR", description: "Look for plugins in this mirror" },
+  "no-plugins": { description: "Start no plugin" },
+  configure: { description: "Give plugins their provider blocks, which may use credentials" },
+  "allow-fetch": { description: "Download remote function libraries" },
+} as const satisfies Record<string, OptionDeclaration>;
+
+const generalOptions = {
+  chdir: { value: "DIR", description: "Change the working directory first" },
+  "no-color": { description: "Print no colours, as NO_COLOR does" },
+  help: { short: "h", description: "Print this help" },
+  version: { short: "v", description: "Print the version" },
+} as const satisfies Record<string, OptionDeclaration>;
+
+/** Those that a command has only if its declaration names them. */
+const commandOptions = {
+  json: { description: "Print JSON" },
+  full: { description: "Fold nothing: list every step, check, gap and repeated diagnostic" },
+  format: { value: "FORMAT", choices: [...graphFormats.keys()], description: "How to print the graph (default dot)" },
+  "all-edges": { description: "Keep the edges that a longer path implies" },
+  resources: { description: "Keep only resources, data sources and provider functions" },
+  focus: { value: "ADDR", description: "Keep only what ADDR needs and what needs it" },
+  depth: { value: "N", description: "With --focus, go at most N edges from it" },
+  expression: { short: "e", value: "EXPR", description: "Evaluate EXPR and read no input; may be repeated" },
+  module: { value: "ADDR", description: "Evaluate inside this module instance" },
+} as const satisfies Record<string, OptionDeclaration>;
+
+const everyOption = { ...commandOptions, ...loadingOptions, ...evaluatingOptions, ...generalOptions };
+
+export type OptionName = keyof typeof everyOption;
+
+export const options: Readonly<Record<OptionName, OptionDeclaration>> = everyOption;
+
+export function isOptionName(name: string): name is OptionName {
+  return Object.hasOwn(options, name);
+}
+
+export interface OptionGroup {
+  readonly title: string;
+  readonly names: readonly OptionName[];
+}
+
+const namesOf = (group: object): OptionName[] => Object.keys(group).filter(isOptionName);
+
+/** The options that have an effect on `command`, or with no command. */
+export function optionGroups(command: CommandDeclaration | undefined): OptionGroup[] {
+  return [
+    { title: "Options", names: command?.options ?? [] },
+    { title: "Configuration", names: command?.shared === undefined ? [] : namesOf(loadingOptions) },
+    { title: "Evaluation", names: command?.shared === "evaluates" ? namesOf(evaluatingOptions) : [] },
+    { title: "General", names: namesOf(generalOptions) },
+  ].filter(({ names }) => names.length > 0);
+}
+
+/** A command that only looks takes the options for evaluating too, so that a script can give all commands one list. */
+export function acceptedOptions(command: CommandDeclaration | undefined): OptionName[] {
+  const ignored = command?.shared === "looks" ? namesOf(evaluatingOptions) : [];
+  return [...optionGroups(command).flatMap(({ names }) => names), ...ignored];
+}

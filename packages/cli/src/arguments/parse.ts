@@ -1,0 +1,120 @@
+import { parseArgs } from "node:util";
+import type { CommandDeclaration } from "../command";
+import { commands } from "../commands/catalog";
+import { Flags, type Flag } from "./flags";
+import { acceptedOptions, isOptionName, options } from "./options";
+import { checkChoice, suggestion, UsageError } from "./usage-error";
+
+interface TypedOption {
+  readonly name: string;
+  readonly rawName: string;
+  readonly value: string | undefined;
+  readonly inlineValue: boolean | undefined;
+}
+
+export interface Arguments {
+  /** Absent where no command is named. */
+  readonly command: CommandDeclaration | undefined;
+  /** The words after the command's name. */
+  readonly words: readonly string[];
+  readonly options: readonly TypedOption[];
+}
+
+const optionTypes = Object.fromEntries(
+  Object.entries(options).map(([name, { value, short }]) => [
+    name,
+    { type: value === undefined ? ("boolean" as const) : ("string" as const), ...(short && { short }) },
+  ]),
+);
+
+/** Finds the command, wherever it stands among the options. Nothing else is checked yet. */
+export function splitArguments(argv: readonly string[]): Arguments {
+  // Not strict, so that the messages are ours and can suggest something.
+  const { tokens, positionals } = parseArgs({ args: respell(argv), options: optionTypes, strict: false, tokens: true });
+  const typed: TypedOption[] = tokens.filter((token) => token.kind === "option");
+  const [first, ...rest] = positionals;
+  if (first !== "help" && first !== "version") return { ...findCommand(positionals, typed), options: typed };
+  typed.push({ name: first, rawName: first, value: undefined, inlineValue: undefined });
+  return { ...findCommand(rest, typed), options: typed };
+}
+
+/** Turns OpenTofu's `-var-file=F` into `--var-file=F`, leaving the values of options alone. */
+function respell(argv: readonly string[]): string[] {
+  let isValue = false;
+  let hasEnded = false;
+  return argv.map((typed) => {
+    hasEnded ||= !isValue && typed === "--";
+    const isOption = !isValue && !hasEnded;
+    const argument = isOption ? typed.replace(/^-(?=[a-z][a-z-]+(=|$))|^-e(?==)/, longPrefix) : typed;
+    isValue = isOption && awaitsValue(argument);
+    return isOption && argument === "--input=false" ? "--no-input" : argument;
+  });
+}
+
+function longPrefix(prefix: string): string {
+  return prefix === "-e" ? "--expression" : "--";
+}
+
+function awaitsValue(argument: string): boolean {
+  return Object.entries(options).some(
+    ([name, { value, short = `-${name}` }]) => value !== undefined && [`--${name}`, `-${short}`].includes(argument),
+  );
+}
+
+function findCommand(words: readonly string[], typed: readonly TypedOption[]): Omit<Arguments, "options"> {
+  const [first, second] = words;
+  if (first === undefined) return { command: undefined, words };
+  const command = commands.find(({ name }) => name === first || name === `${first} ${second ?? ""}`);
+  if (command !== undefined) return { command, words: words.slice(command.name.split(" ").length) };
+
+  const names = commands.map(({ name }) => name);
+  const family = names.filter((name) => name.startsWith(`${first} `));
+  if (family.length > 0 && typed.some(({ name }) => name === "help")) return { command: undefined, words: [] };
+  if (family.length > 0) throw new UsageError(`Choose one of these commands: ${family.join(", ")}.`);
+  const advice = first === "console" ? " Did you mean eval?" : suggestion(first, names);
+  throw new UsageError(`There is no command "${first}".${advice}`);
+}
+
+export function checkOptions({ command, options: typed }: Arguments): Flags {
+  const accepted = acceptedOptions(command);
+  const flags = typed.flatMap((option): Flag[] => {
+    const { name } = option;
+    if (!isOptionName(name) || !accepted.includes(name)) throw unknownOption(option, command);
+    const { value: placeholder, choices } = options[name];
+    if (placeholder === undefined) return isSwitchedOn(option) ? [{ name, value: "" }] : [];
+    const { value } = option;
+    if (value === undefined || value === "" || (option.inlineValue !== true && /^--[a-z]/.test(value))) {
+      throw new UsageError(`${option.rawName} needs a value: ${option.rawName} ${placeholder}.`);
+    }
+    if (choices !== undefined) checkChoice(option.rawName, value, choices);
+    return [{ name, value }];
+  });
+  return new Flags(flags);
+}
+
+function isSwitchedOn({ rawName, value = "true" }: TypedOption): boolean {
+  if (value !== "true" && value !== "false") throw new UsageError(`${rawName} takes no value.`);
+  return value === "true";
+}
+
+function unknownOption({ name, rawName }: TypedOption, command: CommandDeclaration | undefined): UsageError {
+  const owners = isOptionName(name) ? commands.filter((other) => acceptedOptions(other).includes(name)) : [];
+  const advice =
+    owners.length > 0
+      ? ` It belongs to: ${owners.map((owner) => owner.name).join(", ")}.`
+      : suggestion(name, acceptedOptions(command), "--");
+  return new UsageError(`There is no option ${rawName}${command ? ` for ${command.name}` : ""}.${advice}`);
+}
+
+export function checkOperands(
+  { name, operands = [], choices, takesDirectory = false }: CommandDeclaration,
+  words: readonly string[],
+): { operands: readonly string[]; directory: string } {
+  if (words.length < operands.length) {
+    throw new UsageError(`${name} needs ${operands.slice(words.length).join(" and ")}.`);
+  }
+  const extra = words[operands.length + Number(takesDirectory)];
+  if (extra !== undefined) throw new UsageError(`"${extra}" is one argument too many for ${name}.`);
+  if (choices !== undefined) checkChoice(operands.join(" "), words[0] ?? "", choices);
+  return { operands: words.slice(0, operands.length), directory: words[operands.length] ?? "." };
+}

@@ -1,0 +1,28 @@
+import { buildGraph, why } from "@tfwalk/library/index";
+import type { Command } from "../command";
+import { whyDocument } from "../render/json/why";
+import { whyLines } from "../render/text/why";
+import { exitStatus, gather, printDiagnostics, spoilsGraph } from "../session/findings";
+import { buildOptions, loadConfig } from "../session/load";
+
+export const run: Command = async (invocation) => {
+  const { flags, operands, stdout, timings } = invocation;
+  const [from = "", to = ""] = operands;
+  const options = buildOptions(flags);
+
+  const built = buildGraph(await loadConfig(invocation), options);
+  timings.lap("graph");
+  const isWhole = !built.diagnostics.some(spoilsGraph);
+  const chain = isWhole ? why(built.graph, from, to) : { edges: [], reversed: false, diagnostics: [] };
+  timings.lap("search");
+
+  const answer = { from, to, edges: chain.edges, reversed: chain.reversed };
+  const findings = gather(flags, built, chain);
+  if (flags.has("json")) {
+    await stdout.write(whyDocument(answer, findings));
+  } else {
+    if (isWhole && exitStatus(chain) === 0) await stdout.print(whyLines(answer));
+    await printDiagnostics(invocation, findings);
+  }
+  return exitStatus(findings);
+};

@@ -1,0 +1,12 @@
+import type { DependencyGraph } from "@tfwalk/library/index";
+import type { Findings } from "../../session/findings";
+
+/** Gives the text of a graph in pieces, escaped in the way of its format. */
+export type GraphRenderer = (graph: DependencyGraph, findings: Findings) => Iterable<string>;
+
+/** The values of `graph --format`. A new one is a row here and a file that exports `render`. */
+export const graphFormats = new Map<string, () => Promise<{ readonly render: GraphRenderer }>>([
+  ["dot", () => import("./dot")],
+  ["json", () => import("../json/graph")],
+  ["mermaid", () => import("./mermaid")],
+]);

@@ -1,0 +1,48 @@
+import type { DependencyGraph } from "@tfwalk/library/index";
+import { printable } from "../../io/line";
+import { CYCLE_COLOR, FUNCTION_COLOR, functionsOn, labelOf, verticesOnCycles } from "./drawing";
+
+const BRACKETS = new Map([
+  ["resource", ["[", "]"]],
+  ["data", ["[(", ")]"]],
+  ["ephemeral", ["[", "]"]],
+  ["provider", ["{{", "}}"]],
+  ["module", ["[[", "]]"]],
+]);
+
+export function* render(graph: DependencyGraph): Iterable<string> {
+  const onCycles = verticesOnCycles(graph);
+  // Names are only ever labels, since an identifier cannot be escaped.
+  const identifiers = new Map(graph.nodes().map((node, index) => [node, `n${index}`]));
+  const identify = (node: string): string => identifiers.get(node) ?? "";
+
+  yield "flowchart RL\n";
+  for (const { node, attributes } of graph.nodeEntries()) {
+    const [open = "(", close = ")"] = BRACKETS.get(attributes.kind) ?? [];
+    yield `  ${identify(node)}${open}${label(labelOf(node))}${close}${onCycles.has(node) ? ":::cycle" : ""}\n`;
+  }
+
+  const calls: number[] = [];
+  const cycles: number[] = [];
+  let index = 0;
+  for (const { source, target, attributes } of graph.edgeEntries()) {
+    const functions = functionsOn(attributes);
+    const emphasised = attributes.cycle ? cycles : functions.length > 0 ? calls : undefined;
+    emphasised?.push(index);
+    const text = functions.length > 0 ? `|${label(functions.join(", "))}|` : "";
+    yield `  ${identify(source)} ${emphasised === undefined ? "-->" : "==>"}${text} ${identify(target)}\n`;
+    index++;
+  }
+
+  if (calls.length > 0) yield `  linkStyle ${calls.join(",")} stroke:${FUNCTION_COLOR},stroke-width:2px\n`;
+  if (cycles.length > 0) {
+    yield `  linkStyle ${cycles.join(",")} stroke:${CYCLE_COLOR},stroke-width:3px\n`;
+    yield `  classDef cycle stroke:${CYCLE_COLOR},stroke-width:3px\n`;
+  }
+}
+
+/** Mermaid reads HTML, Markdown, icons and mathematics in a label, so all but the plainest characters become entities. */
+function label(text: string): string {
+  const unsafe = /[^\p{L}\p{N} .,/()[\]_:-]|(?<!:):(?!:)|_(?![\p{L}\p{N}])|(?<![\p{L}\p{N}])_/gu;
+  return `"${printable(text).replace(unsafe, (character) => `#${character.codePointAt(0) ?? 0};`)}"`;
+}

@@ -1,0 +1,52 @@
+import type { Diagnostic, Gap } from "@tfwalk/library/index";
+import { printable } from "../../io/line";
+import type { Findings } from "../../session/findings";
+
+const FORMAT_VERSION = "1.0";
+
+/** JSON text, in pieces. */
+export type Pieces = Iterable<string>;
+
+/** `JSON.stringify` leaves raw some characters that a terminal would obey. */
+export function json(data: unknown): string {
+  return printable(JSON.stringify(data));
+}
+
+/** A whole document, with one item of each list on a line: kind to `grep` and `diff`, and cheap to write. */
+export function* jsonDocument(members: Readonly<Record<string, Pieces>>, { diagnostics, gaps }: Findings): Pieces {
+  yield `{\n  "format_version": ${json(FORMAT_VERSION)}`;
+  const findings = {
+    diagnostics: jsonList(diagnostics, (diagnostic) => json(diagnosticShape(diagnostic))),
+    gaps: jsonList(gaps, (gap) => json(gapShape(gap))),
+  };
+  for (const [key, pieces] of Object.entries({ ...members, ...findings })) {
+    yield `,\n  ${json(key)}: `;
+    yield* pieces;
+  }
+  yield "\n}\n";
+}
+
+export function jsonList<Item>(items: Iterable<Item>, write: (item: Item) => string): Pieces {
+  return bracketed("[", items, write, "]");
+}
+
+export function jsonTable<Item>(items: Readonly<Record<string, Item>>, write: (item: Item) => string): Pieces {
+  return bracketed("{", Object.entries(items), ([key, item]) => `${json(key)}: ${write(item)}`, "}");
+}
+
+function* bracketed<Item>(open: string, items: Iterable<Item>, write: (item: Item) => string, close: string): Pieces {
+  let isEmpty = true;
+  for (const item of items) {
+    yield `${isEmpty ? open : ","}\n    ${write(item)}`;
+    isEmpty = false;
+  }
+  yield isEmpty ? open + close : `\n  ${close}`;
+}
+
+export function diagnosticShape({ severity, summary, detail, range }: Diagnostic): object {
+  return { severity, summary, detail, range };
+}
+
+export function gapShape({ kind, subject, detail, range }: Gap): object {
+  return { kind, subject, detail, range };
+}

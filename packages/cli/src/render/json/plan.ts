@@ -1,0 +1,44 @@
+import type { OutputReport, PlanResult, ResourceReport } from "@tfwalk/library/index";
+import { exitStatus } from "../../session/findings";
+import { json, jsonDocument, jsonList, jsonTable, type Pieces } from "./document";
+import { functionList } from "./functions";
+import { exactJson, valueShape } from "./value";
+
+export function planDocument(result: PlanResult): Pieces {
+  // `--strict` can fail a walk that was complete.
+  const status = result.status === "complete" && exitStatus(result) === 1 ? "failed" : result.status;
+  return jsonDocument(
+    {
+      status: [json(status)],
+      steps: jsonList(result.steps, ({ id, wave, status, kind, address, module, bookkeeping }) =>
+        json({ id, wave, status, kind, address, module, bookkeeping }),
+      ),
+      functions: functionList(result.functions),
+      resources: jsonList(result.resources, resourceJson),
+      checks: jsonList(result.checks, ({ address, kind, status, message, range }) =>
+        json({ address, kind, status, message, range }),
+      ),
+      outputs: jsonTable(result.outputs, outputJson),
+      removed_outputs: jsonTable(result.removedOutputs, (value) => exactJson(valueShape(value))),
+    },
+    result,
+  );
+}
+
+function resourceJson({ address, mode, type, action, values, ...more }: ResourceReport): string {
+  return exactJson({
+    address,
+    mode,
+    type,
+    action,
+    previous_address: more.previousAddress,
+    import_id: more.importId,
+    changed_arguments: more.changedArguments,
+    values: values && valueShape(values),
+  });
+}
+
+function outputJson(output: OutputReport): string {
+  const { action, before } = output;
+  return exactJson({ ...valueShape(output), action, before: before && valueShape(before) });
+}

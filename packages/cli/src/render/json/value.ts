@@ -1,0 +1,34 @@
+import { ExactNumber, type ValueReport } from "@tfwalk/library/index";
+import { printable } from "../../io/line";
+
+export function valueShape({ value, type, unknown, sensitive, ...more }: ValueReport): object {
+  const origin = more.unknownFrom;
+  return {
+    value,
+    type,
+    unknown,
+    sensitive,
+    sensitive_parts: more.sensitiveParts,
+    as_written: more.asWritten,
+    unknown_from: origin && { subject: origin.subject, reason: origin.reason, offline: origin.offline },
+  };
+}
+
+/** As `json`, for shapes that hold values: a number keeps all its digits. */
+export function exactJson(shape: object): string {
+  return printable(write(shape));
+}
+
+function write(data: unknown): string {
+  if (data instanceof ExactNumber) return data.digits;
+  // JSON has no infinity, and null would be a wrong answer.
+  if (data === Infinity || data === -Infinity) return data === Infinity ? '"+Inf"' : '"-Inf"';
+  if (Array.isArray(data)) return `[${data.map(write).join(",")}]`;
+  if (typeof data !== "object" || data === null || isRange(data)) return JSON.stringify(data);
+  const members = Object.entries(data).filter(([, member]) => member !== undefined);
+  return `{${members.map(([key, member]) => `${JSON.stringify(key)}:${write(member)}`).join(",")}}`;
+}
+
+function isRange(data: object): boolean {
+  return "toJSON" in data && typeof data.toJSON === "function";
+}

@@ -1,0 +1,16 @@
+import type { Findings } from "../../session/findings";
+import type { Chain } from "../text/why";
+import { json, jsonDocument, jsonList, type Pieces } from "./document";
+import { reasonShape } from "./graph";
+
+export function whyDocument(chain: Chain, findings: Findings): Pieces {
+  return jsonDocument(
+    {
+      from: [json(chain.from)],
+      to: [json(chain.to)],
+      reversed: [json(chain.reversed)],
+      edges: jsonList(chain.edges, ({ from, to, reasons }) => json({ from, to, reasons: reasons.map(reasonShape) })),
+    },
+    findings,
+  );
+}

@@ -1,0 +1,34 @@
+import { defaultLimits, load, type BuildOptions, type Config, type LoadOptions } from "@tfwalk/library/index";
+import type { Flag, Flags } from "../arguments/flags";
+import { parseLimits } from "../arguments/limits";
+import { UsageError } from "../arguments/usage-error";
+import type { Invocation } from "../command";
+
+export async function loadConfig(invocation: Invocation): Promise<Config> {
+  const config = await load(invocation.directory, loadOptions(invocation));
+  invocation.timings.lap("load");
+  return config;
+}
+
+function loadOptions({ flags, host }: Invocation): LoadOptions {
+  return {
+    inputs: flags.inOrder.flatMap(variableInput),
+    env: host.env,
+    workspace: flags.value("workspace"),
+    confine: flags.value("confine"),
+    limits: parseLimits(flags.values("limit"), defaultLimits),
+  };
+}
+
+function variableInput({ name, value }: Flag): NonNullable<LoadOptions["inputs"]> {
+  if (name === "var-file") return [{ file: value }];
+  if (name !== "var") return [];
+  // The message leaves the text out, since it may be a secret.
+  if (!value.includes("=")) throw new UsageError("--var needs a name and a value: --var NAME=VALUE.");
+  return [{ assignment: value }];
+}
+
+export function buildOptions(flags: Flags): BuildOptions {
+  if (flags.has("target") && flags.has("exclude")) throw new UsageError("Give --target or --exclude, not both.");
+  return { target: flags.values("target"), exclude: flags.values("exclude") };
+}
