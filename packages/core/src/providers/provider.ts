@@ -72,6 +72,8 @@ export interface Provider {
   };
   /** The functions on offer now. Configuring can add to them. */
   functions(): ReadonlyMap<string, ProviderFunction>;
+  /** What to report for a name that is not on offer, where the provider knows more than "not found". */
+  missingFunction?(name: string): ProviderProblem | undefined;
   readonly dataSources?: ReadonlyMap<string, DataSource>;
   close(): Promise<void>;
 }

@@ -1,0 +1,117 @@
+import { execFile } from "node:child_process";
+import { readdirSync, statSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { ProviderContext } from "@tfwalk/core/providers/provider";
+import { limitExceeded } from "@tfwalk/hcl/limits";
+import { isLibraryName, type LibraryFile } from "./library-file";
+import type { GitSource } from "./source";
+
+type Git = (...args: string[]) => Promise<Buffer>;
+
+/** A repository holds more than the library, so its download may be this many times the limit on a file. */
+const REPOSITORY_ALLOWANCE = 8;
+const SIZE_CHECK_INTERVAL = 100;
+/** Set inside a git hook, where they would point this git at the user's own repository. */
+const REPOSITORY_VARIABLE = /^GIT_(\w*DIR|\w*DIRECTORY|\w*DIRECTORIES|WORK_TREE|\w+_FILE|NAMESPACE|QUARANTINE_PATH)$/;
+/** A line of `ls-tree -l` for a regular file. Links and submodules have other modes. */
+const FILE_ENTRY = /^100\d{3} blob (\w+) +(\d+)\t(.+)$/;
+
+/** Reads files straight from git's objects. With no checkout, no hook, filter or link of the repository takes effect. */
+export async function fetchFromGit(
+  source: GitSource,
+  context: ProviderContext,
+  signal: AbortSignal,
+): Promise<LibraryFile[]> {
+  const { fileSize } = context.limits;
+  const repository = await mkdtemp(join(tmpdir(), "tfwalk-git-"));
+  const tooLarge = new AbortController();
+  const checkSize = (): void => {
+    if (downloadedSize(repository) <= fileSize * REPOSITORY_ALLOWANCE) return;
+    const what = `The repository of ${source.label}, even divided by ${REPOSITORY_ALLOWANCE},`;
+    tooLarge.abort(limitExceeded("fileSize", fileSize, what));
+  };
+  const git = gitIn(repository, context, AbortSignal.any([signal, tooLarge.signal]));
+  let sizeCheck: NodeJS.Timeout | undefined;
+  try {
+    await git("init", "--quiet", "--bare", "--template=");
+    sizeCheck = setInterval(checkSize, SIZE_CHECK_INTERVAL);
+    const commit = await fetchCommit(git, source);
+    checkSize();
+    return await readFiles(git, commit, source, fileSize);
+  } finally {
+    clearInterval(sizeCheck);
+    await rm(repository, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+async function fetchCommit(git: Git, { url, ref }: GitSource): Promise<string> {
+  const fetch = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules"];
+  try {
+    await git(...fetch, "--depth=1", "--", url, ref);
+    return "FETCH_HEAD";
+  } catch (error) {
+    // A server gives no commit by a short name, and some give none by its full name. Then it takes the whole history.
+    if (!/^[\da-f]{4,64}$/i.test(ref)) throw error;
+    await git(...fetch, "--", url, "refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*");
+    return ref;
+  }
+}
+
+async function readFiles(git: Git, commit: string, source: GitSource, maxSize: number): Promise<LibraryFile[]> {
+  const { path, label } = source;
+  const paths = path === "" ? [] : [path, `${path}/`];
+  const listing = await git("ls-tree", "-z", "-l", "--full-tree", commit, "--", ...paths);
+  const files: LibraryFile[] = [];
+  let total = 0;
+  for (const line of listing.toString().split("\0")) {
+    const [, object, size, name = ""] = FILE_ENTRY.exec(line) ?? [];
+    if (object === undefined || (name !== path && !isLibraryName(name))) continue;
+    total += Number(size);
+    if (total > maxSize) throw limitExceeded("fileSize", maxSize, `The library ${label}`);
+    const bytes = await git("cat-file", "blob", object);
+    files.push({ name: label + (path === "" ? `//${name}` : name.slice(path.length)), bytes });
+  }
+  if (files.length === 0) throw new Error("the repository has no such file, nor a folder of .js or .ts files there");
+  return files;
+}
+
+function gitIn(repository: string, context: ProviderContext, signal: AbortSignal): Git {
+  const env = {
+    ...Object.fromEntries(Object.entries(context.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name))),
+    GIT_DIR: repository,
+    GIT_ALLOW_PROTOCOL: "https:http:ssh:file",
+    GIT_LITERAL_PATHSPECS: "1",
+    GIT_TERMINAL_PROMPT: "0",
+  };
+  // One pack and no housekeeping, so that the download can be measured and no process lingers.
+  const settings = ["fetch.unpackLimit=1", "gc.auto=0", "maintenance.auto=false"].flatMap((pair) => ["-c", pair]);
+  const cwd = statSync(context.directory, { throwIfNoEntry: false }) === undefined ? repository : context.directory;
+  const maxBuffer = context.limits.fileSize + 2 ** 20;
+  return (...args) =>
+    new Promise((resolve, reject) => {
+      execFile(
+        "git",
+        [...settings, ...args],
+        { env, cwd, signal, maxBuffer, encoding: "buffer" },
+        (error, out, log) => {
+          if (error === null) resolve(out);
+          else if (signal.aborted) reject(signal.reason as Error);
+          else if (error.code === "ENOENT") reject(new Error("git is not installed, or is not on the PATH"));
+          else reject(new Error(`git says: ${firstComplaint(log.toString())}`));
+        },
+      );
+    });
+}
+
+function firstComplaint(log: string): string {
+  const [line = ""] = /^(fatal|error|ssh): .*/m.exec(log) ?? log.trim().split("\n");
+  return line.trim().replace(/\.$/, "");
+}
+
+function downloadedSize(repository: string): number {
+  const folder = join(repository, "objects", "pack");
+  const sizes = readdirSync(folder).map((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0);
+  return sizes.reduce((total, size) => total + size, 0);
+}

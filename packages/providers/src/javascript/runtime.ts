@@ -1,0 +1,122 @@
+import type { Limits } from "@tfwalk/core/limits";
+import { limitExceeded } from "@tfwalk/hcl/limits";
+import type { QuickJSHandle, VmCallResult } from "quickjs-emscripten-core";
+import type { LibraryFile } from "../fetch/library-file";
+import { scriptError } from "../sandbox/outcome";
+import type { Snapshot } from "../sandbox/snapshot";
+import { outOfMemory, tooDeep, Watchdog } from "../sandbox/watchdog";
+import { newEngine, type Engine } from "./engine";
+import { readSyntax } from "./library-syntax";
+import { PRELUDE } from "./prelude";
+
+type Helper = "count" | "name" | "source" | "call" | "engineFault" | "message" | "stack";
+
+/** A function that a library passed to `$`. */
+export interface Registration {
+  readonly index: number;
+  readonly name: string;
+  readonly source: string;
+  /** The JSDoc comment above it. */
+  readonly comment: string | undefined;
+}
+
+/** The file and line of a frame in a QuickJS stack: `at f (lib.js:3:9)`, or `at lib.js:3:9`. */
+const FRAME = /^ +at (?:[^\n(]* \()?([^\n]+?:\d+):\d+\)?$/gm;
+const PRELUDE_NAME = "<sandbox>";
+
+/** The libraries of one configuration, in one global scope. A failure is a ValueError or a Refusal. */
+export class JavaScriptRuntime {
+  readonly #engine: Engine;
+  readonly #limits: Limits;
+  readonly #watchdog: Watchdog;
+  readonly #helpers: QuickJSHandle;
+  /** The state after the last library that loaded. Every call starts from it. */
+  #loaded: Snapshot;
+
+  static async start(limits: Limits): Promise<JavaScriptRuntime> {
+    return new JavaScriptRuntime(await newEngine(limits), limits);
+  }
+
+  private constructor(engine: Engine, limits: Limits) {
+    this.#engine = engine;
+    this.#limits = limits;
+    this.#watchdog = new Watchdog(limits);
+    this.#helpers = engine.context.evalCode(PRELUDE, PRELUDE_NAME, { type: "global" }).unwrap();
+    this.#loaded = engine.snapshot();
+  }
+
+  /** Runs a library. One that fails leaves nothing behind. */
+  load(file: LibraryFile): Registration[] {
+    const { code, comments } = readSyntax(file, this.#watchdog);
+    const registrations = this.#run(() => {
+      const first = Number(this.#ask("count"));
+      this.#unwrap(this.#engine.context.evalCode(code, file.name, { type: "global" }));
+      return Array.from({ length: Number(this.#ask("count")) - first }, (_, offset) => {
+        const index = first + offset;
+        const name = this.#ask("name", String(index));
+        return { index, name, source: this.#ask("source", String(index)), comment: comments.get(name) };
+      });
+    });
+    this.#loaded = this.#engine.snapshot();
+    return registrations;
+  }
+
+  /** Takes a JSON array of arguments, and gives the result as JSON. */
+  call(index: number, args: string): string {
+    const result = this.#run(() => this.#ask("call", String(index), args));
+    if (result.length > this.#limits.valueSize) throw limitExceeded("valueSize", this.#limits.valueSize, "This result");
+    return result;
+  }
+
+  #run<T>(work: () => T): T {
+    return this.#watchdog.run(() => {
+      this.#engine.restore(this.#loaded);
+      return work();
+    });
+  }
+
+  #ask(helper: Helper, ...args: string[]): string {
+    const handles = args.map((text) => this.#engine.context.newString(text));
+    return this.#textOf(this.#unwrap(this.#invoke(helper, handles)));
+  }
+
+  #invoke(helper: Helper, args: QuickJSHandle[]): VmCallResult<QuickJSHandle> {
+    const { context } = this.#engine;
+    this.#checkMemory();
+    return context.callFunction(context.getProp(this.#helpers, helper), this.#helpers, args);
+  }
+
+  #unwrap(result: VmCallResult<QuickJSHandle>): QuickJSHandle {
+    this.#checkMemory();
+    if (result.error === undefined) return result.value;
+    const { error } = result;
+    const fault = this.#describe("engineFault", error);
+    if (fault === "stack overflow") throw tooDeep(`The script at ${this.#placeOf(error) ?? "this call"}`);
+    if (fault === "out of memory" || fault === "string too long") throw outOfMemory(this.#limits);
+    const message = this.#describe("message", error) ?? "the script threw a value that cannot be shown";
+    const place = this.#placeOf(error);
+    throw scriptError(place === undefined ? message : `${place}: ${message}`);
+  }
+
+  #placeOf(error: QuickJSHandle): string | undefined {
+    const stack = this.#describe("stack", error)?.slice(0, 4096) ?? "";
+    const places = Array.from(stack.matchAll(FRAME), (frame) => frame[1] ?? "");
+    return places.find((place) => !place.startsWith("<"));
+  }
+
+  /** Reading what was thrown can run the script's getters, which may throw in turn. */
+  #describe(helper: Helper, error: QuickJSHandle): string | undefined {
+    const result = this.#invoke(helper, [error]);
+    return result.error === undefined ? this.#textOf(result.value) : undefined;
+  }
+
+  #textOf(handle: QuickJSHandle): string {
+    const text = this.#engine.context.getString(handle);
+    this.#checkMemory();
+    return text;
+  }
+
+  #checkMemory(): void {
+    if (this.#engine.ranOutOfMemory()) throw outOfMemory(this.#limits);
+  }
+}
