@@ -5,16 +5,18 @@ import { formatResource, type ResourceAddress } from "./resource";
 
 /** What an expression can wait for, in the terms of the module where it is written. */
 export type Referenceable =
+  DeclaredSubject | { readonly kind: "function"; readonly function: ProviderFunctionName | SymbolFunctionName };
+
+export type DeclaredSubject =
   | { readonly kind: "variable"; readonly name: string }
   | { readonly kind: "local"; readonly name: string }
   | { readonly kind: "resource"; readonly resource: ResourceAddress }
   | { readonly kind: "module"; readonly name: string }
-  | { readonly kind: "module-output"; readonly module: string; readonly name: string }
-  | { readonly kind: "function"; readonly function: ProviderFunctionName | SymbolFunctionName };
+  | { readonly kind: "module-output"; readonly module: string; readonly name: string };
 
 export interface Reference {
   readonly subject: Referenceable;
-  readonly range: Range;
+  readonly range?: Range | undefined;
   /** The path of the module where it is written, where that is not the node's own. */
   readonly module?: string | undefined;
   /** The meta-argument that holds it, such as `depends_on`. */

@@ -13,8 +13,13 @@ export interface BuiltGraph {
   readonly resourceProviders: ReadonlyMap<ResourceNode, ProviderBinding>;
   readonly targets: readonly InstanceAddress[];
   readonly excludes: readonly InstanceAddress[];
-  /** By vertex: errors that leave the graph whole but fail the plan, such as an undeclared reference. */
+  /**
+   * By vertex: errors that leave the graph whole but fail the plan, such as an undeclared reference. The calls of one
+   * module share one object for each fault. `root` has the faults of the vertices that targeting left out.
+   */
   readonly faults: ReadonlyMap<string, readonly Diagnostic[]>;
+  /** Warnings of what fails only if it is evaluated. A plan leaves them out, since it finds out. */
+  readonly doubts: readonly Diagnostic[];
   /** Without those of loading, and without the faults. After an error here, such as a cycle, there is no walk. */
   readonly diagnostics: readonly Diagnostic[];
   readonly gaps: readonly Gap[];

@@ -26,11 +26,19 @@ export interface TrackedCall {
 /** Which configuration supplies each call. It is filled while edges are added, and read by scopes during the walk. */
 export class ProviderFunctionTracker {
   readonly #bindings = new Map<string, ProviderBinding>();
-  readonly #calls: TrackedCall[] = [];
+  #calls: TrackedCall[] = [];
+
+  bind(module: string, name: ProviderFunctionName, binding: ProviderBinding): void {
+    this.#bindings.set(keyOf(module, name), binding);
+  }
 
   record(call: TrackedCall): void {
-    this.#bindings.set(keyOf(call.module, call.name), call.binding);
     this.#calls.push(call);
+  }
+
+  /** Forgets the calls of vertices that have left the graph. */
+  retainCallers(remains: (caller: string) => boolean): void {
+    this.#calls = this.#calls.filter(({ caller }) => remains(caller));
   }
 
   find(module: string, name: ProviderFunctionName): ProviderBinding | undefined {

@@ -10,6 +10,8 @@ export interface VertexAttributes {
   readonly address: string;
   readonly module: string;
   readonly range?: Range | undefined;
+  /** For a provider configuration, its name in `provider` arguments: `aws` or `aws.west`. */
+  readonly localName?: string | undefined;
   /** The vertex only keeps order, as `(close)` and `root` do; another vertex stands for its declaration. */
   readonly bookkeeping: boolean;
   /** 1 with no dependencies, else one more than the highest among them. The members of a cycle share a wave. */
@@ -41,7 +43,10 @@ export interface Edge {
 }
 
 export interface GraphAttributes {
-  /** What an opaque module may do: each output may read each argument. As real edges they could invent a cycle. */
+  /**
+   * What an opaque module may do: each output may read each argument and use each provider that the module can see.
+   * These lead through the module's `(close)` vertex. As real edges they could invent a cycle.
+   */
   readonly assumedEdges: readonly Edge[];
 }
 

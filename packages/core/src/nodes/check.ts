@@ -1,8 +1,9 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Check, ModuleTree } from "../config/model";
+import type { Site } from "../references/scan";
 import type { WalkContext } from "../walk/context";
 import type { GraphNodeExecutable } from "./capabilities";
-import { conditionSites, ConfigNode, sitesOf, type Site } from "./config-node";
+import { conditionSites, ConfigNode, sitesOf } from "./config-node";
 
 export class CheckNode extends ConfigNode implements GraphNodeExecutable<WalkContext> {
   readonly kind = "check";
@@ -14,7 +15,7 @@ export class CheckNode extends ConfigNode implements GraphNodeExecutable<WalkCon
   }
 
   sites(): readonly Site[] {
-    return [...conditionSites(this.tree, this.check.assertions), ...sitesOf(this.tree, this.check.foreign)];
+    return [...conditionSites(this.tree, this.check.assertions), ...sitesOf(this.tree, this.check.foreign, "foreign")];
   }
 
   execute({ scopes, checks }: Pick<WalkContext, "scopes" | "checks">): Promise<readonly Diagnostic[]> {

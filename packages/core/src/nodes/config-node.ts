@@ -1,18 +1,8 @@
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
-import type { Attribute, Block, Body, Expression } from "@tfwalk/hcl/syntax/ast";
 import { inModule } from "../addresses/instance";
-import type { Reference } from "../addresses/reference";
 import type { Condition, ModuleTree } from "../config/model";
-import { referencesAt } from "../references/scan";
+import { usesAt, type Site, type Uses, type WrittenReference } from "../references/scan";
 import type { GraphNodeReferencer } from "./capabilities";
-
-/** A piece of syntax that a node evaluates, and the module whose names it uses. */
-export interface Site {
-  readonly syntax: Expression | Body | Attribute | Block;
-  readonly tree: ModuleTree;
-  /** The meta-argument that holds it, such as `depends_on`. */
-  readonly via?: string | undefined;
-}
 
 /** A node that stands for a declaration. It lists its syntax once, and every analysis starts from that list. */
 export abstract class ConfigNode implements GraphNodeReferencer {
@@ -24,10 +14,10 @@ export abstract class ConfigNode implements GraphNodeReferencer {
   readonly range: Range | undefined;
   /** The whole declaration. */
   readonly extent: Range | undefined;
-  #references: readonly Reference[] | undefined;
+  #uses: Uses | undefined;
 
   constructor(tree: ModuleTree, name: string, suffix: string, declaration: Declared | undefined) {
-    this.address = name === "" ? tree.path : inModule(tree.path, name);
+    this.address = inModule(tree.path, name);
     this.id = this.address + suffix;
     this.module = tree.path;
     this.tree = tree;
@@ -37,8 +27,12 @@ export abstract class ConfigNode implements GraphNodeReferencer {
 
   abstract sites(): readonly Site[];
 
-  references(): readonly Reference[] {
-    return (this.#references ??= referencesAt(this.sites(), this.tree));
+  uses(): Uses {
+    return (this.#uses ??= usesAt(this.sites(), this.tree));
+  }
+
+  references(): readonly WrittenReference[] {
+    return this.uses().references;
   }
 }
 
@@ -53,6 +47,6 @@ export function sitesOf(tree: ModuleTree, syntaxes: readonly (Site["syntax"] | u
   return sites;
 }
 
-export function conditionSites(tree: ModuleTree, conditions: readonly Condition[]): Site[] {
-  return conditions.flatMap(({ condition, errorMessage }) => sitesOf(tree, [condition, errorMessage]));
+export function conditionSites(tree: ModuleTree, conditions: readonly Condition[], via?: string): Site[] {
+  return conditions.flatMap(({ condition, errorMessage }) => sitesOf(tree, [condition, errorMessage], via));
 }

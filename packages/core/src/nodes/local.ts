@@ -1,9 +1,10 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Referenceable } from "../addresses/reference";
 import type { Local, ModuleTree } from "../config/model";
+import type { Site } from "../references/scan";
 import type { WalkContext } from "../walk/context";
 import type { GraphNodeExecutable, GraphNodeReferenceable } from "./capabilities";
-import { ConfigNode, type Site } from "./config-node";
+import { ConfigNode } from "./config-node";
 
 export class LocalNode extends ConfigNode implements GraphNodeReferenceable, GraphNodeExecutable<WalkContext> {
   readonly kind = "local";

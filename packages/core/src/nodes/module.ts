@@ -2,9 +2,10 @@ import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Referenceable } from "../addresses/reference";
 import type { ModuleTree } from "../config/model";
+import type { Site } from "../references/scan";
 import type { WalkContext } from "../walk/context";
 import type { GraphNodeExecutable, GraphNodeReferenceable } from "./capabilities";
-import { ConfigNode, sitesOf, type Site } from "./config-node";
+import { ConfigNode, sitesOf } from "./config-node";
 
 /** A module that is not the root. */
 export type CalledTree = ModuleTree & { readonly caller: NonNullable<ModuleTree["caller"]> };
@@ -28,7 +29,12 @@ export class ModuleExpandNode extends ConfigNode implements GraphNodeExecutable<
     return [
       ...sitesOf(tree, [call.repetition?.expression], call.repetition?.kind),
       ...sitesOf(tree, call.dependsOn, "depends_on"),
-      ...sitesOf(tree, [...call.providers.map(({ inParent }) => inParent.key), ...call.foreign]),
+      ...sitesOf(
+        tree,
+        call.providers.map(({ inParent }) => inParent.key),
+        "providers",
+      ),
+      ...sitesOf(tree, call.foreign, "foreign"),
     ];
   }
 

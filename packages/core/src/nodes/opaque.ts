@@ -1,9 +1,10 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Attribute } from "@tfwalk/hcl/syntax/ast";
 import type { Referenceable } from "../addresses/reference";
+import type { Site } from "../references/scan";
 import type { WalkContext } from "../walk/context";
 import type { GraphNodeExecutable, GraphNodeReferenceable } from "./capabilities";
-import { ConfigNode, type Site } from "./config-node";
+import { ConfigNode } from "./config-node";
 import type { CalledTree } from "./module";
 import { outputNames } from "./output";
 

@@ -1,9 +1,10 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Referenceable } from "../addresses/reference";
 import type { ModuleTree, Output } from "../config/model";
+import type { Site } from "../references/scan";
 import type { WalkContext } from "../walk/context";
 import type { GraphNodeExecutable, GraphNodeReferenceable } from "./capabilities";
-import { conditionSites, ConfigNode, sitesOf, type Site } from "./config-node";
+import { conditionSites, ConfigNode, sitesOf } from "./config-node";
 
 export class OutputNode extends ConfigNode implements GraphNodeReferenceable, GraphNodeExecutable<WalkContext> {
   readonly kind = "output";
@@ -25,7 +26,8 @@ export class OutputNode extends ConfigNode implements GraphNodeReferenceable, Gr
   sites(): readonly Site[] {
     const { tree, output } = this;
     return [
-      ...sitesOf(tree, [output.expression, ...output.foreign]),
+      ...sitesOf(tree, [output.expression]),
+      ...sitesOf(tree, output.foreign, "foreign"),
       ...sitesOf(tree, output.dependsOn, "depends_on"),
       ...conditionSites(tree, output.preconditions),
     ];

@@ -1,9 +1,10 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
-import { formatProviderConfiguration, type ProviderSource } from "../addresses/provider";
+import { formatProviderConfiguration, formatProviderReference, type ProviderSource } from "../addresses/provider";
 import type { ModuleTree, ProviderBlock } from "../config/model";
+import type { Site } from "../references/scan";
 import type { WalkContext } from "../walk/context";
 import type { GraphNodeExecutable } from "./capabilities";
-import { ConfigNode, sitesOf, type Site } from "./config-node";
+import { ConfigNode, sitesOf } from "./config-node";
 
 /** One provider configuration. It has no block where it is implied. */
 export class ProviderNode extends ConfigNode implements GraphNodeExecutable<WalkContext> {
@@ -11,12 +12,15 @@ export class ProviderNode extends ConfigNode implements GraphNodeExecutable<Walk
   readonly source: ProviderSource;
   readonly alias: string | undefined;
   readonly block: ProviderBlock | undefined;
+  /** As the configuration names it: `aws` or `aws.west`. */
+  readonly localName: string;
 
-  constructor(tree: ModuleTree, source: ProviderSource, block: ProviderBlock | undefined) {
+  constructor(tree: ModuleTree, source: ProviderSource, block: ProviderBlock | undefined, name: string) {
     super(tree, formatProviderConfiguration(source, block?.alias), "", block);
     this.source = source;
     this.alias = block?.alias;
     this.block = block;
+    this.localName = formatProviderReference({ name, alias: this.alias });
   }
 
   // `for_each` is evaluated while loading, so it makes no edge.

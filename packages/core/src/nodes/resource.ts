@@ -2,9 +2,10 @@ import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Referenceable } from "../addresses/reference";
 import { formatResource } from "../addresses/resource";
 import type { Import, ModuleTree, Resource } from "../config/model";
+import type { Site } from "../references/scan";
 import type { WalkContext } from "../walk/context";
 import type { GraphNodeExecutable, GraphNodeReferenceable } from "./capabilities";
-import { conditionSites, ConfigNode, sitesOf, type Site } from "./config-node";
+import { conditionSites, ConfigNode, sitesOf } from "./config-node";
 
 /** An `import` block, with the root module, whose names it uses. */
 export interface PlacedImport {
@@ -35,12 +36,15 @@ export class ResourceNode extends ConfigNode implements GraphNodeReferenceable, 
   sites(): readonly Site[] {
     const { tree, resource } = this;
     return [
-      ...sitesOf(tree, [resource.body, resource.connection, resource.provider.key, ...resource.foreign]),
+      ...sitesOf(tree, [resource.body, resource.provider.key]),
       ...sitesOf(tree, [resource.repetition?.expression], resource.repetition?.kind),
       ...sitesOf(tree, resource.dependsOn, "depends_on"),
       ...sitesOf(tree, resource.replaceTriggeredBy, "replace_triggered_by"),
-      ...conditionSites(tree, [...resource.preconditions, ...resource.postconditions]),
+      ...conditionSites(tree, resource.preconditions, "precondition"),
+      ...conditionSites(tree, resource.postconditions, "postcondition"),
+      ...sitesOf(tree, [resource.connection], "provisioner"),
       ...resource.provisioners.flatMap(({ body, connection }) => sitesOf(tree, [body, connection], "provisioner")),
+      ...sitesOf(tree, resource.foreign, "foreign"),
       ...this.imports.flatMap(importSites),
     ];
   }
@@ -52,5 +56,5 @@ export class ResourceNode extends ConfigNode implements GraphNodeReferenceable, 
 
 function importSites({ root, block }: PlacedImport): Site[] {
   const keys = [...block.to.module.map((step) => step.key), block.to.key];
-  return sitesOf(root, [block.id, block.forEach, ...keys, ...block.foreign], "import");
+  return [...sitesOf(root, [block.id, block.forEach, ...keys], "import"), ...sitesOf(root, block.foreign, "foreign")];
 }

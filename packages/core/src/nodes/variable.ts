@@ -1,9 +1,10 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Referenceable } from "../addresses/reference";
 import type { ModuleTree, Variable } from "../config/model";
+import type { Site } from "../references/scan";
 import type { WalkContext } from "../walk/context";
 import type { GraphNodeExecutable, GraphNodeReferenceable } from "./capabilities";
-import { conditionSites, ConfigNode, sitesOf, type Site } from "./config-node";
+import { conditionSites, ConfigNode, sitesOf } from "./config-node";
 
 abstract class VariableNode extends ConfigNode implements GraphNodeReferenceable {
   readonly kind = "variable";
@@ -50,7 +51,10 @@ export class VariableValidationNode extends VariableNode implements GraphNodeExe
   }
 
   sites(): readonly Site[] {
-    return [...conditionSites(this.tree, this.variable.validations), ...sitesOf(this.tree, this.variable.foreign)];
+    return [
+      ...conditionSites(this.tree, this.variable.validations),
+      ...sitesOf(this.tree, this.variable.foreign, "foreign"),
+    ];
   }
 
   execute({ variables }: Pick<WalkContext, "variables">): Promise<readonly Diagnostic[]> {

@@ -1,0 +1,100 @@
+import type { EdgeReason } from "./graph";
+
+export interface Vertex<T> {
+  readonly id: string;
+  readonly value: T;
+  /** To what it waits for. */
+  out: Link<T>[];
+  /** From what waits for it. */
+  in: Link<T>[];
+  /** `out` by target, once that is too long to search. */
+  byTarget: Map<Vertex<T>, Link<T>> | undefined;
+}
+
+export interface Link<T> {
+  readonly from: Vertex<T>;
+  readonly to: Vertex<T>;
+  readonly reasons: EdgeReason[];
+}
+
+const SEARCHABLE_DEGREE = 12;
+
+/** The form that graphs are built and analysed in: following a pointer costs far less than looking up a name. */
+export class Digraph<T> {
+  readonly #byId = new Map<string, Vertex<T>>();
+  #vertices: Vertex<T>[] = [];
+
+  /** In the order that they were added. */
+  get vertices(): readonly Vertex<T>[] {
+    return this.#vertices;
+  }
+
+  get(id: string): Vertex<T> | undefined {
+    return this.#byId.get(id);
+  }
+
+  add(id: string, value: T): Vertex<T> {
+    const vertex: Vertex<T> = { id, value, out: [], in: [], byTarget: undefined };
+    this.#byId.set(id, vertex);
+    this.#vertices.push(vertex);
+    return vertex;
+  }
+
+  /** Two vertices have one link at most, which gathers all the reasons. */
+  connect(from: Vertex<T>, to: Vertex<T>, reason: EdgeReason): void {
+    const existing = findLink(from, to);
+    if (existing === undefined) this.link(from, to, [reason]);
+    else existing.reasons.push(reason);
+  }
+
+  /** For two vertices that have no link yet. */
+  link(from: Vertex<T>, to: Vertex<T>, reasons: EdgeReason[]): void {
+    const link = { from, to, reasons };
+    from.out.push(link);
+    from.byTarget?.set(to, link);
+    to.in.push(link);
+  }
+
+  /** Takes time in line with the whole graph, so remove many at once. */
+  remove(removed: ReadonlySet<Vertex<T>>): void {
+    if (removed.size === 0) return;
+    const neighbours = new Set<Vertex<T>>();
+    for (const vertex of removed) {
+      this.#byId.delete(vertex.id);
+      for (const { to } of vertex.out) neighbours.add(to);
+      for (const { from } of vertex.in) neighbours.add(from);
+    }
+    for (const vertex of neighbours) {
+      vertex.out = vertex.out.filter(({ to }) => !removed.has(to));
+      vertex.in = vertex.in.filter(({ from }) => !removed.has(from));
+      vertex.byTarget = undefined;
+    }
+    this.#vertices = this.#vertices.filter((vertex) => !removed.has(vertex));
+  }
+}
+
+function findLink<T>(from: Vertex<T>, to: Vertex<T>): Link<T> | undefined {
+  if (to.in.length === 0) return undefined;
+  if (from.out.length <= SEARCHABLE_DEGREE) return from.out.find((link) => link.to === to);
+  from.byTarget ??= new Map(from.out.map((link) => [link.to, link]));
+  return from.byTarget.get(to);
+}
+
+/** `starts`, and all that they wait for (`out`) or that wait for them (`in`), at most `depth` links away. */
+export function reach<T>(starts: Iterable<Vertex<T>>, direction: "out" | "in", depth = Infinity): Set<Vertex<T>> {
+  const reached = new Set(starts);
+  let frontier = [...reached];
+  for (let distance = 0; distance < depth && frontier.length > 0; distance++) {
+    const next: Vertex<T>[] = [];
+    for (const vertex of frontier) {
+      for (const link of vertex[direction]) {
+        const neighbour = direction === "out" ? link.to : link.from;
+        if (reached.has(neighbour)) continue;
+        reached.add(neighbour);
+        next.push(neighbour);
+      }
+    }
+    frontier = next;
+  }
+  return reached;
+}

@@ -1,0 +1,88 @@
+import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
+import { limitExceeded } from "@tfwalk/hcl/limits";
+import type { Config } from "../config/model";
+import type { GraphNode } from "../nodes/capabilities";
+import type { ResourceNode } from "../nodes/resource";
+import { AddressBook } from "../queries/address-book";
+import { Digraph, type Vertex } from "./digraph";
+import { ProviderFunctionTracker, type ProviderBinding } from "./function-tracker";
+import type { Edge, EdgeReason } from "./graph";
+import type { GraphDraft } from "./transformer";
+
+export type DraftVertex = Vertex<GraphNode>;
+
+/** The graph under construction, with all that the standard transformers gather for the walk. */
+export class Draft implements GraphDraft {
+  readonly config: Config;
+  readonly graph = new Digraph<GraphNode>();
+  readonly tracker = new ProviderFunctionTracker();
+  readonly resourceProviders = new Map<ResourceNode, ProviderBinding>();
+  readonly assumedEdges: Edge[] = [];
+  readonly faults = new Map<string, readonly Diagnostic[]>();
+  readonly doubts: Diagnostic[] = [];
+  readonly gaps: Gap[] = [];
+  /** Made on the first `find`, which only transformers from outside call. */
+  #addresses: AddressBook<GraphNode> | undefined;
+
+  constructor(config: Config) {
+    this.config = config;
+  }
+
+  nodes(): readonly GraphNode[] {
+    return this.graph.vertices.map(({ value }) => value);
+  }
+
+  find(address: string): readonly GraphNode[] {
+    return (this.#addresses ??= new AddressBook(this.nodes())).find(address);
+  }
+
+  add(node: GraphNode): void {
+    checkNode(node, this.config);
+    this.addVertex(node);
+  }
+
+  connect(from: GraphNode | string, to: GraphNode | string, reason: EdgeReason): void {
+    if (!hasText(reason, "kind")) throw new TypeError('An edge needs a reason, such as { kind: "policy" }.');
+    this.graph.connect(this.vertexOf(from), this.vertexOf(to), reason);
+  }
+
+  addVertex(node: GraphNode): DraftVertex {
+    const limit = this.config.limits.vertices;
+    if (this.graph.vertices.length >= limit) throw limitExceeded("vertices", limit, `The graph, at ${node.id},`);
+    if (this.graph.get(node.id) !== undefined) {
+      throw new Refusal("Duplicate graph vertex", `Two nodes have the id "${node.id}". Rename one of them.`);
+    }
+    this.#addresses?.add(node);
+    return this.graph.add(node.id, node);
+  }
+
+  vertexOf(node: GraphNode | string): DraftVertex {
+    const id = hasText(node, "id") ? node.id : node;
+    const vertex = this.graph.get(id);
+    if (vertex === undefined) throw new TypeError(`No vertex has the id "${id}". Pass a node that find() returned.`);
+    return vertex;
+  }
+
+  remove(vertices: ReadonlySet<DraftVertex>): void {
+    if (vertices.size === 0) return;
+    this.graph.remove(vertices);
+    this.tracker.retainCallers((id) => this.graph.get(id) !== undefined);
+    this.#addresses = undefined;
+  }
+}
+
+function checkNode(node: GraphNode, { modules }: Config): void {
+  for (const field of ["id", "kind", "address", "module"]) {
+    if (!hasText(node, field)) throw new TypeError(`A node needs a string as its "${field}".`);
+  }
+  if (!modules.has(node.module)) {
+    throw new TypeError(`The node "${node.id}" is in "${node.module}", which is not a module. The root module is "".`);
+  }
+  // graphology keeps neighbours in plain objects, where these names are taken.
+  if (node.id in Object.prototype) throw new TypeError(`"${node.id}" cannot be the id of a node.`);
+}
+
+function hasText<Field extends string>(value: unknown, field: Field): value is Record<Field, string> {
+  return typeof value === "object" && value !== null && typeof Reflect.get(value, field) === "string";
+}

@@ -1,0 +1,135 @@
+import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import type { Attribute, Block, Body, CallExpression, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
+import { visitUses } from "@tfwalk/hcl/syntax/visit";
+import { parseFunctionName, type FunctionName } from "../addresses/function";
+import type { Reference, Referenceable } from "../addresses/reference";
+import type { ModuleTree } from "../config/model";
+import { subjectOf } from "./subject";
+
+/** A piece of syntax that a node evaluates, and the module whose names it uses. */
+export interface Site {
+  readonly syntax: Expression | Body | Attribute | Block;
+  readonly tree: ModuleTree;
+  /** The meta-argument that holds it, such as `depends_on`; `foreign` for what only another tool knows. */
+  readonly via?: string | undefined;
+}
+
+export interface WrittenReference extends Reference {
+  readonly range: Range;
+  /** An attribute follows the subject directly, with no key between them. */
+  readonly readsAttribute: boolean;
+}
+
+/** All that some syntax takes from outside itself. */
+export interface Uses {
+  readonly references: readonly WrittenReference[];
+  readonly malformed: readonly Diagnostic[];
+  readonly fileCalls: readonly FileCall[];
+}
+
+/** A call to a built-in function whose first argument is a path. */
+export interface FileCall {
+  /** Without `core::`. */
+  readonly name: string;
+  readonly call: CallExpression;
+  /** The path of the module where it is written, where that is not the node's own. */
+  readonly module?: string | undefined;
+}
+
+const NONE: readonly never[] = [];
+const NO_USES: Uses = { references: NONE, malformed: NONE, fileCalls: NONE };
+
+/** The calls of one module share its syntax, which is therefore scanned once. */
+const scanned = new WeakMap<Site["syntax"], Uses>();
+
+/** One object for each name, so that a function's supplier can be remembered by identity. */
+const functionNames = new Map<string, FunctionName | undefined>();
+const REMEMBERED_NAMES = 10_000;
+
+function functionNamed(text: string): FunctionName | undefined {
+  let name = functionNames.get(text);
+  if (name === undefined) {
+    if (functionNames.size >= REMEMBERED_NAMES) functionNames.clear();
+    name = parseFunctionName(text);
+    functionNames.set(text, name);
+  }
+  return name;
+}
+
+export function usesAt(sites: readonly Site[], own: ModuleTree): Uses {
+  const all = sites.map((site) => usesAtSite(site, own)).filter((uses) => uses !== NO_USES);
+  if (all.length <= 1) return all[0] ?? NO_USES;
+  return {
+    references: all.flatMap((uses) => uses.references),
+    malformed: all.flatMap((uses) => uses.malformed),
+    fileCalls: all.flatMap((uses) => uses.fileCalls),
+  };
+}
+
+function usesAtSite({ syntax, tree, via }: Site, own: ModuleTree): Uses {
+  let uses = scanned.get(syntax);
+  if (uses === undefined) {
+    uses = scan(syntax, via);
+    if (tree.caller !== undefined) scanned.set(syntax, uses);
+  }
+  return tree === own || uses === NO_USES ? uses : writtenIn(tree.path, uses);
+}
+
+function writtenIn(module: string, { references, malformed, fileCalls }: Uses): Uses {
+  return {
+    references: references.map(({ subject, range, via, readsAttribute }) => ({
+      subject,
+      range,
+      module,
+      via,
+      readsAttribute,
+    })),
+    malformed,
+    fileCalls: fileCalls.map(({ name, call }) => ({ name, call, module })),
+  };
+}
+
+export function scan(syntax: Site["syntax"], via?: string): Uses {
+  const collector = new UseCollector(via);
+  visitUses(syntax, collector);
+  return collector.finish();
+}
+
+class UseCollector {
+  readonly #via: string | undefined;
+  readonly #references: WrittenReference[] = [];
+  #malformed: Diagnostic[] | undefined;
+  #fileCalls: FileCall[] | undefined;
+
+  constructor(via: string | undefined) {
+    this.#via = via;
+  }
+
+  traversal(traversal: Traversal): void {
+    const meaning = subjectOf(traversal);
+    if (meaning.kind === "declared") {
+      this.#add(meaning.subject, traversal.range, traversal.steps[meaning.consumed]?.kind === "attribute");
+    } else if (meaning.kind === "malformed" && this.#via !== "foreign") {
+      (this.#malformed ??= []).push(meaning.diagnostic);
+    }
+  }
+
+  call(call: CallExpression): void {
+    const parsed = functionNamed(call.name);
+    if (parsed === undefined) return;
+    if (parsed.kind !== "core") this.#add({ kind: "function", function: parsed }, call.range, false);
+    else if (parsed.name.startsWith("file") || parsed.name === "templatefile") {
+      (this.#fileCalls ??= []).push({ name: parsed.name, call });
+    }
+  }
+
+  finish(): Uses {
+    if (this.#references.length === 0 && this.#malformed === undefined && this.#fileCalls === undefined) return NO_USES;
+    return { references: this.#references, malformed: this.#malformed ?? NONE, fileCalls: this.#fileCalls ?? NONE };
+  }
+
+  #add(subject: Referenceable, range: Range, readsAttribute: boolean): void {
+    this.#references.push({ subject, range, module: undefined, via: this.#via, readsAttribute });
+  }
+}

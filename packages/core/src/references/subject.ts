@@ -1,0 +1,90 @@
+import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { StaticStep, Traversal } from "@tfwalk/hcl/syntax/ast";
+import type { DeclaredSubject } from "../addresses/reference";
+import type { ResourceMode } from "../addresses/resource";
+
+/** What a traversal means. `consumed` counts the steps that spell the subject; the rest read into its value. */
+export type Meaning =
+  | { readonly kind: "declared"; readonly subject: DeclaredSubject; readonly consumed: number }
+  /** The scope of the walk gives these their meaning, and they make no edge. */
+  | { readonly kind: "context"; readonly name: "count" | "each" | "self" | "path" | "terraform" | "tofu" }
+  | { readonly kind: "malformed"; readonly diagnostic: Diagnostic };
+
+export function subjectOf(traversal: Traversal): Meaning {
+  const { name, steps } = traversal;
+  switch (name) {
+    case "var":
+    case "local": {
+      const member = nameOf(steps[0]);
+      if (member === undefined) return incomplete(traversal, `${name}.NAME`);
+      return declared({ kind: name === "var" ? "variable" : "local", name: member }, 1);
+    }
+    case "module":
+      return moduleSubject(traversal);
+    case "resource":
+      return prefixedResource(traversal, "managed");
+    case "data":
+    case "ephemeral":
+      return prefixedResource(traversal, name);
+    case "count":
+    case "each":
+    case "self":
+    case "path":
+    case "terraform":
+    case "tofu":
+      return { kind: "context", name };
+    case "template":
+    case "lazy":
+    case "arg":
+      return reserved(traversal);
+    default: {
+      const member = nameOf(steps[0]);
+      if (member === undefined) return bareName(traversal);
+      return declared({ kind: "resource", resource: { mode: "managed", type: name, name: member } }, 1);
+    }
+  }
+}
+
+/** One output is named by `module.m.out` or `module.m[KEY].out`. Every other form means the whole module. */
+function moduleSubject(traversal: Traversal): Meaning {
+  const { steps } = traversal;
+  const module = nameOf(steps[0]);
+  if (module === undefined) return incomplete(traversal, "module.NAME");
+  const outputAt = steps[1]?.kind === "index" ? 2 : 1;
+  const output = nameOf(steps[outputAt]);
+  return output === undefined
+    ? declared({ kind: "module", name: module }, 1)
+    : declared({ kind: "module-output", module, name: output }, outputAt + 1);
+}
+
+function prefixedResource(traversal: Traversal, mode: ResourceMode): Meaning {
+  const type = nameOf(traversal.steps[0]);
+  const name = nameOf(traversal.steps[1]);
+  if (type === undefined || name === undefined) return incomplete(traversal, `${traversal.name}.TYPE.NAME`);
+  return declared({ kind: "resource", resource: { mode, type, name } }, 2);
+}
+
+function nameOf(step: StaticStep | undefined): string | undefined {
+  return step?.kind === "attribute" ? step.name : undefined;
+}
+
+function declared(subject: DeclaredSubject, consumed: number): Meaning {
+  return { kind: "declared", subject, consumed };
+}
+
+function incomplete({ name, range }: Traversal, form: string): Meaning {
+  const detail = `"${name}" is not a value, so it cannot be used whole or indexed. Write ${form}.`;
+  return { kind: "malformed", diagnostic: error("Invalid reference", detail, range) };
+}
+
+function bareName({ name, range }: Traversal): Meaning {
+  const detail =
+    `Here "${name}" reads as a resource type, which needs a name after it: ${name}.NAME. ` +
+    `For text, put it in quotes; for a variable or a local, write var.${name} or local.${name}.`;
+  return { kind: "malformed", diagnostic: error("Invalid reference", detail, range) };
+}
+
+function reserved({ name, range }: Traversal): Meaning {
+  const detail = `OpenTofu keeps "${name}" for later use. For a resource of that type, write resource.${name}.NAME.`;
+  return { kind: "malformed", diagnostic: error("Reserved symbol name", detail, range) };
+}

@@ -1,0 +1,36 @@
+import type { BuiltGraph } from "@tfwalk/core/graph/built";
+import type { DependencyGraph } from "@tfwalk/core/graph/graph";
+import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { build, type BuildOptions } from "@tfwalk/transformers/build";
+import { distinct } from "@tfwalk/transformers/distinct";
+import { modelOf, type Config } from "./load";
+
+export type { BuildOptions };
+
+export interface GraphOptions extends BuildOptions {
+  /** Drop each edge that a longer path implies. It gives what `viewGraph` would, without building the whole graph first. */
+  readonly reduce?: boolean | undefined;
+}
+
+export interface GraphResult {
+  /** After an error, as much of the graph as could be built. */
+  readonly graph: DependencyGraph;
+  /** Those of loading included. What would fail only a plan, such as an undeclared reference, is a warning. */
+  readonly diagnostics: readonly Diagnostic[];
+  readonly gaps: readonly Gap[];
+}
+
+export function buildGraph(config: Config, options: GraphOptions = {}): GraphResult {
+  const model = modelOf(config);
+  const built = build(model, options, options.reduce);
+  // What failed to load is missing from the graph, so anything said about the graph would mostly be an echo.
+  const ofGraph = hasErrors(model.diagnostics) ? [] : [...built.diagnostics, ...planWarnings(built)];
+  return { graph: built.graph, diagnostics: [...model.diagnostics, ...ofGraph], gaps: [...model.gaps, ...built.gaps] };
+}
+
+function planWarnings({ faults, doubts }: BuiltGraph): Diagnostic[] {
+  return distinct([...new Set([...faults.values()].flat()), ...doubts]).map((fault) => ({
+    ...fault,
+    severity: "warning",
+  }));
+}

@@ -1,0 +1,67 @@
+import { formatReferenceable, type Reference } from "@tfwalk/core/addresses/reference";
+import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
+import type { EdgeReason } from "@tfwalk/core/graph/graph";
+import { isReferenceable, isReferencer, type GraphNode } from "@tfwalk/core/nodes/capabilities";
+import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { StandardTransformer } from "../standard";
+
+/** By the path of a module, and then by the name that expressions there use. */
+type Declarations = Map<string, Map<string, DraftVertex[]>>;
+
+/** A vertex never waits for itself, and a name that is not declared makes no edge. Both are faults of the plan only. */
+export class ReferenceTransformer implements StandardTransformer {
+  readonly name = "ReferenceTransformer";
+
+  transform({ graph }: Draft): readonly Diagnostic[] {
+    const declarations = indexDeclarations(graph.vertices);
+    for (const vertex of graph.vertices) {
+      const node = vertex.value;
+      if (!isReferencer(node)) continue;
+      for (const reference of node.references()) {
+        if (reference.subject.kind === "function") continue;
+        const targets = declarations.get(reference.module ?? node.module)?.get(formatReferenceable(reference.subject));
+        if (targets === undefined) continue;
+        const reason = reasonFor(reference, node);
+        for (const target of targets) if (target !== vertex) graph.connect(vertex, target, reason);
+      }
+    }
+    return [];
+  }
+}
+
+function indexDeclarations(vertices: readonly DraftVertex[]): Declarations {
+  const declarations: Declarations = new Map();
+  for (const vertex of vertices) {
+    const node = vertex.value;
+    if (!isReferenceable(node)) continue;
+    let names = declarations.get(node.referencedIn);
+    if (names === undefined) declarations.set(node.referencedIn, (names = new Map<string, DraftVertex[]>()));
+    for (const subject of node.referencedAs()) {
+      const name = formatReferenceable(subject);
+      const sharing = names.get(name);
+      if (sharing === undefined) names.set(name, [vertex]);
+      else sharing.push(vertex);
+    }
+  }
+  return declarations;
+}
+
+function reasonFor(reference: Reference, node: GraphNode): EdgeReason {
+  const kind = reference.via === "depends_on" ? "depends-on" : "reference";
+  const range = reference.range ?? node.range;
+  const note = noteOn(reference, node);
+  return note === undefined ? { kind, range } : { kind, range, note };
+}
+
+function noteOn({ subject, via }: Reference, node: GraphNode): string | undefined {
+  if (subject.kind === "module") {
+    return via === "depends_on"
+      ? `depends_on waits for everything inside module.${subject.name}.`
+      : `This counts as a reference to the whole of module.${subject.name}, so it waits for everything inside. ` +
+          "Only an output that is named directly, or after a literal key, is waited for alone.";
+  }
+  if (via === "import") return "A resource waits for what its import block refers to.";
+  if (via !== undefined && via !== "foreign" && node.kind === "module")
+    return `${via} on a module holds back everything inside it.`;
+  return undefined;
+}

@@ -1,0 +1,127 @@
+import { formatChildModule, formatInstance, inModule, type InstanceAddress } from "@tfwalk/core/addresses/instance";
+import { formatResource } from "@tfwalk/core/addresses/resource";
+import { reach } from "@tfwalk/core/graph/digraph";
+import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
+import type { GraphNode } from "@tfwalk/core/nodes/capabilities";
+import { rootNode } from "@tfwalk/core/nodes/close";
+import { ModuleCloseNode } from "@tfwalk/core/nodes/module";
+import { OpaqueOutputNode } from "@tfwalk/core/nodes/opaque";
+import { OutputNode } from "@tfwalk/core/nodes/output";
+import { ResourceNode } from "@tfwalk/core/nodes/resource";
+import { VariableValidationNode } from "@tfwalk/core/nodes/variable";
+import { warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
+import type { Selection } from "../selection";
+import type { StandardTransformer } from "../standard";
+
+/** A resource, or a vertex that stands for the unknown resources of an opaque module. */
+interface Selectable {
+  readonly vertex: DraftVertex;
+  readonly address: string;
+  readonly opaque: boolean;
+}
+
+/** Applies `--target` or `--exclude`. Keys choose among instances, which only the walk knows. */
+export class TargetingTransformer implements StandardTransformer {
+  readonly name = "TargetingTransformer";
+  readonly #selection: Selection;
+
+  constructor(selection: Selection) {
+    this.#selection = selection;
+  }
+
+  transform(draft: Draft): readonly Diagnostic[] {
+    const { targets, excludes } = this.#selection;
+    if (targets.length + excludes.length === 0) return [];
+    const { vertices } = draft.graph;
+    const resources = vertices.flatMap(selectable);
+    const diagnostics = [...targets, ...excludes].flatMap((address) => checkMatch(draft, address, resources));
+
+    const chosen = targets.length > 0 ? targeted(resources, targets) : notExcluded(resources, excludes);
+    const needed = reach(chosen, "out");
+    const kept = reach([...needed, ...resultsOf(needed, resources, vertices)], "out");
+    const dropped = new Set(vertices.filter((vertex) => !kept.has(vertex)));
+    moveFaultsToRoot(draft, dropped);
+    draft.remove(dropped);
+    return diagnostics;
+  }
+}
+
+function selectable(vertex: DraftVertex): Selectable[] {
+  const node = vertex.value;
+  if (node instanceof ResourceNode) return [{ vertex, address: node.address, opaque: false }];
+  if (node instanceof OpaqueOutputNode) return [{ vertex, address: node.module, opaque: true }];
+  const closesOpaque = node instanceof ModuleCloseNode && node.child.opaque !== undefined;
+  return closesOpaque ? [{ vertex, address: node.address, opaque: true }] : [];
+}
+
+function targeted(resources: readonly Selectable[], targets: readonly InstanceAddress[]): DraftVertex[] {
+  const scopes = targets.map(withoutKeys);
+  const isTargeted = ({ address, opaque }: Selectable): boolean =>
+    scopes.some((scope) => holds(scope, address) || (opaque && holds(address, scope)));
+  return resources.filter(isTargeted).map(({ vertex }) => vertex);
+}
+
+/** Excluding one instance keeps its resource for the others, but still drops all that wait for the resource. */
+function notExcluded(resources: readonly Selectable[], excludes: readonly InstanceAddress[]): DraftVertex[] {
+  const within = (addresses: readonly InstanceAddress[]): DraftVertex[] => {
+    const scopes = addresses.map(withoutKeys);
+    return resources.filter(({ address }) => scopes.some((scope) => holds(scope, address))).map(({ vertex }) => vertex);
+  };
+  const whole = within(excludes.filter((address) => formatInstance(address) === withoutKeys(address)));
+  const dependents = within(excludes).flatMap((vertex) => vertex.in.map(({ from }) => from));
+  const excluded = reach([...whole, ...dependents], "in");
+  return resources.map(({ vertex }) => vertex).filter((vertex) => !excluded.has(vertex));
+}
+
+/** The root outputs and the validations that wait for some resource, and only for resources that are kept. */
+function resultsOf(
+  kept: ReadonlySet<DraftVertex>,
+  resources: readonly Selectable[],
+  all: readonly DraftVertex[],
+): DraftVertex[] {
+  const vertices = resources.map(({ vertex }) => vertex);
+  const fed = reach(
+    vertices.filter((vertex) => kept.has(vertex)),
+    "in",
+  );
+  const starved = reach(
+    vertices.filter((vertex) => !kept.has(vertex)),
+    "in",
+  );
+  return all.filter((vertex) => isResult(vertex.value) && fed.has(vertex) && !starved.has(vertex));
+}
+
+function isResult(node: GraphNode): boolean {
+  if (node instanceof OutputNode) return node.module === "";
+  return node instanceof VariableValidationNode && node.variable.validations.length > 0;
+}
+
+/** OpenTofu validates the whole configuration before it plans a part, so these faults still fail the plan. */
+function moveFaultsToRoot({ faults }: Draft, dropped: ReadonlySet<DraftVertex>): void {
+  const moved = new Set([...dropped].flatMap(({ id }) => faults.get(id) ?? []));
+  for (const { id } of dropped) faults.delete(id);
+  if (moved.size > 0) faults.set(rootNode.id, [...moved]);
+}
+
+function checkMatch(draft: Draft, target: InstanceAddress, resources: readonly Selectable[]): Diagnostic[] {
+  const [subject, scope] = [formatInstance(target), withoutKeys(target)];
+  if (draft.config.modules.has(scope) || resources.some(({ address }) => address === scope)) return [];
+  const around = resources.find(({ address, opaque }) => opaque && holds(address, scope));
+  if (around !== undefined) {
+    const detail = `${subject} lies inside ${around.address}, whose files are not available, so that module is kept whole.`;
+    draft.gaps.push({ kind: "opaque-target", subject, detail });
+    return [];
+  }
+  const near = didYouMean(scope, [...draft.config.modules.keys(), ...resources.map(({ address }) => address)]);
+  return [warning("Address matches nothing", `The configuration has no ${scope}.${near}`)];
+}
+
+function withoutKeys({ module, resource }: InstanceAddress): string {
+  const path = module.reduce((parent, { name }) => formatChildModule(parent, name), "");
+  return resource === undefined ? path : inModule(path, formatResource(resource));
+}
+
+function holds(scope: string, address: string): boolean {
+  return address.startsWith(scope) && (address.length === scope.length || address[scope.length] === ".");
+}

@@ -1,0 +1,120 @@
+import { formatFunctionName, type ProviderFunctionName } from "@tfwalk/core/addresses/function";
+import type { Reference } from "@tfwalk/core/addresses/reference";
+import type { ModuleTree } from "@tfwalk/core/config/model";
+import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
+import type { ProviderBinding } from "@tfwalk/core/graph/function-tracker";
+import { isReferencer } from "@tfwalk/core/nodes/capabilities";
+import { ConfigNode } from "@tfwalk/core/nodes/config-node";
+import { FileReadScanner } from "@tfwalk/core/references/file-reads";
+import { error, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
+import type { StandardTransformer } from "../standard";
+import type { ProviderResolver } from "./resolver";
+
+/**
+ * Makes each vertex that calls a provider function wait for the configuration that supplies it, and records the answer
+ * in the tracker. So when a scope asks for the function during the walk, its provider is configured already.
+ */
+export class ProviderFunctionTransformer implements StandardTransformer {
+  readonly name = "ProviderFunctionTransformer";
+  readonly #providers: ProviderResolver;
+
+  constructor(providers: ProviderResolver) {
+    this.#providers = providers;
+  }
+
+  transform(draft: Draft): readonly Diagnostic[] {
+    const connector = new CallConnector(draft, this.#providers);
+    for (const vertex of draft.graph.vertices) connector.connectCalls(vertex);
+    return connector.diagnostics;
+  }
+}
+
+/** The answer for one function name in one module. */
+interface Supply {
+  readonly binding: ProviderBinding;
+  readonly supplier: DraftVertex;
+  readonly called: string;
+}
+
+class CallConnector {
+  readonly diagnostics: Diagnostic[] = [];
+  readonly #draft: Draft;
+  readonly #providers: ProviderResolver;
+  readonly #files: FileReadScanner;
+  readonly #supplies = new Map<string, Map<ProviderFunctionName, Supply>>();
+
+  constructor(draft: Draft, providers: ProviderResolver) {
+    this.#draft = draft;
+    this.#providers = providers;
+    this.#files = new FileReadScanner(draft.config);
+  }
+
+  connectCalls(vertex: DraftVertex): void {
+    const node = vertex.value;
+    if (!isReferencer(node)) return;
+    for (const reference of node.references()) {
+      if (reference.subject.kind === "function") this.#connect(vertex, reference.module ?? node.module, reference);
+    }
+    if (node instanceof ConfigNode && node.uses().fileCalls.length > 0) this.#connectTemplates(vertex, node);
+  }
+
+  #connectTemplates(vertex: DraftVertex, node: ConfigNode): void {
+    for (const fileCall of node.uses().fileCalls) {
+      const tree = this.#draft.config.modules.get(fileCall.module ?? node.module);
+      // With no provider that could be called, there is no need to open the template.
+      if (fileCall.name !== "templatefile" || tree === undefined || tree.module.requiredProviders.size === 0) continue;
+      for (const { calls } of this.#files.readsOf(fileCall, tree)) {
+        for (const call of calls) this.#connect(vertex, tree.path, call);
+      }
+    }
+  }
+
+  #connect(vertex: DraftVertex, module: string, reference: Reference): void {
+    const { subject, range = vertex.value.range } = reference;
+    if (subject.kind !== "function" || subject.function.kind !== "provider") return;
+    const name = subject.function;
+    const supply = this.#supplies.get(module)?.get(name) ?? this.#resolve(module, name, reference);
+    if (supply === undefined) return;
+    this.#draft.graph.connect(vertex, supply.supplier, { kind: "provider-function", function: supply.called, range });
+    if (range !== undefined)
+      this.#draft.tracker.record({ module, name, binding: supply.binding, caller: vertex.id, range });
+  }
+
+  #resolve(module: string, name: ProviderFunctionName, { range, via }: Reference): Supply | undefined {
+    const tree = this.#draft.config.modules.get(module);
+    if (tree === undefined) throw new TypeError(`A reference is placed in "${module}", which is not a module.`);
+    if (!tree.module.requiredProviders.has(name.provider)) {
+      // A template may never be rendered, so its mistakes are for the walk to report.
+      if (via !== "templatefile") this.diagnostics.push(unknownProvider(tree, name, range));
+      return undefined;
+    }
+    const exact = this.#providers.resolve(tree, { name: name.provider, alias: name.alias });
+    if (exact === undefined) this.diagnostics.push(undeclaredAlias(name, range));
+    const binding = exact ?? this.#providers.resolveDefault(tree, name.provider);
+    this.#draft.tracker.bind(module, name, binding);
+    const supply = { binding, supplier: this.#draft.vertexOf(binding.node), called: formatFunctionName(name) };
+    const known = this.#supplies.get(module) ?? new Map<ProviderFunctionName, Supply>();
+    this.#supplies.set(module, known.set(name, supply));
+    return supply;
+  }
+}
+
+function unknownProvider({ module }: ModuleTree, name: ProviderFunctionName, range: Range | undefined): Diagnostic {
+  return error(
+    "Unknown function provider",
+    `To call ${formatFunctionName(name)}, list "${name.provider}" in the required_providers of this very module. ` +
+      `A provider block, or an entry in the caller, is not enough.${didYouMean(name.provider, module.requiredProviders.keys())}`,
+    range,
+  );
+}
+
+function undeclaredAlias({ provider, alias = "" }: ProviderFunctionName, range: Range | undefined): Diagnostic {
+  return warning(
+    "Undeclared provider alias",
+    `This module has no provider ${provider}.${alias}, so the call goes to the default configuration of ${provider}. ` +
+      "Declare the alias or hand it in, or drop it from the call.",
+    range,
+  );
+}

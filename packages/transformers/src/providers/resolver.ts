@@ -1,0 +1,71 @@
+import { formatProviderConfiguration, type ProviderSource } from "@tfwalk/core/addresses/provider";
+import type { ModuleTree, ProviderReference } from "@tfwalk/core/config/model";
+import { sourceOf } from "@tfwalk/core/config/provider-source";
+import type { Draft } from "@tfwalk/core/graph/draft";
+import type { ProviderBinding } from "@tfwalk/core/graph/function-tracker";
+import { ProviderNode } from "@tfwalk/core/nodes/provider";
+
+type LocalName = Pick<ProviderReference, "name" | "alias">;
+
+/** Says which configuration a module means by a provider name. Resources and functions both ask here, so they agree. */
+export class ProviderResolver {
+  readonly #draft: Draft;
+  /** Each module's own blocks and what it is handed, by `formatProviderConfiguration`. */
+  readonly #declared = new Map<ModuleTree, Map<string, ProviderBinding>>();
+
+  constructor(draft: Draft) {
+    this.#draft = draft;
+  }
+
+  /** The first declaration stands. */
+  declare(
+    tree: ModuleTree,
+    source: ProviderSource,
+    alias: string | undefined,
+    create: () => ProviderBinding,
+  ): ProviderBinding {
+    const declared = this.#declared.get(tree) ?? new Map<string, ProviderBinding>();
+    const key = formatProviderConfiguration(source, alias);
+    const binding = declared.get(key) ?? create();
+    this.#declared.set(tree, declared.set(key, binding));
+    return binding;
+  }
+
+  /** Undefined only for an alias, which is never inherited. */
+  resolve(
+    tree: ModuleTree,
+    { name, alias }: LocalName,
+    source = sourceOf(tree.module, name),
+  ): ProviderBinding | undefined {
+    if (alias === undefined) return this.resolveDefault(tree, name, source);
+    return this.#declared.get(tree)?.get(formatProviderConfiguration(source, alias));
+  }
+
+  /** The nearest default configuration up the tree. Failing that, an empty one is added to the root. */
+  resolveDefault(tree: ModuleTree, name: string, source = sourceOf(tree.module, name)): ProviderBinding {
+    const key = formatProviderConfiguration(source, undefined);
+    for (let at: ModuleTree | undefined = tree; at !== undefined; at = at.caller?.tree) {
+      const binding = this.#declared.get(at)?.get(key);
+      if (binding !== undefined) return binding;
+    }
+    const { root } = this.#draft.config;
+    return this.declare(root, source, undefined, () => {
+      const node = new ProviderNode(root, source, undefined, name);
+      this.#draft.addVertex(node);
+      return { node };
+    });
+  }
+
+  /** All that a module is handed, and the default blocks that it inherits. */
+  configurationsSeenBy(tree: ModuleTree): Set<ProviderNode> {
+    const nearest = new Map(this.#declared.get(tree));
+    for (let at = tree.caller?.tree; at !== undefined; at = at.caller?.tree) {
+      for (const [key, binding] of this.#declared.get(at) ?? []) {
+        const { source, block } = binding.node;
+        const isDefault = key === formatProviderConfiguration(source, undefined);
+        if (isDefault && block !== undefined && !nearest.has(key)) nearest.set(key, binding);
+      }
+    }
+    return new Set([...nearest.values()].map(({ node }) => node));
+  }
+}
