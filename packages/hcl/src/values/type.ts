@@ -50,3 +50,21 @@ export function tupleType(elements: readonly Type[]): TupleType {
 export function objectType(attributes: ReadonlyMap<string, Type>, optional?: ReadonlySet<string>): ObjectType {
   return { kind: "object", attributes, optional };
 }
+
+export function isCollectionType(type: Type): type is CollectionType {
+  return type.kind === "list" || type.kind === "set" || type.kind === "map";
+}
+
+/** The types directly inside a type. */
+export function partTypes(type: Type): readonly Type[] {
+  if (type.kind === "object") return [...type.attributes.values()];
+  if (type.kind === "tuple") return type.elements;
+  return isCollectionType(type) ? [type.element] : [];
+}
+
+export function mapPartTypes(type: Type, change: (part: Type) => Type): Type {
+  if (type.kind === "object")
+    return objectType(new Map([...type.attributes].map(([name, part]) => [name, change(part)])));
+  if (type.kind === "tuple") return tupleType(type.elements.map(change));
+  return isCollectionType(type) ? { kind: type.kind, element: change(type.element) } : type;
+}

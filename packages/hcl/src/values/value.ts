@@ -1,8 +1,10 @@
+import { FULL_PRECISION } from "./big-float";
 import { NO_MARKS, type Marks } from "./marks";
 import type { Numeric } from "./number";
 import { joinOrigins, type Origin } from "./origin";
 import { compareText, normalise } from "./text";
 import { boolType, dynamicType, numberType, objectType, stringType, tupleType, type Type } from "./type";
+import { measureType } from "./type-measure";
 
 export type Value = StringValue | NumberValue | BoolValue | NullValue | UnknownValue | SequenceValue | MappingValue;
 
@@ -76,14 +78,22 @@ export class StringValue extends KnownLeaf implements Summary {
 export class NumberValue extends KnownLeaf implements Summary {
   readonly kind = "number";
   readonly value: Numeric;
+  /** The bits of its mantissa. An operator rounds to the greater precision of its operands. */
+  readonly precision: number;
 
-  constructor(value: Numeric, marks: Marks) {
+  constructor(value: Numeric, marks: Marks, precision = typeof value === "number" ? FULL_PRECISION : value.precision) {
     super(marks);
     this.value = value;
+    this.precision = precision;
   }
 
   get type(): Type {
     return numberType;
+  }
+
+  override get size(): number {
+    // A decimal digit holds a little over three bits.
+    return PART_SIZE + (typeof this.value === "number" ? 0 : Math.abs(this.value.exponent) >> 2);
   }
 }
 
@@ -108,6 +118,14 @@ export class NullValue extends KnownLeaf implements Summary {
   constructor(type: Type, marks: Marks) {
     super(marks);
     this.type = type;
+  }
+
+  override get size(): number {
+    return PART_SIZE * measureType(this.type).parts;
+  }
+
+  override get depth(): number {
+    return measureType(this.type).depth;
   }
 }
 
@@ -137,30 +155,29 @@ export class UnknownValue implements Summary {
   readonly origin: Origin | undefined;
   readonly refinements: Refinements;
   readonly marks: Marks;
+  readonly deepMarks: Marks;
+  readonly size: number;
+  readonly depth: number;
 
   constructor(type: Type, origin: Origin | undefined, refinements: Refinements, marks: Marks) {
+    const { parts, depth } = measureType(type);
     this.type = type;
     this.origin = origin;
     this.refinements = refinements;
     this.marks = marks;
-  }
-
-  get deepMarks(): Marks {
-    let marks = this.marks;
-    for (const attribute of this.refinements.attributes?.values() ?? []) marks |= attribute.deepMarks;
-    return marks;
+    this.deepMarks = marks;
+    this.size = PART_SIZE * parts;
+    this.depth = depth;
+    if (refinements.attributes === undefined) return;
+    for (const attribute of refinements.attributes.values()) {
+      this.deepMarks |= attribute.deepMarks;
+      this.size += attribute.size;
+      this.depth = Math.max(this.depth, attribute.depth + 1);
+    }
   }
 
   get whollyKnown(): boolean {
     return false;
-  }
-
-  get size(): number {
-    return PART_SIZE;
-  }
-
-  get depth(): number {
-    return 0;
   }
 }
 
@@ -265,6 +282,7 @@ export class MappingValue extends Collection implements Summary {
   }
 }
 
+const COUNT_PRECISION = 64;
 const TRUE = new BoolValue(true, NO_MARKS);
 const FALSE = new BoolValue(false, NO_MARKS);
 export const NO_REFINEMENTS: Refinements = {};
@@ -276,6 +294,11 @@ export function stringValue(text: string): StringValue {
 
 export function numberValue(value: Numeric): NumberValue {
   return new NumberValue(value, NO_MARKS);
+}
+
+/** A length or an index. OpenTofu gives these 64 bits, which shows when one is divided by another. */
+export function countValue(count: number): NumberValue {
+  return new NumberValue(count, NO_MARKS, COUNT_PRECISION);
 }
 
 export function boolValue(value: boolean): BoolValue {

@@ -1,0 +1,52 @@
+import { limitExceeded, type LanguageLimits } from "../limits";
+import type { Value } from "../values/value";
+
+/** How much `size` can be compared, converted or copied in about the time of one step. */
+const SIZE_PER_STEP = 64;
+/** A template's evaluation takes about this much more of the stack than a level of an expression does. */
+const LEVELS_PER_TEMPLATE = 4;
+
+/** Holds one expression, with the templates that it renders, to the limits. Each check throws a Refusal. */
+export class Budget {
+  readonly #limits: LanguageLimits;
+  #steps = 0;
+  #templates = 0;
+
+  constructor(limits: LanguageLimits) {
+    this.#limits = limits;
+  }
+
+  spend(steps: number): void {
+    this.#steps += steps;
+    if (this.#steps > this.#limits.steps)
+      throw limitExceeded("steps", this.#limits.steps, "The work of this expression");
+  }
+
+  /** Pays for one pass over this much of a value. */
+  spendOnSize(size: number): void {
+    this.spend(size / SIZE_PER_STEP);
+  }
+
+  reserve(size: number): void {
+    if (size > this.#limits.valueSize) throw limitExceeded("valueSize", this.#limits.valueSize, "This value");
+  }
+
+  /** Checks a value that has just been built. */
+  admit<Built extends Value>(value: Built): Built {
+    this.reserve(value.size);
+    if (value.depth > this.#limits.nesting) throw limitExceeded("nesting", this.#limits.nesting, "This value");
+    return value;
+  }
+
+  inTemplate(render: () => Value): Value {
+    if (this.#templates * LEVELS_PER_TEMPLATE >= this.#limits.nesting) {
+      throw limitExceeded("nesting", this.#limits.nesting, "This chain of templates that render templates");
+    }
+    this.#templates++;
+    try {
+      return render();
+    } finally {
+      this.#templates--;
+    }
+  }
+}

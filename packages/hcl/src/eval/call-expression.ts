@@ -1,0 +1,129 @@
+import { Refusal, ValueError } from "../diagnostics/failure";
+import { formatPlace, type Range } from "../diagnostics/range";
+import type { CallContext, HclFunction } from "../functions/define";
+import type { CallExpression, Expression } from "../syntax/ast";
+import { withMarks } from "../values/marking";
+import { dynamicType } from "../values/type";
+import { describeType } from "../values/type-text";
+import { unknownFrom } from "../values/unknown";
+import { isMapping, isSequence, PART_SIZE, type Value } from "../values/value";
+import { callFunction, parameterAt } from "./call";
+import { hasOfflineOrder } from "./loop";
+import { FAILED, type Run } from "./run";
+import type { Environment } from "./scope";
+import { evaluateCan, evaluateTry } from "./try";
+import { resolveVariable } from "./variables";
+
+const CALL_STEPS = 3;
+
+export function evaluateCall(call: CallExpression, run: Run): Value {
+  if (call.name === "try" || call.name === "core::try") return evaluateTry(call, run);
+  if (call.name === "can" || call.name === "core::can") return evaluateCan(call, run);
+  const fn = run.scope.findFunction(call);
+  if ("severity" in fn) return run.report(fn);
+
+  const errorCount = run.errors.length;
+  const args = evaluateArguments(call, run);
+  if (!Array.isArray(args)) return args;
+  if (args.length < fn.parameters.length || (args.length > fn.parameters.length && fn.variadic === undefined)) {
+    run.takeErrors(errorCount);
+    return failOnCount(call, fn, args.length, run);
+  }
+  if (run.errors.length > errorCount) return FAILED;
+  try {
+    run.budget.spend(CALL_STEPS);
+    run.budget.spendOnSize(sizeToRead(fn, args));
+    const result = callFunction(fn, args, new CallSite(call.range, run));
+    run.budget.spendOnSize(sizeToBuild(result));
+    return run.budget.admit(result);
+  } catch (failure) {
+    if (!(failure instanceof ValueError)) throw failure;
+    return failInCall(call, fn, failure, run);
+  }
+}
+
+/** The arguments, or the value of the whole call when `...` leaves their number open. */
+function evaluateArguments(call: CallExpression, run: Run): Value[] | Value {
+  const errorCount = run.errors.length;
+  const args = call.args.map((arg) => run.evaluate(arg));
+  const last = call.expandLast ? args.pop() : undefined;
+  if (last === undefined) return args;
+  if (run.errors.length > errorCount) return FAILED;
+  if (isSequence(last) && !hasOfflineOrder(last)) {
+    run.budget.spend(last.items.length);
+    return args.concat(last.items.map((item) => withMarks(item, last.marks)));
+  }
+  const { kind } = last.type;
+  if (last.kind !== "null" && (kind === "dynamic" || kind === "list" || kind === "set" || kind === "tuple")) {
+    return unknownFrom(dynamicType, [...args, last]);
+  }
+  const given = last.kind === "null" ? "null" : `of type ${describeType(last.type)}`;
+  const detail = `The argument before ... is ${given}, and must be a list, set or tuple.`;
+  return run.fail("Invalid expanding argument value", detail, argumentRange(call, args.length));
+}
+
+/** A function that keeps marks on elements only moves them about, and reads no further than their tops. */
+function sizeToRead(fn: HclFunction, args: readonly Value[]): number {
+  return args.reduce((size, arg, index) => size + (parameterAt(fn, index)?.handles?.marks === true ? 0 : arg.size), 0);
+}
+
+function sizeToBuild(result: Value): number {
+  if (isSequence(result)) return result.items.length * PART_SIZE;
+  return isMapping(result) ? result.entries.size * PART_SIZE : result.size;
+}
+
+function argumentRange({ args, range }: CallExpression, index: number): Range {
+  return (args[index] ?? args.at(-1))?.range ?? range;
+}
+
+function failOnCount(call: CallExpression, { parameters, variadic }: HclFunction, count: number, run: Run): Value {
+  const names = [...parameters.map(({ name }) => name), ...(variadic === undefined ? [] : [`${variadic.name}...`])];
+  const detail = `Call it as ${call.name}(${names.join(", ")}).`;
+  if (count < parameters.length) return run.fail("Not enough function arguments", detail, call.range);
+  return run.fail("Too many function arguments", detail, argumentRange(call, parameters.length));
+}
+
+function failInCall(call: CallExpression, fn: HclFunction, { argument, message }: ValueError, run: Run): Value {
+  const cause = message.replace(/\.?$/, ".");
+  if (argument === undefined) return run.fail("Error in function call", `${call.name} failed: ${cause}`, call.range);
+  const name = parameterAt(fn, argument)?.name ?? String(argument + 1);
+  return run.fail(
+    "Invalid function argument",
+    `${call.name} cannot take this as its ${name} argument: ${cause}`,
+    argumentRange(call, argument),
+  );
+}
+
+class CallSite implements CallContext {
+  readonly environment: Environment;
+  readonly range: Range;
+  readonly #run: Run;
+
+  constructor(range: Range, run: Run) {
+    this.environment = run.scope.environment;
+    this.range = range;
+    this.#run = run;
+  }
+
+  spend(steps: number): void {
+    this.#run.budget.spend(steps);
+  }
+
+  reserve(size: number): void {
+    this.#run.budget.reserve(size);
+  }
+
+  evaluateTemplate(template: Expression, variables: ReadonlyMap<string, Value>): Value {
+    const { scope, budget } = this.#run;
+    const inner = this.#run.nested({
+      environment: this.environment,
+      resolve: (traversal) => resolveVariable(traversal, variables),
+      findFunction: (call) => scope.findFunction(call),
+    });
+    const value = budget.inTemplate(() => inner.evaluate(template));
+    const failed = inner.errors.find(({ uncatchable }) => uncatchable) ?? inner.errors[0];
+    if (failed === undefined) return value;
+    if (failed.uncatchable) throw new Refusal(failed.summary, failed.detail);
+    throw new ValueError(`${failed.summary} at ${formatPlace(failed.range ?? template.range)}: ${failed.detail}`);
+  }
+}

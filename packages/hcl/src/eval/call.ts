@@ -1,0 +1,71 @@
+import { Refusal, ValueError } from "../diagnostics/failure";
+import type { CallContext, HclFunction, Parameter } from "../functions/define";
+import { isLimitSummary } from "../limits";
+import { convert } from "../values/convert";
+import { unmarkDeep, withMarks } from "../values/marking";
+import { NO_MARKS, SECRET } from "../values/marks";
+import { joinOrigins, type Origin } from "../values/origin";
+import { outerMarks, refineNotNull, withOrigin } from "../values/unknown";
+import { unknownValue, type Value } from "../values/value";
+
+export function parameterAt({ parameters, variadic }: HclFunction, index: number): Parameter | undefined {
+  return parameters[index] ?? variadic;
+}
+
+/**
+ * Does for every function what its parameters do not claim: conversion, nulls, unknowns and marks.
+ * Throws a ValueError or a Refusal, neither of which quotes a secret.
+ */
+export function callFunction(fn: HclFunction, args: readonly Value[], context: CallContext): Value {
+  if (args.length < fn.parameters.length) throw new ValueError("too few arguments");
+  let marks = NO_MARKS;
+  let origin: Origin | undefined;
+  let canRun = true as boolean;
+  const prepared = args.map((given, index) => {
+    const parameter = parameterAt(fn, index);
+    if (parameter === undefined) throw new ValueError("too many arguments");
+    const arg = checkArgument(given, parameter, index);
+    if (!arg.whollyKnown) {
+      origin = joinOrigins(origin, arg.origin);
+      canRun &&= acceptsUnknown(parameter, arg);
+    }
+    if (parameter.handles?.marks === true) return arg;
+    marks |= arg.deepMarks;
+    return unmarkDeep(arg);
+  });
+  try {
+    const result = withOrigin(canRun ? fn.invoke(prepared, context) : unknownResult(fn, prepared), origin);
+    return withMarks(fn.mayReturnNull === true ? result : refineNotNull(result), marks);
+  } catch (failure) {
+    throw args.some((arg) => (arg.deepMarks & SECRET) !== 0) ? withoutDetail(failure) : failure;
+  }
+}
+
+function checkArgument(given: Value, parameter: Parameter, index: number): Value {
+  let arg: Value;
+  try {
+    arg = convert(given, parameter.type);
+  } catch (failure) {
+    throw failure instanceof ValueError ? new ValueError(failure.message, index) : failure;
+  }
+  if (arg.kind !== "null" || parameter.handles?.null === true) return arg;
+  throw new ValueError("it must not be null", index);
+}
+
+function acceptsUnknown({ handles }: Parameter, arg: Value): boolean {
+  return handles?.unknown === "anywhere" || (handles?.unknown === "inside" && arg.kind !== "unknown");
+}
+
+function unknownResult({ returns }: HclFunction, args: readonly Value[]): Value {
+  const marks = args.reduce((joined, arg) => joined | outerMarks(arg), NO_MARKS);
+  return withMarks(unknownValue(typeof returns === "function" ? returns(args) : returns, undefined), marks);
+}
+
+/** A function sees its arguments unmarked, so what it says of them may quote a secret. */
+function withoutDetail(failure: unknown): unknown {
+  if (failure instanceof ValueError) {
+    return new ValueError("the cause is not shown, because an argument is sensitive", failure.argument);
+  }
+  if (!(failure instanceof Refusal) || isLimitSummary(failure.summary)) return failure;
+  return new Refusal(failure.summary, "The cause is not shown, because an argument is sensitive.");
+}

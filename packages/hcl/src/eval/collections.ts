@@ -1,0 +1,43 @@
+import type { Expression, ObjectExpression, TupleExpression } from "../syntax/ast";
+import { withMarks } from "../values/marking";
+import { NO_MARKS } from "../values/marks";
+import { dynamicType, stringType } from "../values/type";
+import { unknownFrom } from "../values/unknown";
+import { objectValue, tupleValue, type Value } from "../values/value";
+import { FAILED, type Run } from "./run";
+
+/** These take far more memory than their `size` says, so the limit on steps has to bound how many are made. */
+export const TUPLE_STEPS = 4;
+export const OBJECT_STEPS = 8;
+
+export function evaluateTuple({ items }: TupleExpression, run: Run): Value {
+  run.budget.spend(TUPLE_STEPS);
+  return run.budget.admit(tupleValue(items.map((item) => run.evaluate(item))));
+}
+
+export function evaluateObject({ items }: ObjectExpression, run: Run): Value {
+  run.budget.spend(OBJECT_STEPS);
+  const errorCount = run.errors.length;
+  const entries = new Map<string, Value>();
+  const unknownKeys: Value[] = [];
+  let marks = NO_MARKS;
+  for (const item of items) {
+    const key = evaluateKey(item.key, run);
+    const value = run.evaluate(item.value);
+    marks |= key.marks;
+    if (key.kind === "string") entries.set(key.value, value);
+    else unknownKeys.push(key);
+  }
+  if (unknownKeys.length === 0) return withMarks(run.budget.admit(objectValue(entries)), marks);
+  return run.errors.length > errorCount ? FAILED : withMarks(unknownFrom(dynamicType, unknownKeys), marks);
+}
+
+function evaluateKey(key: Expression, run: Run): Value {
+  if (key.kind === "traversal" && key.steps.length > 0) {
+    const detail = "Put this key in parentheses to use its value, or in quotes to use its text.";
+    return run.fail("Ambiguous attribute key", detail, key.range);
+  }
+  const value = run.evaluate(key);
+  if (value.kind === "null") return run.fail("Null value as key", "This key is null, and must be a string.", key.range);
+  return run.convert(value, stringType, "Incorrect key type", "This key", key.range) ?? FAILED;
+}

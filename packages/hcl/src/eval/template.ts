@@ -1,0 +1,103 @@
+import type { Expression, ForDirective, IfDirective, TemplateExpression, TemplatePart } from "../syntax/ast";
+import { lazy } from "../lazy";
+import { withMarks } from "../values/marking";
+import { NO_MARKS, type Marks } from "../values/marks";
+import { joinOrigins, type Origin } from "../values/origin";
+import { normalise } from "../values/text";
+import { stringType } from "../values/type";
+import { unknownFrom } from "../values/unknown";
+import { isMapping, isSequence, NOT_NULL, StringValue, UnknownValue, type Value } from "../values/value";
+import { evaluateArm, evaluateCondition } from "./conditional";
+import { evaluateCollection, loop } from "./loop";
+import { FAILED, type Run } from "./run";
+
+const INVALID_PART = "Invalid template interpolation value";
+const MAX_PREFIX = 128;
+const graphemes = lazy(() => new Intl.Segmenter());
+
+export function evaluateTemplate({ parts, unwrap }: TemplateExpression, run: Run): Value {
+  const only = parts[0];
+  if (unwrap && only !== undefined && only.kind !== "if-directive" && only.kind !== "for-directive")
+    return run.evaluate(only);
+  return render(parts, run);
+}
+
+/** Joins strings and unknowns. */
+class TextBuilder {
+  readonly #run: Run;
+  /** The text up to the first unknown. */
+  #text = "";
+  #marks: Marks = NO_MARKS;
+  #isKnown = true;
+  #origin: Origin | undefined;
+
+  constructor(run: Run) {
+    this.#run = run;
+  }
+
+  append(piece: Value): void {
+    this.#marks |= piece.marks;
+    if (piece.kind !== "string") {
+      this.#isKnown = false;
+      this.#origin = joinOrigins(this.#origin, piece.origin);
+    } else if (this.#isKnown) {
+      this.#run.budget.reserve(this.#text.length + piece.value.length);
+      this.#text += piece.value;
+    }
+  }
+
+  finish(): Value {
+    this.#run.budget.spendOnSize(this.#text.length);
+    if (this.#isKnown) return new StringValue(normalise(this.#text), this.#marks);
+    return new UnknownValue(stringType, this.#origin, { notNull: true, prefix: stablePrefix(this.#text) }, this.#marks);
+  }
+}
+
+/** The last character may yet combine with what follows it, unless it is punctuation or a space. */
+function stablePrefix(text: string): string {
+  const start = normalise(text).slice(0, MAX_PREFIX);
+  if (/[-_:;/\\,.(){}[\]|?!~ \t@#$%^&*+"']$/.test(start)) return start;
+  if (/^[ -~]*$/.test(start)) return start.slice(0, -1);
+  return start.slice(
+    0,
+    graphemes()
+      .segment(start)
+      .containing(start.length - 1)?.index,
+  );
+}
+
+function render(parts: readonly TemplatePart[], run: Run): Value {
+  const builder = new TextBuilder(run);
+  for (const part of parts) {
+    if (part.kind === "if-directive") builder.append(renderIf(part, run));
+    else if (part.kind === "for-directive") builder.append(renderFor(part, run));
+    else builder.append(interpolate(part, run));
+  }
+  return builder.finish();
+}
+
+function interpolate(expression: Expression, run: Run): Value {
+  const value = run.evaluate(expression);
+  if (value.kind === "string" || value.kind === "unknown") return value;
+  if (value.kind === "null")
+    return run.fail(INVALID_PART, "This value is null. Give a default, as with coalesce.", expression.range);
+  return run.convert(value, stringType, INVALID_PART, "This part of the template", expression.range) ?? FAILED;
+}
+
+function renderIf({ condition, whenTrue, whenFalse }: IfDirective, run: Run): Value {
+  const test = evaluateCondition(condition, run);
+  const trueText = evaluateArm(run, test, true, () => render(whenTrue, run));
+  const falseText = evaluateArm(run, test, false, () => render(whenFalse, run));
+  if (test.kind !== "bool") return unknownFrom(stringType, [test, trueText, falseText], NOT_NULL);
+  return withMarks(test.value ? trueText : falseText, test.marks | trueText.marks | falseText.marks);
+}
+
+function renderFor(directive: ForDirective, run: Run): Value {
+  const collection = evaluateCollection(directive, run);
+  if (!isSequence(collection) && !isMapping(collection)) return unknownFrom(stringType, [collection], NOT_NULL);
+  const builder = new TextBuilder(run);
+  loop(directive, collection, run, () => {
+    builder.append(render(directive.body, run));
+  });
+  return withMarks(builder.finish(), collection.marks);
+}

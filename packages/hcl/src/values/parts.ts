@@ -1,0 +1,25 @@
+import { isMapping, isSequence, MappingValue, SequenceValue, UnknownValue, type Value } from "./value";
+
+export function mapEntries<From, To>(
+  entries: ReadonlyMap<string, From>,
+  change: (entry: From, key: string) => To,
+): Map<string, To> {
+  const changed = new Map<string, To>();
+  for (const [key, entry] of entries) changed.set(key, change(entry, key));
+  return changed;
+}
+
+/** Replaces the direct parts, an open object's too. In a list, set or map, `change` must keep their type and order. */
+export function mapParts(value: Value, change: (part: Value) => Value): Value {
+  if (isSequence(value)) {
+    const type = value.kind === "tuple" ? undefined : value.type;
+    return new SequenceValue(value.kind, value.items.map(change), type, value.marks);
+  }
+  if (isMapping(value)) {
+    const type = value.kind === "object" ? undefined : value.type;
+    return new MappingValue(value.kind, mapEntries(value.entries, change), type, value.marks);
+  }
+  if (value.kind !== "unknown" || value.refinements.attributes === undefined) return value;
+  const attributes = mapEntries(value.refinements.attributes, change);
+  return new UnknownValue(value.type, value.origin, { ...value.refinements, attributes }, value.marks);
+}

@@ -1,0 +1,80 @@
+import { valueToData, type Data } from "./data";
+import { AS_WRITTEN, NO_MARKS, SECRET, type Marks } from "./marks";
+import type { Origin } from "./origin";
+import { mapEntries } from "./parts";
+import { dynamicType, isCollectionType, objectType, tupleType, type Type } from "./type";
+import { typeToJson, type TypeJson } from "./type-json";
+import { outerMarks } from "./unknown";
+import { isMapping, isSequence, type Value } from "./value";
+
+/** Picks out parts of a value: `true` for all of it, `false` for none, else a mask for each part. */
+export type Mask = boolean | readonly Mask[] | { readonly [key: string]: Mask };
+
+/** A value as plain data, for people and programs outside. */
+export interface ValueReport {
+  /** An unknown part is left out of an object, and is null elsewhere. A sensitive part is null unless asked for. */
+  readonly value: Data;
+  readonly type: TypeJson;
+  readonly unknown: Mask;
+  /** Whether any part is sensitive or ephemeral. */
+  readonly sensitive: boolean;
+  readonly sensitiveParts: Mask;
+  /** Whether any part is as the configuration wrote it, which a provider may yet convert. */
+  readonly asWritten: boolean;
+  readonly unknownFrom?: Origin;
+}
+
+export function reportValue(value: Value, options: { readonly showSensitive?: boolean | undefined }): ValueReport {
+  const hidden = options.showSensitive === true ? NO_MARKS : SECRET;
+  return {
+    value: visibleData(value, hidden),
+    type: typeToJson(visibleType(value, hidden)),
+    unknown: unknownMask(value, hidden),
+    sensitive: (value.deepMarks & SECRET) !== 0,
+    sensitiveParts: secretMask(value),
+    asWritten: (value.deepMarks & AS_WRITTEN) !== 0,
+    ...(value.origin !== undefined && { unknownFrom: value.origin }),
+  };
+}
+
+function visibleData(value: Value, hidden: Marks): Data {
+  if (value.kind === "unknown" || (value.marks & hidden) !== 0) return null;
+  if (isSequence(value)) return value.items.map((item) => visibleData(item, hidden));
+  if (!isMapping(value)) return valueToData(value);
+  const known = [...value.entries].filter(([, entry]) => entry.kind !== "unknown");
+  return Object.fromEntries(known.map(([key, entry]) => [key, visibleData(entry, hidden)]));
+}
+
+function visibleType(value: Value, hidden: Marks): Type {
+  if ((value.deepMarks & hidden) === 0) return value.type;
+  if ((value.marks & hidden) !== 0) return withoutStructure(value.type);
+  if (value.kind === "tuple") return tupleType(value.items.map((item) => visibleType(item, hidden)));
+  if (value.kind === "object") return objectType(mapEntries(value.entries, (entry) => visibleType(entry, hidden)));
+  const parts = isSequence(value) ? value.items : isMapping(value) ? [...value.entries.values()] : [];
+  const sample = parts.find((part) => (part.deepMarks & hidden) === 0) ?? parts[0];
+  if (sample === undefined || !isCollectionType(value.type)) return value.type;
+  return { kind: value.type.kind, element: visibleType(sample, hidden) };
+}
+
+/** The type of an object gives away its keys, and that of a tuple its length. */
+function withoutStructure(type: Type): Type {
+  if (isCollectionType(type)) return { kind: type.kind, element: withoutStructure(type.element) };
+  return type.kind === "object" || type.kind === "tuple" ? dynamicType : type;
+}
+
+function unknownMask(value: Value, hidden: Marks): Mask {
+  if (value.whollyKnown) return false;
+  if (value.kind === "unknown" || (value.marks & hidden) !== 0) return true;
+  return maskOfParts(value, (part) => unknownMask(part, hidden));
+}
+
+function secretMask(value: Value): Mask {
+  if ((value.deepMarks & SECRET) === 0) return false;
+  return (outerMarks(value) & SECRET) !== 0 || maskOfParts(value, secretMask);
+}
+
+function maskOfParts(value: Value, maskOf: (part: Value) => Mask): Mask {
+  if (isSequence(value)) return value.items.map(maskOf);
+  if (!isMapping(value)) return false;
+  return Object.fromEntries([...mapEntries(value.entries, maskOf)].filter(([, mask]) => mask !== false));
+}

@@ -1,0 +1,44 @@
+import { mapPartTypes, partTypes, type Type } from "./type";
+
+interface TypeMeasure {
+  /** A shared part counts each time that it appears. */
+  readonly parts: number;
+  readonly depth: number;
+  readonly hasDynamic: boolean;
+  readonly hasOptional: boolean;
+}
+
+const PRIMITIVE: TypeMeasure = { parts: 1, depth: 0, hasDynamic: false, hasOptional: false };
+const DYNAMIC: TypeMeasure = { ...PRIMITIVE, hasDynamic: true };
+const measures = new WeakMap<Type, TypeMeasure>();
+
+export function measureType(type: Type): TypeMeasure {
+  if (type.kind === "string" || type.kind === "number" || type.kind === "bool") return PRIMITIVE;
+  if (type.kind === "dynamic") return DYNAMIC;
+  let measure = measures.get(type);
+  if (measure === undefined) measures.set(type, (measure = measureParts(type)));
+  return measure;
+}
+
+function measureParts(type: Type): TypeMeasure {
+  const hasOptional = type.kind === "object" && type.optional !== undefined && type.optional.size > 0;
+  const total = { parts: 1, depth: 1, hasDynamic: false, hasOptional };
+  for (const part of partTypes(type)) {
+    const measure = measureType(part);
+    total.parts += measure.parts;
+    total.depth = Math.max(total.depth, measure.depth + 1);
+    total.hasDynamic ||= measure.hasDynamic;
+    total.hasOptional ||= measure.hasOptional;
+  }
+  return total;
+}
+
+const plainTypes = new WeakMap<Type, Type>();
+
+/** The type that a value has once it meets a constraint: the same, with no attribute optional. */
+export function withoutOptional(type: Type): Type {
+  if (!measureType(type).hasOptional) return type;
+  let plain = plainTypes.get(type);
+  if (plain === undefined) plainTypes.set(type, (plain = mapPartTypes(type, withoutOptional)));
+  return plain;
+}
