@@ -1,20 +1,16 @@
-import { execFile } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { ProviderContext } from "@tfwalk/core/providers/provider";
 import { limitExceeded } from "@tfwalk/hcl/limits";
+import { gitIn, type Git } from "./git-process";
 import { isLibraryName, type LibraryFile } from "./library-file";
 import type { GitSource } from "./source";
-
-type Git = (...args: string[]) => Promise<Buffer>;
 
 /** A repository holds more than the library, so its download may be this many times the limit on a file. */
 const REPOSITORY_ALLOWANCE = 8;
 const SIZE_CHECK_INTERVAL = 100;
-/** Set inside a git hook, where they would point this git at the user's own repository. */
-const REPOSITORY_VARIABLE = /^GIT_(\w*DIR|\w*DIRECTORY|\w*DIRECTORIES|WORK_TREE|\w+_FILE|NAMESPACE|QUARANTINE_PATH)$/;
 /** A line of `ls-tree -l` for a regular file. Links and submodules have other modes. */
 const FILE_ENTRY = /^100\d{3} blob (\w+) +(\d+)\t(.+)$/;
 
@@ -75,39 +71,6 @@ async function readFiles(git: Git, commit: string, source: GitSource, maxSize: n
   }
   if (files.length === 0) throw new Error("the repository has no such file, nor a folder of .js or .ts files there");
   return files;
-}
-
-function gitIn(repository: string, context: ProviderContext, signal: AbortSignal): Git {
-  const env = {
-    ...Object.fromEntries(Object.entries(context.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name))),
-    GIT_DIR: repository,
-    GIT_ALLOW_PROTOCOL: "https:http:ssh:file",
-    GIT_LITERAL_PATHSPECS: "1",
-    GIT_TERMINAL_PROMPT: "0",
-  };
-  // One pack and no housekeeping, so that the download can be measured and no process lingers.
-  const settings = ["fetch.unpackLimit=1", "gc.auto=0", "maintenance.auto=false"].flatMap((pair) => ["-c", pair]);
-  const cwd = statSync(context.directory, { throwIfNoEntry: false }) === undefined ? repository : context.directory;
-  const maxBuffer = context.limits.fileSize + 2 ** 20;
-  return (...args) =>
-    new Promise((resolve, reject) => {
-      execFile(
-        "git",
-        [...settings, ...args],
-        { env, cwd, signal, maxBuffer, encoding: "buffer" },
-        (error, out, log) => {
-          if (error === null) resolve(out);
-          else if (signal.aborted) reject(signal.reason as Error);
-          else if (error.code === "ENOENT") reject(new Error("git is not installed, or is not on the PATH"));
-          else reject(new Error(`git says: ${firstComplaint(log.toString())}`));
-        },
-      );
-    });
-}
-
-function firstComplaint(log: string): string {
-  const [line = ""] = /^(fatal|error|ssh): .*/m.exec(log) ?? log.trim().split("\n");
-  return line.trim().replace(/\.$/, "");
 }
 
 function downloadedSize(repository: string): number {

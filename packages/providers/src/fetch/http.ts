@@ -1,20 +1,14 @@
 import { unescape } from "node:querystring";
-import { limitExceeded } from "@tfwalk/hcl/limits";
 import type { LibraryFile } from "./library-file";
+import { readAll } from "./read-all";
 import { requireIntegrity, type HttpSource } from "./source";
 
 const MAX_REDIRECTS = 5;
 
 export async function download(source: HttpSource, maxSize: number, signal: AbortSignal): Promise<LibraryFile[]> {
-  const response = await request(source, signal);
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-    size += chunk.length;
-    if (size > maxSize) throw limitExceeded("fileSize", maxSize, `The library ${source.label}`);
-    chunks.push(chunk);
-  }
-  return [{ name: source.label, bytes: Buffer.concat(chunks) }];
+  const { body } = await request(source, signal);
+  const bytes = body === null ? new Uint8Array() : await readAll(body, maxSize, `The library ${source.label}`);
+  return [{ name: source.label, bytes }];
 }
 
 /** Follows redirects itself, to check each address and to keep credentials to the origin that they are for. */

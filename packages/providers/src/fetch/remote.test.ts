@@ -28,7 +28,7 @@ async function read(source, { allowFetch = true, cachePath, timeout, env, ...opt
 }
 
 describe("over HTTP", () => {
-  let requests, host, otherHost;
+  let requests, onStall, host, otherHost;
   function answer({ url, headers }, response) {
     requests.push(url);
     const redirects = { "/moved": "/whoami", "/away": `http://${otherHost}/whoami`, "/loop": "/loop" };
@@ -36,6 +36,7 @@ describe("over HTTP", () => {
     else if (url === "/whoami") response.end(atob(headers.authorization?.slice(6) ?? btoa("nobody")));
     else if (url === "/lib.js") response.end("code");
     else if (url === "/stall") response.write("co");
+    else if (url.startsWith("/stall.git")) onStall(response);
     else response.writeHead(404).end();
   }
   const servers = [createServer(answer), createServer(answer)];
@@ -107,6 +108,18 @@ describe("over HTTP", () => {
     expect(error.message).toContain(reason);
     expect(error.message).not.toMatch(/robot|hunter2/);
     expect(readdirSync(directory)).toEqual([]);
+  });
+
+  test("cancelling ends git's helpers too", async () => {
+    const cancel = new AbortController();
+    const hungUp = new Promise((done) => {
+      onStall = (response) => {
+        response.on("close", done);
+        cancel.abort();
+      };
+    });
+    await expect(read(`git::http://${host}/stall.git//lib.js`, { signal: cancel.signal })).rejects.toThrow(NotFetched);
+    await hungUp;
   });
 
   test("git's failure shows no credentials either", async () => {

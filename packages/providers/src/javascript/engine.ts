@@ -1,5 +1,5 @@
-import { QuickJSFFI } from "@jitl/quickjs-singlefile-mjs-release-sync/ffi";
-import loadModule from "@jitl/quickjs-singlefile-mjs-release-sync/emscripten-module";
+import { QuickJSFFI } from "@jitl/quickjs-singlefile-cjs-release-sync/ffi";
+import loadModule from "@jitl/quickjs-singlefile-cjs-release-sync/emscripten-module";
 import type { Limits } from "@tfwalk/core/limits";
 import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSContext } from "quickjs-emscripten-core";
 import { Snapshot } from "../sandbox/snapshot";

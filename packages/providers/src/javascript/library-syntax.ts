@@ -20,7 +20,7 @@ export interface ParameterSyntax {
 const sucrase = lazy(() => require("sucrase") as typeof import("sucrase"));
 
 /** What a comment can be about: `$(function f`, `$(f)`, `function f` or `const f`. Plain comments may come between. */
-const SUBJECT = /(?:\s|\/\/.*)*(\$\s*\(\s*)?(function\s+|const\s+|let\s+|var\s+)?([\p{ID_Continue}$]+)/uy;
+const SUBJECT = /(?:\s|\/\/.*$)*(\$\s*\(\s*)?(function\s+|const\s+|let\s+|var\s+)?([\p{ID_Continue}$]+)/muy;
 
 export function readSyntax(file: LibraryFile, watchdog: Watchdog): LibrarySyntax {
   // Loaded first, because the time limit is for the library alone.

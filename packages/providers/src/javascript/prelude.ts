@@ -4,9 +4,9 @@ export const PRELUDE = String.raw`(() => {
   const { Error, InternalError, Map, Promise, Set, String, TypeError } = globalThis;
   const sourceOf = Function.prototype.call.bind(Function.prototype.toString);
   const registered = [];
+  let called;
 
   delete globalThis.Date;
-  delete globalThis.performance;
   delete Math.random;
 
   globalThis.$ = (fn) => {
@@ -27,9 +27,10 @@ export const PRELUDE = String.raw`(() => {
     count: () => String(registered.length),
     name: (index) => String(registered[index].name),
     source: (index) => sourceOf(registered[index]),
-    call: (index, args) => stringify((0, registered[index])(...parse(args)), plain) ?? "null",
+    call: (index, args) => stringify((called = registered[index])(...parse(args)), plain) ?? "null",
     engineFault: (error) => (error instanceof InternalError ? String(error.message) : ""),
     message: (error) => (typeof error === "object" && !(error instanceof Error) && stringify(error)) || String(error),
+    called: () => (called ? "in the function at " + called.fileName + ":" + called.lineNumber : ""),
     stack: (error) => String(error?.stack ?? ""),
   };
 })()`;

@@ -47,7 +47,7 @@ describe("values", () => {
     [`import("node:fs")`, "must be synchronous"],
     ["1n", "BigInt"],
     ["const a = []; a.push(a); a", "circular"],
-    [`throw "text"`, "text"],
+    [`throw "text"`, "in the function at lib.js:1: text"],
     ["throw { code: 7 }", `{"code":7}`],
     ["throw { get stack() { throw 1; } }", "cannot be shown"],
   ])("%s is an error", (code, message) => {
@@ -75,7 +75,7 @@ describe("signatures", () => {
     ["a function expression", `${doc}\n$(function pad(n, w) {})`],
     ["a file with CRLF and a BOM", `\ufeff${doc}\n$(function pad(n, w) {})`.replaceAll("\n", "\r\n")],
     ["a declaration", `${doc}\nfunction pad(n, w = [1, 2]) {}\n$(pad);`],
-    ["an arrow", `const pad = (n, /* , */ w) => {};\n${doc}\n// a note\n$( pad )`],
+    ["an arrow", `const pad = (n, /* , */ w) => {};\n${doc}\n${"/".repeat(80)}\n$( pad )`],
     ["a method", `const all = { pad(n, w) {} };\nconst { pad } = all;\n${doc}\n$(pad)`],
   ])("are read from %s", async (_, text) => {
     expect((await open(text)).provider.functions().get("pad")).toMatchObject({

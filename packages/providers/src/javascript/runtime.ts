@@ -9,7 +9,7 @@ import { newEngine, type Engine } from "./engine";
 import { readSyntax } from "./library-syntax";
 import { PRELUDE } from "./prelude";
 
-type Helper = "count" | "name" | "source" | "call" | "engineFault" | "message" | "stack";
+type Helper = "count" | "name" | "source" | "call" | "engineFault" | "message" | "called" | "stack";
 
 /** A function that a library passed to `$`. */
 export interface Registration {
@@ -94,8 +94,9 @@ export class JavaScriptRuntime {
     if (fault === "stack overflow") throw tooDeep(`The script at ${this.#placeOf(error) ?? "this call"}`);
     if (fault === "out of memory" || fault === "string too long") throw outOfMemory(this.#limits);
     const message = this.#describe("message", error) ?? "the script threw a value that cannot be shown";
-    const place = this.#placeOf(error);
-    throw scriptError(place === undefined ? message : `${place}: ${message}`);
+    // Only an Error knows where it was made.
+    const place = this.#placeOf(error) ?? this.#describe("called", error) ?? "";
+    throw scriptError(place === "" ? message : `${place}: ${message}`);
   }
 
   #placeOf(error: QuickJSHandle): string | undefined {

@@ -84,6 +84,15 @@ export class LuaMachine {
     return pointer;
   }
 
+  /** Calls `visit` with each key of a table at -2 on the stack, and its value at -1. */
+  forEachEntry(table: number, visit: () => void): void {
+    this.api.lua_pushnil(this.state);
+    while (this.api.lua_next(this.state, table) !== 0) {
+      visit();
+      this.pop();
+    }
+  }
+
   pop(): void {
     this.api.lua_settop(this.state, -2);
   }

@@ -69,10 +69,7 @@ export class QuickRunner {
 }
 
 function functionPointers(machine: LuaMachine, table: number): Set<number> {
-  const { api, state } = machine;
   const pointers = new Set<number>();
-  for (api.lua_pushnil(state); api.lua_next(state, table) !== 0; machine.pop()) {
-    pointers.add(api.lua_tocfunction(state, -1));
-  }
+  machine.forEachEntry(table, () => pointers.add(machine.api.lua_tocfunction(machine.state, -1)));
   return pointers;
 }

@@ -95,10 +95,10 @@ class Reader {
     const { api, state } = this.#machine;
     if (api.lua_checkstack(state, 3) === 0) throw tooDeep("This result");
     const entries: Entry[] = [];
-    for (api.lua_pushnil(state); api.lua_next(state, table) !== 0; this.#machine.pop()) {
+    this.#machine.forEachEntry(table, () => {
       this.#count(PART_SIZE);
       entries.push([this.read(-2), this.read(-1)]);
-    }
+    });
     return entries;
   }
 
