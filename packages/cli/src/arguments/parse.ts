@@ -20,6 +20,11 @@ export interface Arguments {
   readonly options: readonly TypedOption[];
 }
 
+const SYNONYMS = new Map([
+  ["--input=false", "--no-input"],
+  ["--input=true", "--no-input=false"],
+]);
+
 const optionTypes = Object.fromEntries(
   Object.entries(options).map(([name, { value, short }]) => [
     name,
@@ -38,21 +43,22 @@ export function splitArguments(argv: readonly string[]): Arguments {
   return { ...findCommand(rest, typed), options: typed };
 }
 
-/** Turns OpenTofu's `-var-file=F` into `--var-file=F`, leaving the values of options alone. */
+/** Turns OpenTofu's spellings into ours, leaving the values of options alone. */
 function respell(argv: readonly string[]): string[] {
   let isValue = false;
   let hasEnded = false;
   return argv.map((typed) => {
     hasEnded ||= !isValue && typed === "--";
     const isOption = !isValue && !hasEnded;
-    const argument = isOption ? typed.replace(/^-(?=[a-z][a-z-]+(=|$))|^-e(?==)/, longPrefix) : typed;
+    const argument = isOption ? respellOption(typed) : typed;
     isValue = isOption && awaitsValue(argument);
-    return isOption && argument === "--input=false" ? "--no-input" : argument;
+    return argument;
   });
 }
 
-function longPrefix(prefix: string): string {
-  return prefix === "-e" ? "--expression" : "--";
+function respellOption(typed: string): string {
+  const argument = typed.replace(/^-(?=[a-z][a-z-]+(=|$))/, "--").replace(/^-e=/, "--expression=");
+  return SYNONYMS.get(argument) ?? argument;
 }
 
 function awaitsValue(argument: string): boolean {
