@@ -1,0 +1,55 @@
+import { choiceFunctions } from "./choice";
+import { conversionFunctions } from "./conversion";
+import { cryptoFunctions } from "./crypto";
+import { csvFunctions } from "./csv";
+import type { HclFunction } from "./define";
+import { encodingFunctions } from "./encoding";
+import { fileFunctions } from "./file";
+import { formatFunctions } from "./format";
+import { lengthFunctions } from "./length";
+import { mappingFunctions } from "./mapping";
+import { networkFunctions } from "./network";
+import { numericFunctions } from "./numeric";
+import { regexFunctions } from "./regex";
+import { searchFunctions } from "./search";
+import { sensitivityFunctions } from "./sensitivity";
+import { sequenceFunctions } from "./sequence";
+import { setFunctions } from "./set";
+import { stringFunctions } from "./string";
+import { templateFunctions } from "./template";
+import { timeFunctions } from "./time";
+import { yamlFunctions } from "./yaml";
+
+const builtins = new Map<string, HclFunction>(
+  [
+    choiceFunctions,
+    conversionFunctions,
+    cryptoFunctions,
+    csvFunctions,
+    encodingFunctions,
+    fileFunctions,
+    formatFunctions,
+    lengthFunctions,
+    mappingFunctions,
+    networkFunctions,
+    numericFunctions,
+    regexFunctions,
+    searchFunctions,
+    sensitivityFunctions,
+    sequenceFunctions,
+    setFunctions,
+    stringFunctions,
+    templateFunctions,
+    timeFunctions,
+    yamlFunctions,
+  ].flatMap((topic) => Object.entries(topic)),
+);
+
+/** `name` has no `core::` prefix. `try` and `can` take expressions instead of values, so the evaluator has those. */
+export function findBuiltin(name: string): HclFunction | undefined {
+  return builtins.get(name);
+}
+
+export function builtinNames(): readonly string[] {
+  return [...builtins.keys(), "can", "try"].sort();
+}
