@@ -1,3 +1,5 @@
+import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import { defaultLanguageLimits, type LanguageLimits } from "@tfwalk/hcl/limits";
 
 export interface Limits extends LanguageLimits {
@@ -25,3 +27,21 @@ export const defaultLimits: Limits = {
   scriptMemory: 128 * 2 ** 20,
   pluginTime: 60_000,
 };
+
+/** The defaults, with each valid entry of `given` in place of its own. */
+export function resolveLimits(given: Partial<Limits> = {}): { limits: Limits; diagnostics: readonly Diagnostic[] } {
+  const names = Object.keys(defaultLimits);
+  const limits = { ...defaultLimits };
+  const diagnostics: Diagnostic[] = [];
+  for (const [name, value] of Object.entries<unknown>(given)) {
+    if (!names.includes(name)) {
+      const advice = didYouMean(name, names) || ` The limits are ${names.join(", ")}.`;
+      diagnostics.push(error("Invalid limit", `There is no limit named ${name}.${advice}`));
+    } else if (typeof value === "number" && Number.isSafeInteger(value) && value > 0) {
+      Object.assign(limits, { [name]: value });
+    } else if (value !== undefined) {
+      diagnostics.push(error("Invalid limit", `The limit ${name} must be a whole number above zero.`));
+    }
+  }
+  return { limits, diagnostics };
+}

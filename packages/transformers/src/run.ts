@@ -9,7 +9,7 @@ export type ChooseTransformers = (standard: readonly GraphTransformer[]) => read
 /** Stops at the first transformer that throws, since the later ones would build on half its work. */
 export function runPipeline(draft: Draft, pipeline: Pipeline, choose: ChooseTransformers | undefined): Diagnostic[] {
   // Callers get these as plain transformers, and the only draft that they can pass back is the whole one.
-  const standard = [...pipeline.declaring, ...pipeline.connecting] as readonly GraphTransformer[];
+  const standard: readonly GraphTransformer[] = [...pipeline.declaring, ...pipeline.connecting];
   const reports: (readonly Diagnostic[])[] = [];
   for (const transformer of choose === undefined ? standard : inStages(checkList(choose(standard)), pipeline)) {
     try {

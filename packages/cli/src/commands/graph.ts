@@ -1,4 +1,4 @@
-import { buildGraph, viewGraph } from "@tfwalk/library/index";
+import { buildGraph, viewGraph, type ViewOptions } from "@tfwalk/library/index";
 import type { Flags } from "../arguments/flags";
 import { UsageError } from "../arguments/usage-error";
 import type { Command } from "../command";
@@ -9,12 +9,13 @@ import { buildOptions, loadConfig } from "../session/load";
 export const run: Command = async (invocation) => {
   const { flags, stdout, timings } = invocation;
   const format = chooseFormat(flags);
-  const [building, viewing] = [buildOptions(flags), viewOptions(flags)];
+  const [options, selection] = [buildOptions(flags), selectionOf(flags)];
+  const reduce = !flags.has("all-edges");
 
-  const built = buildGraph(await loadConfig(invocation), building);
+  // Reducing while building saves a second graph, but a selection needs every edge to choose from.
+  const built = buildGraph(await loadConfig(invocation), { ...options, reduce: reduce && selection === undefined });
+  const viewed = selection ? viewGraph(built.graph, { ...selection, reduce }) : { graph: built.graph, diagnostics: [] };
   timings.lap("graph");
-  const viewed = viewGraph(built.graph, viewing);
-  timings.lap("view");
 
   // After a broken configuration, "no such vertex" would only mislead.
   const isWhole = !built.diagnostics.some(spoilsGraph);
@@ -33,12 +34,8 @@ function chooseFormat(flags: Flags): string {
   return format;
 }
 
-function viewOptions(flags: Flags): Parameters<typeof viewGraph>[1] {
+function selectionOf(flags: Flags): ViewOptions | undefined {
   if (flags.has("depth") && !flags.has("focus")) throw new UsageError("--depth counts from --focus, so give both.");
-  return {
-    reduce: !flags.has("all-edges"),
-    resources: flags.has("resources"),
-    focus: flags.value("focus"),
-    depth: flags.integer("depth", 0),
-  };
+  if (!flags.has("resources") && !flags.has("focus")) return undefined;
+  return { resources: flags.has("resources"), focus: flags.value("focus"), depth: flags.integer("depth", 0) };
 }

@@ -7,6 +7,7 @@ import type { Value } from "@tfwalk/hcl/values/value";
 import type { InstanceAddress } from "../addresses/instance";
 import type { ProviderSource } from "../addresses/provider";
 import type { ResourceAddress } from "../addresses/resource";
+import type { HeldFiles } from "../files/overlay";
 import type { Limits } from "../limits";
 import type { VariableInputs } from "./inputs/inputs";
 
@@ -18,6 +19,10 @@ export interface Config {
   /** The absolute folder that `init` fills: `.terraform`, or `TF_DATA_DIR`. */
   readonly dataDirectory: string;
   readonly files: FileSystem;
+  /** The files that the caller gave in memory. `files` shows them too. */
+  readonly held: HeldFiles;
+  /** Set by `--confine`: `files` refuses what is outside one folder, and no plugin may start. */
+  readonly confined: boolean;
   readonly env: Readonly<Record<string, string | undefined>>;
   readonly workspace: string;
   readonly limits: Limits;
@@ -48,6 +53,8 @@ export interface Module {
   readonly directory: string;
   /** The configuration files that it was read from. */
   readonly filenames: readonly string[];
+  /** A file could not be read or parsed, so a name that seems undeclared may not be. */
+  readonly incomplete: boolean;
   readonly variables: ReadonlyMap<string, Variable>;
   readonly locals: ReadonlyMap<string, Local>;
   readonly outputs: ReadonlyMap<string, Output>;
@@ -170,6 +177,8 @@ export interface ProviderBlock extends Declaration {
   /** Without `alias`, `for_each` and `version`. */
   readonly body: Body;
   readonly forEach: Expression | undefined;
+  /** The deprecated `version` argument. */
+  readonly version: string | undefined;
 }
 
 export interface ProviderRequirement {

@@ -22,5 +22,6 @@ export interface GraphDraft {
  */
 export interface GraphTransformer {
   readonly name?: string | undefined;
-  readonly transform: ((draft: GraphDraft) => readonly Diagnostic[] | undefined) | ((draft: GraphDraft) => void);
+  // eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- a method that returns nothing must fit
+  transform(draft: GraphDraft): readonly Diagnostic[] | void;
 }

@@ -5,8 +5,8 @@ import { evaluateSource } from "../test-support/evaluate";
 import { ExactNumber } from "../values/data";
 import { reportValue } from "../values/report";
 
-// These call a provider, so they need a whole module.
-const END_TO_END_ONLY = /provider::terraform::/;
+// These call a provider, or break a module's rules for references, so they need a whole module.
+const END_TO_END_ONLY = /provider::terraform::|^(terraform\.nope|count\.|self\.|module\.|terraform_data\.pending\[)/;
 
 /** Reads numbers as tfwalk reports them, with every digit. */
 function parseExactly(line: string) {

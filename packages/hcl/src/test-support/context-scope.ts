@@ -65,6 +65,7 @@ export function contextScope(
     ["terraform_data.pending", pendingResource],
     ["path.module", () => stringValue(".")],
     ["path.root", () => stringValue(".")],
+    ["tofu.workspace", () => stringValue("default")],
     ["terraform.workspace", () => stringValue("default")],
   ]);
   const scope: Scope = {

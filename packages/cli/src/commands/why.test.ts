@@ -1,0 +1,26 @@
+import { luaSeed, output, runOn } from "../test-support/configurations";
+
+const text = `locals {\n  a = 1\n  b = 2\n}\n${output("c", "local.a")}`;
+
+test("shows the line behind each edge", async () => {
+  expect((await runOn(luaSeed, ["why", "output.test", "provider.tester"])).stdout).toMatch(
+    /^output\.test\n.* provider::tester::main_a at main\.tf:10\n.*10 \| +value = provider::tester::main_a\(1\)\n.*\^+\n[^]*^provider\[/m,
+  );
+});
+
+test.each([
+  ["output.c", "local.a", "output.c depends on local.a through 1 edge"],
+  ["local.a", "output.c", "It is the other way round"],
+  ["output.c", "local.b", "output.c does not depend on local.b"],
+])("why %s %s", async (from, to, expected) => {
+  expect(await runOn(text, ["why", from, to])).toEqual({
+    status: 0,
+    stdout: expect.stringContaining(expected),
+    stderr: "",
+  });
+});
+
+test("gives no answer about a name that is not there", async () => {
+  const stderr = expect.stringContaining("Did you mean output.c?");
+  expect(await runOn(text, ["why", "outptu.c", "local.a"])).toEqual({ status: 1, stdout: "", stderr });
+});

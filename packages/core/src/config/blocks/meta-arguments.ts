@@ -1,0 +1,73 @@
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import type { Attribute, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
+import { namePathOf } from "../../addresses/parse-instance";
+import type { ProviderReference, Repetition } from "../model";
+import type { Decoder } from "./decoder";
+import { referenceList, unquoted } from "./names";
+
+type Attributes = ReadonlyMap<string, Attribute>;
+
+const PROVIDER_NAME = /^[\p{L}\p{M}\p{N}]+(-[\p{L}\p{M}\p{N}]+)*$/u;
+const PLAIN_PROVIDER_NAME = /^[a-z0-9]+$/;
+
+/** `enabled` comes from the lifecycle block. */
+export function decodeRepetition(
+  attributes: Attributes,
+  enabled: Attribute | undefined,
+  decoder: Decoder,
+): Repetition | undefined {
+  const count = attributes.get("count");
+  const forEach = attributes.get("for_each");
+  const chosen = count ?? forEach ?? enabled;
+  if (chosen === undefined) return undefined;
+  const written = [count, enabled, forEach].filter((attribute) => attribute !== undefined);
+  if (written.length > 1) {
+    const names = written.map(({ name }) => `"${name}"`);
+    const list = names.length === 2 ? names.join(" and ") : '"count", "enabled", and "for_each"';
+    decoder.error(
+      `Invalid combination of ${list}`,
+      "Each of these decides the instances alone. Keep one.",
+      chosen.range,
+    );
+  }
+  return {
+    kind: chosen === count ? "count" : chosen === forEach ? "for_each" : "enabled",
+    expression: chosen.expression,
+  };
+}
+
+export function decodeDependsOn(attributes: Attributes, decoder: Decoder): readonly Traversal[] {
+  const references = referenceList(attributes.get("depends_on"), decoder);
+  if (decoder.isOverride && references[0] !== undefined) {
+    const detail = "An override file cannot change depends_on. Move it to the original block.";
+    decoder.error("Unsupported override", detail, references[0].range);
+  }
+  return references;
+}
+
+/** Reads `NAME`, `NAME.ALIAS` or `NAME.ALIAS[KEY]`. */
+export function decodeProviderReference(expression: Expression, decoder: Decoder): ProviderReference | undefined {
+  const { range } = expression;
+  const path = namePathOf(unquoted(expression, decoder));
+  const [alias, key, ...extra] = path?.steps ?? [];
+  if (path === undefined || alias?.kind === "index" || key?.kind === "attribute" || extra.length > 0) {
+    const detail = "Name a provider configuration here, such as aws, aws.west or aws.by_region[each.key].";
+    decoder.error("Invalid provider configuration reference", detail, range);
+    return undefined;
+  }
+  return checkProviderName(path.name, range, decoder)
+    ? { name: path.name, alias: alias?.name, key: key?.key, range }
+    : undefined;
+}
+
+/** The same rule holds for the namespace and the type in a provider's source, where case does not matter. */
+export function isProviderName(name: string): boolean {
+  return PLAIN_PROVIDER_NAME.test(name) || PROVIDER_NAME.test(name);
+}
+
+export function checkProviderName(name: string, range: Range, decoder: Decoder): boolean {
+  if (isProviderName(name) && name === name.toLowerCase()) return true;
+  const detail = `"${name}" cannot name a provider. Use lower-case letters and digits, with single dashes between them.`;
+  decoder.error("Invalid provider local name", detail, range);
+  return false;
+}

@@ -1,0 +1,41 @@
+import type { Block } from "@tfwalk/hcl/syntax/ast";
+import type { Output } from "../model";
+import { decodeConditions } from "./condition";
+import { constantFlag, constantText } from "./constants";
+import { contentOf } from "./content";
+import { extentOf, type Decoder } from "./decoder";
+import { decodeDependsOn } from "./meta-arguments";
+import { outputSchema } from "./schema";
+
+export function decodeOutput(block: Block, decoder: Decoder): Output {
+  const {
+    range,
+    labels: [name = ""],
+  } = block;
+  const { attributes, blocks, foreign } = contentOf(block, outputSchema, decoder);
+  decoder.checkName(name, "output name", range);
+  // Nothing shows the description, but one that is not constant text is an error.
+  constantText(attributes.get("description"), decoder);
+  const deprecation = attributes.get("deprecated");
+  const deprecated = constantText(deprecation, decoder);
+  if (deprecation !== undefined && deprecated?.trim() === "") {
+    const detail = "Say in this message what callers should use instead.";
+    decoder.error("Invalid `deprecated` attribute", detail, deprecation.range);
+  }
+  for (const nested of blocks) {
+    if (nested.type !== "postcondition") continue;
+    decoder.error("Postconditions are not allowed", "In an output, use a precondition block.", nested.range);
+  }
+  return {
+    name,
+    range,
+    extent: extentOf(block),
+    expression: attributes.get("value")?.expression ?? { kind: "invalid", range },
+    sensitive: constantFlag(attributes.get("sensitive"), decoder) ?? false,
+    ephemeral: constantFlag(attributes.get("ephemeral"), decoder) ?? false,
+    deprecated,
+    dependsOn: decodeDependsOn(attributes, decoder),
+    preconditions: decodeConditions(blocks, "precondition", decoder),
+    foreign,
+  };
+}

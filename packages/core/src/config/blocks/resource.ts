@@ -1,0 +1,72 @@
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import type { Block } from "@tfwalk/hcl/syntax/ast";
+import { isIdentifier } from "@tfwalk/hcl/syntax/identifier";
+import type { ResourceMode } from "../../addresses/resource";
+import type { ProviderReference, Resource } from "../model";
+import { contentOf } from "./content";
+import { extentOf, type Decoder } from "./decoder";
+import { decodeLifecycle } from "./lifecycle";
+import { checkProviderName, decodeDependsOn, decodeProviderReference, decodeRepetition } from "./meta-arguments";
+import { decodeProvisioners } from "./provisioner";
+import { dataSchema, resourceSchema } from "./schema";
+
+/** How OpenTofu's summaries speak of each mode. */
+export const resourceTerms = {
+  managed: { noun: "resource", type: "resource type name", duplicate: "resource" },
+  data: { noun: "data resource", type: "data source name", duplicate: "data" },
+  ephemeral: { noun: "ephemeral resource", type: "ephemeral resource type name", duplicate: "ephemeral resource" },
+} as const;
+
+export function decodeResource(block: Block, mode: ResourceMode, decoder: Decoder, check?: string): Resource {
+  const {
+    range,
+    labels: [type = "", name = ""],
+  } = block;
+  const address = { mode, type, name };
+  const { attributes, blocks, rest } = contentOf(block, mode === "data" ? dataSchema : resourceSchema, decoder);
+  decoder.checkName(type, resourceTerms[mode].type, range);
+  decoder.checkName(name, `${resourceTerms[mode].noun} name`, range);
+  decoder.reserved(blocks, ["locals"], block.type);
+  if (mode === "ephemeral") rejectProvisioning(blocks, decoder);
+  const lifecycle = decodeLifecycle(decoder.single(blocks, "lifecycle"), address, decoder);
+  const connection = decoder.single(blocks, "connection")?.body;
+  const written = attributes.get("provider")?.expression;
+  return {
+    address,
+    range,
+    extent: extentOf(block),
+    body: rest,
+    repetition: decodeRepetition(attributes, lifecycle.enabled, decoder),
+    provider: (written && decodeProviderReference(written, decoder)) ?? impliedProvider(type, range, decoder),
+    dependsOn: decodeDependsOn(attributes, decoder),
+    preconditions: lifecycle.preconditions,
+    postconditions: lifecycle.postconditions,
+    preventDestroy: lifecycle.preventDestroy,
+    createBeforeDestroy: lifecycle.createBeforeDestroy,
+    ignoreChanges: lifecycle.ignoreChanges,
+    replaceTriggeredBy: lifecycle.replaceTriggeredBy,
+    connection,
+    provisioners: decodeProvisioners(blocks, connection, decoder),
+    check,
+    foreign: lifecycle.foreign,
+  };
+}
+
+export function hasProviderArgument({ provider, range }: Resource): boolean {
+  return provider.range !== range;
+}
+
+function impliedProvider(type: string, range: Range, decoder: Decoder): ProviderReference {
+  const underscore = type.indexOf("_");
+  const name = underscore < 0 ? type : type.slice(0, underscore);
+  if (isIdentifier(type)) checkProviderName(name.toLowerCase(), range, decoder);
+  return { name, alias: undefined, key: undefined, range };
+}
+
+function rejectProvisioning(blocks: readonly Block[], decoder: Decoder): void {
+  for (const { type, range } of blocks) {
+    if (type !== "provisioner" && type !== "connection") continue;
+    const detail = `Only a resource block can hold a ${type} block. Remove it.`;
+    decoder.error("Invalid configuration block for ephemeral resource", detail, range);
+  }
+}

@@ -1,0 +1,185 @@
+import type { JsonStringMode } from "@tfwalk/hcl/syntax/json-body";
+
+/** What a body may hold. It also tells the JSON parser which keys are blocks, and how to read each string. */
+export interface Schema {
+  readonly attributes: ReadonlyMap<string, JsonStringMode>;
+  readonly blocks: ReadonlyMap<string, BlockSchema>;
+  /** Present where the body takes arguments and blocks that are not listed. */
+  readonly otherAttributes?: JsonStringMode;
+  readonly required: readonly string[];
+  /** Which of the listed names only Terraform or a newer OpenTofu knows. */
+  readonly foreign: readonly string[];
+}
+
+export interface BlockSchema {
+  readonly labels: number;
+  readonly labelNames: readonly string[];
+  readonly body: Schema;
+}
+
+interface Description {
+  /** Arguments that are evaluated during the walk. */
+  readonly values?: readonly string[];
+  /** Arguments that are constants, so a JSON string is plain text. */
+  readonly constants?: readonly string[];
+  /** Arguments that are never evaluated: addresses, keywords and types. */
+  readonly names?: readonly string[];
+  readonly blocks?: Readonly<Record<string, BlockSchema>>;
+  readonly others?: JsonStringMode;
+  readonly required?: readonly string[];
+  readonly foreign?: readonly string[];
+}
+
+function body(description: Description): Schema {
+  const { values = [], constants = [], names = [], blocks = {}, others, required = [], foreign = [] } = description;
+  const attributes = new Map<string, JsonStringMode>([
+    ...values.map((name) => [name, "template"] as const),
+    ...constants.map((name) => [name, "literal"] as const),
+    ...names.map((name) => [name, "expression"] as const),
+  ]);
+  return { attributes, blocks: new Map(Object.entries(blocks)), otherAttributes: others, required, foreign };
+}
+
+function block(content: Schema, ...labelNames: string[]): BlockSchema {
+  return { labels: labelNames.length, labelNames, body: content };
+}
+
+const anything = body({ others: "template" });
+const unlabelled = block(anything);
+const repeated = ["count", "for_each"];
+
+// A `dynamic` block holds a provider's body, which may hold `dynamic` blocks in turn.
+const dynamicBlocks = new Map<string, BlockSchema>();
+const providerBody: Schema = { ...anything, blocks: dynamicBlocks };
+const dynamic = block(body({ names: ["iterator"], blocks: { content: block(providerBody) } }), "type");
+dynamicBlocks.set("dynamic", dynamic);
+const providerBlocks = { _: block(providerBody), dynamic };
+
+export const conditionSchema = body({
+  values: ["condition", "error_message"],
+  required: ["condition", "error_message"],
+});
+const condition = block(conditionSchema);
+
+export const variableSchema = body({
+  constants: ["default", "description", "nullable", "sensitive", "ephemeral", "deprecated", "const"],
+  names: ["type"],
+  blocks: { validation: condition },
+  foreign: ["const"],
+});
+
+export const outputSchema = body({
+  values: ["value"],
+  constants: ["description", "sensitive", "ephemeral", "deprecated"],
+  names: ["depends_on", "type"],
+  blocks: { precondition: condition, postcondition: condition },
+  required: ["value"],
+  foreign: ["type"],
+});
+
+const actionTrigger = block(body({ values: ["condition"], names: ["events", "actions", "on_failure"] }));
+
+export const lifecycleSchema = body({
+  values: ["enabled", "prevent_destroy", "destroy"],
+  constants: ["create_before_destroy"],
+  names: ["ignore_changes", "replace_triggered_by"],
+  blocks: { precondition: condition, postcondition: condition, action_trigger: actionTrigger },
+  foreign: ["destroy", "action_trigger"],
+});
+
+export const provisionerSchema = body({
+  names: ["when", "on_failure"],
+  blocks: { ...providerBlocks, connection: unlabelled, lifecycle: unlabelled },
+  others: "template",
+});
+const provisioner = block(provisionerSchema, "type");
+
+const resourceParts = { values: repeated, names: ["provider", "depends_on"], others: "template" } as const;
+const dataBlocks = { ...providerBlocks, lifecycle: block(lifecycleSchema), locals: unlabelled };
+export const dataSchema = body({ ...resourceParts, blocks: dataBlocks });
+export const resourceSchema = body({
+  ...resourceParts,
+  blocks: { ...dataBlocks, connection: unlabelled, provisioner },
+});
+const data = block(dataSchema, "type", "name");
+
+export const moduleLifecycleSchema = body({ values: ["enabled"] });
+export const moduleSchema = body({
+  values: ["source", "version", ...repeated, "ignore_nested_deprecations"],
+  names: ["depends_on", "providers"],
+  blocks: {
+    _: unlabelled,
+    lifecycle: block(moduleLifecycleSchema),
+    locals: unlabelled,
+    provider: block(anything, "type"),
+  },
+  others: "template",
+  required: ["source"],
+  foreign: ["ignore_nested_deprecations"],
+});
+
+export const providerSchema = body({
+  values: [...repeated, "depends_on", "source"],
+  constants: ["alias", "version"],
+  blocks: { ...providerBlocks, lifecycle: unlabelled, locals: unlabelled },
+  others: "template",
+});
+
+export const literalsSchema = body({ others: "literal" });
+export const terraformSchema = body({
+  constants: ["required_version"],
+  names: ["experiments", "language"],
+  blocks: {
+    required_providers: block(literalsSchema),
+    backend: block(literalsSchema, "type"),
+    cloud: block(literalsSchema),
+    encryption: block(literalsSchema),
+    provider_meta: block(literalsSchema, "provider"),
+    state_store: block(literalsSchema, "type"),
+  },
+  foreign: ["state_store"],
+});
+
+export const checkSchema = body({ blocks: { data, assert: condition } });
+
+export const importSchema = body({
+  values: ["id", "for_each", "identity"],
+  names: ["to", "provider"],
+  required: ["to"],
+  foreign: ["identity"],
+});
+
+export const movedSchema = body({ names: ["from", "to"], required: ["from", "to"] });
+
+export const removedLifecycleSchema = body({ constants: ["destroy"] });
+export const removedSchema = body({
+  names: ["from"],
+  blocks: { lifecycle: block(removedLifecycleSchema), provisioner, connection: unlabelled },
+  required: ["from"],
+  foreign: ["connection"],
+});
+
+const actionSchema = body({ values: repeated, names: ["provider"], blocks: { config: block(providerBody) } });
+
+export const fileSchema = body({
+  blocks: {
+    terraform: block(terraformSchema),
+    required_providers: block(literalsSchema),
+    provider: block(providerSchema, "name"),
+    variable: block(variableSchema, "name"),
+    locals: unlabelled,
+    output: block(outputSchema, "name"),
+    module: block(moduleSchema, "name"),
+    resource: block(resourceSchema, "type", "name"),
+    data,
+    ephemeral: block(resourceSchema, "type", "name"),
+    check: block(checkSchema, "name"),
+    import: block(importSchema),
+    moved: block(movedSchema),
+    removed: block(removedSchema),
+    action: block(actionSchema, "type", "name"),
+    language: block(literalsSchema),
+    symbols: block(literalsSchema, "name"),
+  },
+  foreign: ["action", "language", "symbols"],
+});

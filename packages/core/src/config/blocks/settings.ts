@@ -1,0 +1,43 @@
+import type { Block } from "@tfwalk/hcl/syntax/ast";
+import { contentOf } from "./content";
+import type { Decoder } from "./decoder";
+import { decodeVersion } from "./provider";
+import { terraformSchema } from "./schema";
+
+const duplicateSummaries = new Map([
+  ["required_providers", "Duplicate required providers configuration"],
+  ["backend", "Duplicate backend configuration"],
+  ["cloud", "Duplicate cloud configurations"],
+  ["encryption", "Duplicate encryption configuration"],
+  ["provider_meta", "Duplicate provider_meta block"],
+]);
+
+/** The `terraform` blocks of one module. Their form is checked, but only `required_providers` has any effect. */
+export class Settings {
+  readonly #seen = new Map<string, Block>();
+
+  /** Returns the `required_providers` blocks inside. */
+  add(block: Block, decoder: Decoder): readonly Block[] {
+    const { attributes, blocks } = contentOf(block, terraformSchema, decoder);
+    decodeVersion(attributes.get("required_version"), decoder);
+    if (!decoder.isOverride) for (const nested of blocks) this.#checkAlone(nested, decoder);
+    return blocks.filter(({ type }) => type === "required_providers");
+  }
+
+  #checkAlone(block: Block, decoder: Decoder): void {
+    const { type, labels, range } = block;
+    const name = type === "provider_meta" ? [type, ...labels].join(" ") : type;
+    const first = this.#seen.get(name);
+    if (first !== undefined) {
+      const summary = duplicateSummaries.get(type) ?? `Duplicate ${type} block`;
+      decoder.duplicate(summary, `A module has one ${name} block, and this module's`, first.range, range);
+      return;
+    }
+    this.#seen.set(name, block);
+    const backend = this.#seen.get("backend");
+    if ((type === "backend" || type === "cloud") && backend !== undefined && this.#seen.has("cloud")) {
+      const detail = "Each of the two says where the state is kept. Remove one.";
+      decoder.error("Both a backend and a cloud configuration are present", detail, backend.range);
+    }
+  }
+}

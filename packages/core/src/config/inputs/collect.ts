@@ -1,0 +1,114 @@
+import { join, resolve } from "node:path";
+import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
+import type { Block } from "@tfwalk/hcl/syntax/ast";
+import { filenameOf, readOptionFile, readSource } from "../../files/source";
+import { constantScope } from "../blocks/constants";
+import { literalsSchema } from "../blocks/schema";
+import type { LoadContext } from "../context";
+import type { Module } from "../model";
+import { parseSource } from "../parse-cache";
+import { concealed, isSecret, withoutSource } from "../secrets";
+import { VariableInputs, type Input } from "./inputs";
+
+/** `--var NAME=VALUE` or `--var-file FILE`. */
+export type InputOption = { readonly assignment: string } | { readonly file: string };
+
+const ENVIRONMENT_PREFIX = "TF_VAR_";
+
+/** Gathers the inputs from the weakest to the strongest. `names` is the listing of the root module's folder. */
+export function collectInputs(
+  context: LoadContext,
+  root: Module,
+  names: readonly string[],
+  options: readonly InputOption[],
+): { inputs: VariableInputs; diagnostics: readonly Diagnostic[] } {
+  const collector = new Collector(context, root.incomplete || [...root.variables.values()].some(isSecret));
+  collector.addEnvironment();
+  for (const name of automaticFiles(names)) {
+    const path = join(context.directory, name);
+    collector.addFile(path, () => readSource(context, path));
+  }
+  for (const option of options) {
+    if ("assignment" in option) collector.addAssignment(option.assignment);
+    else collector.addFile(resolve(option.file), () => readOptionFile(context, option.file, "fileSize"));
+  }
+  const { given, filenames, diagnostics } = collector;
+  const inputs = new VariableInputs(given, [...filenames], root.variables, constantScope(context.environment));
+  return { inputs, diagnostics };
+}
+
+function automaticFiles(names: readonly string[]): readonly string[] {
+  const defaults = ["terraform.tfvars", "terraform.tfvars.json"].filter((name) => names.includes(name));
+  return [...defaults, ...names.filter((name) => /\.auto\.tfvars(\.json)?$/.test(name))];
+}
+
+class Collector {
+  readonly given = new Map<string, Input>();
+  readonly filenames = new Set<string>();
+  readonly diagnostics: Diagnostic[] = [];
+  readonly #context: LoadContext;
+  readonly #mayHoldSecrets: boolean;
+
+  constructor(context: LoadContext, mayHoldSecrets: boolean) {
+    this.#context = context;
+    this.#mayHoldSecrets = mayHoldSecrets;
+  }
+
+  addEnvironment(): void {
+    const { env } = this.#context;
+    for (const key of Object.keys(env)) {
+      const text = key.startsWith(ENVIRONMENT_PREFIX) ? env[key] : undefined;
+      if (text !== undefined) this.given.set(key.slice(ENVIRONMENT_PREFIX.length), { from: "environment", text });
+    }
+  }
+
+  addAssignment(assignment: string): void {
+    const name = assignment.slice(0, Math.max(assignment.indexOf("="), 0));
+    if (name !== "" && name === name.trim()) {
+      this.given.set(name, { from: "flag", text: assignment.slice(name.length + 1) });
+      return;
+    }
+    // The text is left out, since it may be a secret that lost its name.
+    this.diagnostics.push(error("Invalid -var option", 'Write each one as NAME=VALUE, with no space before the "=".'));
+  }
+
+  addFile(path: string, read: () => SourceFile | Diagnostic): void {
+    const { cache, directory, limits } = this.#context;
+    const { body, diagnostics } = cache.get(path, () => {
+      const source = read();
+      return parseSource(source, source instanceof SourceFile && isJson(source) ? literalsSchema : undefined, limits);
+    });
+    if (body === undefined) {
+      for (const diagnostic of diagnostics) this.diagnostics.push(asVariableFileFailure(diagnostic));
+      return;
+    }
+    this.filenames.add(filenameOf(directory, path));
+    for (const diagnostic of diagnostics) {
+      this.diagnostics.push(this.#mayHoldSecrets ? concealed(diagnostic) : withoutSource(diagnostic));
+    }
+    for (const block of body.blocks) this.diagnostics.push(withoutSource(unexpectedBlock(block)));
+    for (const attribute of body.attributes) this.given.set(attribute.name, { from: "file", attribute });
+  }
+}
+
+/** A pipe has no extension to go by, so OpenTofu looks at its first character. */
+function isJson({ filename, text }: SourceFile): boolean {
+  return filename.endsWith(".json") || (!filename.endsWith(".tfvars") && /^\s*\{/.test(text));
+}
+
+function asVariableFileFailure(diagnostic: Diagnostic): Diagnostic {
+  return diagnostic.summary === "Failed to read file"
+    ? { ...diagnostic, summary: "Failed to read variables file" }
+    : diagnostic;
+}
+
+function unexpectedBlock({ type, range }: Block): Diagnostic {
+  return type === "variable"
+    ? error(
+        "Variable declaration in .tfvars file",
+        "Declare it in a .tf file, and here write only NAME = VALUE.",
+        range,
+      )
+    : error(`Unexpected "${type}" block`, `A variable file holds only values. Did you mean ${type} = { … }?`, range);
+}

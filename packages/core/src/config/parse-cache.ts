@@ -1,0 +1,38 @@
+import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
+import type { Body } from "@tfwalk/hcl/syntax/ast";
+import { parseJsonFile } from "@tfwalk/hcl/syntax/json-body";
+import { parseFile } from "@tfwalk/hcl/syntax/parser";
+import type { Limits } from "../limits";
+import type { Schema } from "./blocks/schema";
+
+export interface ParsedFile {
+  /** Undefined where the file could not be read. */
+  readonly body: Body | undefined;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** `json` is the schema to read the file by, where it is in JSON syntax. */
+export function parseSource(source: SourceFile | Diagnostic, json: Schema | undefined, limits: Limits): ParsedFile {
+  if (!(source instanceof SourceFile)) return { body: undefined, diagnostics: [source] };
+  return json === undefined ? parseFile(source, limits) : parseJsonFile(source, json, limits);
+}
+
+/** Syntax by absolute path. It outlives a load, so that loading again after an edit parses only what changed. */
+export class ParseCache {
+  readonly #files: Map<string, ParsedFile>;
+
+  constructor(files: Iterable<readonly [string, ParsedFile]> = []) {
+    this.#files = new Map(files);
+  }
+
+  get(path: string, parse: () => ParsedFile): ParsedFile {
+    const file = this.#files.get(path) ?? parse();
+    if (file.body !== undefined) this.#files.set(path, file);
+    return file;
+  }
+
+  without(changed: Pick<ReadonlySet<string>, "has">): ParseCache {
+    return new ParseCache([...this.#files].filter(([path]) => !changed.has(path)));
+  }
+}

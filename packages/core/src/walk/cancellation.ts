@@ -1,0 +1,79 @@
+import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+
+export interface Stop {
+  readonly status: "halted" | "aborted";
+  readonly diagnostic: Diagnostic;
+}
+
+/** How long the walk may keep the event loop from signals and progress timers. */
+const TIME_SLICE_MS = 20;
+
+/** Whether the walk should go on. It stops for the caller's signal or for a hook, whichever comes first. */
+export class Cancellation {
+  readonly #controller = new AbortController();
+  readonly #outer: AbortSignal | undefined;
+  readonly #stopped: Promise<void>;
+  #stop: Stop | undefined;
+  #sliceEnd = 0;
+  #pause: Promise<void> | undefined;
+
+  constructor(outer: AbortSignal | undefined) {
+    this.#outer = outer;
+    this.#stopped = new Promise((resolve) => {
+      this.signal.addEventListener("abort", () => {
+        resolve();
+      });
+    });
+    if (outer?.aborted === true) this.#abort();
+    outer?.addEventListener("abort", this.#abort);
+  }
+
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  get stop(): Stop | undefined {
+    return this.#stop;
+  }
+
+  isStopped(): boolean {
+    return this.#stop !== undefined;
+  }
+
+  halt(detail: string): void {
+    this.#end({ status: "halted", diagnostic: error("Walk halted", detail) });
+  }
+
+  /** Waits for `work`, but no longer than the walk goes on: a provider or a hook may never answer. */
+  async until(work: Promise<unknown>): Promise<void> {
+    await Promise.race([work, this.#stopped]);
+  }
+
+  /** A promise to await once the time slice is spent. All share it, or the others would keep the loop blocked. */
+  pause(): Promise<void> | undefined {
+    if (this.#pause === undefined && Date.now() >= this.#sliceEnd) {
+      this.#pause = new Promise((resolve) => {
+        setImmediate(() => {
+          this.#sliceEnd = Date.now() + TIME_SLICE_MS;
+          this.#pause = undefined;
+          resolve();
+        });
+      });
+    }
+    return this.#pause;
+  }
+
+  dispose(): void {
+    this.#outer?.removeEventListener("abort", this.#abort);
+  }
+
+  readonly #abort = (): void => {
+    const detail = "The walk was stopped before its end, so the result is incomplete.";
+    this.#end({ status: "aborted", diagnostic: error("Operation cancelled", detail) });
+  };
+
+  #end(stop: Stop): void {
+    this.#stop ??= stop;
+    this.#controller.abort();
+  }
+}

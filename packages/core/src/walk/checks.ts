@@ -1,0 +1,94 @@
+import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import { SECRET } from "@tfwalk/hcl/values/marks";
+import type { Origin } from "@tfwalk/hcl/values/origin";
+import { boolType, stringType } from "@tfwalk/hcl/values/type";
+import type { Value } from "@tfwalk/hcl/values/value";
+import { inModule } from "../addresses/instance";
+import type { Check, Condition } from "../config/model";
+import { convertOrExplain } from "./conversion";
+import type { Findings } from "./findings";
+import type { CheckReport } from "./result";
+import type { InstanceScope } from "./scope/instance-scope";
+import { describeOrigin } from "./unknowns";
+
+export interface CheckedObject {
+  readonly kind: CheckReport["kind"];
+  /** Its address inside its module instance. */
+  readonly name: string;
+  /** Makes the diagnostic of a condition that is false. */
+  failure(message: string, condition: Range): Diagnostic;
+}
+
+/** Tests validations, preconditions, postconditions and assertions, and notes how each came out. */
+export class Checks {
+  readonly #findings: Findings;
+
+  constructor(findings: Findings) {
+    this.#findings = findings;
+  }
+
+  test(conditions: readonly Condition[], scope: InstanceScope, object: CheckedObject): readonly Diagnostic[] {
+    return conditions.flatMap((condition) => this.#testOne(condition, scope, object));
+  }
+
+  /** A failed assertion warns, and lets the plan go on. */
+  assert(check: Check, scope: InstanceScope): readonly Diagnostic[] {
+    return this.test(check.assertions, scope, {
+      kind: "assertion",
+      name: `check.${check.name}`,
+      failure: (detail, range) => ({ severity: "warning", summary: "Check block assertion failed", detail, range }),
+    });
+  }
+
+  #testOne({ condition, errorMessage }: Condition, scope: InstanceScope, object: CheckedObject): Diagnostic[] {
+    const tested = scope.evaluate(condition);
+    const worded = scope.evaluate(errorMessage);
+    const diagnostics = [...tested.diagnostics, ...worded.diagnostics];
+    if (hasErrors(tested.diagnostics) || scope.instance.isStandIn) return diagnostics;
+
+    const { range } = condition;
+    const address = inModule(scope.instance.address, object.name);
+    const note = (status: CheckReport["status"], message?: string): void => {
+      this.#findings.addCheck({ address, kind: object.kind, status, ...(message !== undefined && { message }), range });
+    };
+    const result = convertOrExplain(tested.value, boolType);
+    if (typeof result === "string" || result.kind === "null") {
+      diagnostics.push(notABool(object, range));
+    } else if (result.kind !== "bool") {
+      note("unknown");
+      this.#noteGap(inModule(scope.instance.tree.path, object.name), object, result.origin, range);
+    } else if (result.value) {
+      note("pass");
+    } else {
+      const message = hasErrors(worded.diagnostics) ? NO_MESSAGE : wordMessage(worded.value);
+      if (message === undefined) {
+        diagnostics.push(error("Invalid error message", "error_message must be a string.", errorMessage.range));
+      }
+      note("fail", message ?? NO_MESSAGE);
+      diagnostics.push(object.failure(message ?? NO_MESSAGE, range));
+    }
+    return diagnostics;
+  }
+
+  #noteGap(subject: string, { kind }: CheckedObject, origin: Origin | undefined, range: Range): void {
+    if (origin?.offline !== true) return;
+    const detail = `This ${kind} cannot be tested, because it depends on ${describeOrigin(origin)}.`;
+    this.#findings.addGap({ kind: "unknown-check", subject, detail, range });
+  }
+}
+
+const NO_MESSAGE = "The condition is false, and its error_message could not be evaluated.";
+
+function notABool({ kind }: CheckedObject, range: Range): Diagnostic {
+  const summary = kind === "validation" ? "Invalid variable validation result" : "Invalid condition result";
+  return error(summary, "A condition must give true or false.", range);
+}
+
+function wordMessage(given: Value): string | undefined {
+  const message = convertOrExplain(given, stringType);
+  if (typeof message === "string" || message.kind === "null") return undefined;
+  if ((message.marks & SECRET) !== 0) return "The condition is false. Its error_message holds a sensitive value, so it is hidden.";
+  if (message.kind === "string") return message.value.trim();
+  return `The condition is false. Its error_message depends on ${describeOrigin(message.origin)}.`;
+}

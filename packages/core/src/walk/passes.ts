@@ -1,0 +1,60 @@
+import type { Cancellation } from "./cancellation";
+import type { Findings } from "./findings";
+
+/** Unwinds a node when the walk stops in the middle of it. */
+export class Interrupted extends Error {}
+
+/**
+ * Runs synchronous evaluation that may need an answer from another process. Such a call yields an unknown and names
+ * the promise of its answer. That pass is dropped, and runs again once the answer is there.
+ */
+export class Passes {
+  readonly #findings: Findings;
+  readonly #cancellation: Cancellation;
+  #awaited: Set<Promise<unknown>> | undefined;
+
+  constructor(findings: Findings, cancellation: Cancellation) {
+    this.#findings = findings;
+    this.#cancellation = cancellation;
+  }
+
+  /** Says that the pass under way lacks `answer`. */
+  waitFor(answer: Promise<unknown>): void {
+    (this.#awaited ??= new Set()).add(answer);
+  }
+
+  /** Whatever `pass` stores must be safe to store again. */
+  async map<Item, Result>(items: readonly Item[], pass: (item: Item) => Result): Promise<Result[]> {
+    const results = new Array<Result>(items.length);
+    let remaining: Iterable<[number, Item]> = items.entries();
+    for (;;) {
+      const dropped: [number, Item][] = [];
+      const answers: Promise<unknown>[] = [];
+      for (const entry of remaining) {
+        const pause = this.#cancellation.pause();
+        if (pause !== undefined) await pause;
+        const mark = this.#findings.mark();
+        this.#throwIfStopped();
+        results[entry[0]] = pass(entry[1]);
+        this.#throwIfStopped();
+        if (this.#awaited === undefined) continue;
+        for (const answer of this.#awaited) answers.push(answer);
+        this.#awaited = undefined;
+        this.#findings.rollBack(mark);
+        dropped.push(entry);
+      }
+      if (dropped.length === 0) return results;
+      await Promise.all(answers);
+      remaining = dropped;
+    }
+  }
+
+  async run<Result>(pass: () => Result): Promise<Result> {
+    const [result] = await this.map([undefined], pass);
+    return result as Result;
+  }
+
+  #throwIfStopped(): void {
+    if (this.#cancellation.isStopped()) throw new Interrupted();
+  }
+}

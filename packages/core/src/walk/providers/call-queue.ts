@@ -1,0 +1,47 @@
+import pLimit, { type LimitFunction } from "p-limit";
+import type { Cancellation } from "../cancellation";
+import { isPromise } from "../hook-runner";
+import type { Passes } from "../passes";
+
+/** The answers of one provider to one kind of request, and the promises of those that are under way. */
+export type Memo<Answer> = Map<string, Answer | Promise<void>>;
+
+/** Asks providers each question once, with no more requests in flight than the walk's parallelism. */
+export class CallQueue {
+  readonly #limit: LimitFunction;
+  readonly #passes: Passes;
+  readonly #cancellation: Cancellation;
+
+  constructor(parallelism: number, passes: Passes, cancellation: Cancellation) {
+    this.#limit = pLimit(parallelism);
+    this.#passes = passes;
+    this.#cancellation = cancellation;
+  }
+
+  /** Undefined where the answer is not there yet: the pass under way is then dropped, and run again once it is. */
+  ask<Answer extends object>(memo: Memo<Answer>, key: string, request: () => Answer | Promise<Answer>): Answer | undefined {
+    let known = memo.get(key);
+    if (known === undefined) {
+      known = this.#start(request, (answer) => memo.set(key, answer));
+      memo.set(key, known);
+    }
+    if (!isPromise(known)) return known;
+    this.#passes.waitFor(known);
+    return undefined;
+  }
+
+  #start<Answer>(request: () => Answer | Promise<Answer>, store: (answer: Answer) => unknown): Answer | Promise<void> {
+    const limit = this.#limit;
+    if (limit.activeCount + limit.pendingCount >= limit.concurrency) {
+      return limit(async () => {
+        if (!this.#cancellation.isStopped()) store(await request());
+      });
+    }
+    // Only the answer shows whether a request is synchronous, so it starts now and takes its slot afterwards.
+    const answer = request();
+    if (!isPromise(answer)) return answer;
+    return limit(async () => {
+      store(await answer);
+    });
+  }
+}

@@ -1,0 +1,97 @@
+import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import type { HclFunction, Parameter } from "@tfwalk/hcl/functions/define";
+import { valueKey } from "@tfwalk/hcl/values/equality";
+import { unmarkDeep, withMarks } from "@tfwalk/hcl/values/marking";
+import { NO_MARKS, type Marks } from "@tfwalk/hcl/values/marks";
+import { reportValue } from "@tfwalk/hcl/values/report";
+import { unknownValue, type Value } from "@tfwalk/hcl/values/value";
+import type { CallResult, ProviderFunction, ProviderParameter } from "../../providers/provider";
+import type { Cancellation } from "../cancellation";
+import { isPromise, type HookRunner } from "../hook-runner";
+import type { CallEvent } from "../hooks";
+import { PLACEHOLDER } from "../unknowns";
+import type { CallQueue } from "./call-queue";
+import { HIDDEN_MESSAGE } from "./problems";
+import type { ProviderInstance } from "./provider-instance";
+
+interface Parts {
+  readonly queue: CallQueue;
+  readonly hooks: HookRunner;
+  readonly cancellation: Cancellation;
+  readonly showSensitive: boolean;
+}
+
+interface Call {
+  readonly instance: ProviderInstance;
+  /** As it is written, with its namespace. */
+  readonly written: string;
+  readonly declared: ProviderFunction;
+  readonly args: readonly Value[];
+  readonly marks: Marks;
+  readonly range: Range;
+}
+
+const STOPPED: CallResult = { kind: "refusal", summary: "Walk halted", detail: "The call was not made." };
+
+/** Makes a provider's function callable from an expression: memoised, seen by hooks, and with its marks kept. */
+export class FunctionCaller {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  bind(instance: ProviderInstance, written: string, name: string, declared: ProviderFunction): HclFunction {
+    return {
+      description: declared.description ?? "",
+      parameters: declared.parameters.map(toParameter),
+      variadic: declared.variadic && toParameter(declared.variadic),
+      returns: declared.returns,
+      mayReturnNull: true,
+      invoke: (args, { range }) => {
+        const marks = args.reduce((all, arg) => all | arg.deepMarks, NO_MARKS);
+        return withMarks(this.#invoke(name, { instance, written, declared, args, marks, range }), marks);
+      },
+    };
+  }
+
+  #invoke(name: string, call: Call): Value {
+    const { instance, declared, args } = call;
+    if (args.some((arg) => arg.kind === "null" && arg.type.kind === "dynamic")) {
+      const reason = "is not called while planning, as it is given a null with no type";
+      return unknownValue(declared.returns, { subject: `${call.written}()`, reason, offline: false });
+    }
+    const key = `${name}(${args.map(valueKey).join()})`;
+    const answer = this.#parts.queue.ask(instance.calls, key, () => this.#send(call));
+    if (answer === undefined) return PLACEHOLDER;
+    if (answer.kind === "value") return answer.value;
+    if (answer.kind === "refusal") throw new Refusal(answer.summary, answer.detail);
+    throw new ValueError(instance.hidesMessages ? HIDDEN_MESSAGE : answer.message, answer.argument ?? 0);
+  }
+
+  #send(call: Call): CallResult | Promise<CallResult> {
+    const { hooks, cancellation, showSensitive } = this.#parts;
+    const event = (): CallEvent => ({
+      function: call.written,
+      supplier: call.instance.node.id,
+      args: call.args.map((arg) => reportValue(arg, { showSensitive })),
+      range: call.range,
+    });
+    const finish = (answer: CallResult): CallResult => {
+      void hooks.run("afterCall", () => ({
+        ...event(),
+        ...(answer.kind === "value" && { result: reportValue(withMarks(answer.value, call.marks), { showSensitive }) }),
+      }));
+      return answer;
+    };
+    void hooks.run("beforeCall", event);
+    if (cancellation.isStopped()) return STOPPED;
+    const answer = call.declared.call(call.args.map((arg) => unmarkDeep(arg)));
+    return isPromise(answer) ? answer.then(finish) : finish(answer);
+  }
+}
+
+function toParameter({ name, type, allowNull, allowUnknown }: ProviderParameter): Parameter {
+  return { name, type, handles: { marks: true, null: allowNull === true, ...(allowUnknown === true && { unknown: "anywhere" }) } };
+}

@@ -1,0 +1,142 @@
+import { error, hasErrors, refusal, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
+import type { Traversal } from "@tfwalk/hcl/syntax/ast";
+import { identical } from "@tfwalk/hcl/values/equality";
+import { valueFromJson } from "@tfwalk/hcl/values/json";
+import { EPHEMERAL, SENSITIVE } from "@tfwalk/hcl/values/marks";
+import type { Origin } from "@tfwalk/hcl/values/origin";
+import { dynamicType, stringType, type Type } from "@tfwalk/hcl/values/type";
+import { NOT_NULL, nullValue, objectValue, stringValue, unknownValue, type MappingValue, type Value } from "@tfwalk/hcl/values/value";
+import type { BlockSchema } from "../../providers/provider";
+import { keepStored, markSensitive, pathsUnder } from "../../state/paths";
+import { member } from "../../state/read";
+import type { StoredInstance } from "../../state/state";
+import { fitToSchema } from "../schema";
+import { offlineOrigin } from "../unknowns";
+import { ignoredPaths } from "./compare";
+import { certaintyOfChange, strongest, type Certainty, type InstanceFacts, type Outcome } from "./outcome";
+
+interface Attributes {
+  readonly id: Value;
+  readonly input: Value;
+  readonly output: Value;
+  readonly triggers: Value;
+}
+
+const NULL = nullValue();
+const SCHEMA: BlockSchema = {
+  attributes: new Map([
+    ["id", { type: stringType, computed: true }],
+    ["input", { type: dynamicType }],
+    ["output", { type: dynamicType, computed: true }],
+    ["triggers_replace", { type: dynamicType }],
+  ]),
+  blocks: new Map(),
+};
+
+/** Plans the one resource type whose provider is built in, and whose rules are therefore known. */
+export function planTerraformData(facts: InstanceFacts): Outcome {
+  const diagnostics = checkArguments(facts);
+  const written = (name: string): Value => facts.body.attributes.get(name)?.value ?? NULL;
+  const [input, triggers] = [written("input"), written("triggers_replace")];
+  const created = { id: unknownId(facts, "yes"), input, output: outputFor(input, facts, "yes"), triggers };
+  const before = facts.stored === undefined ? imported(facts.importId) : storedAttributes(facts.stored);
+  if (before === undefined || hasErrors(diagnostics)) {
+    return { value: toValue(created, facts), action: "create", changes: "no", diagnostics };
+  }
+  return { ...planChange(facts, before, created), before: toValue(before) };
+}
+
+/** OpenTofu checks an attribute's name against the schema before it evaluates, so `try` does not catch a wrong one. */
+export function undeclaredAttribute({ steps }: Traversal, consumed: number): Diagnostic | undefined {
+  const step = steps[steps[consumed]?.kind === "index" ? consumed + 1 : consumed];
+  if (step?.kind !== "attribute" || SCHEMA.attributes.has(step.name)) return undefined;
+  const detail = `terraform_data has no attribute named ${step.name}.${didYouMean(step.name, SCHEMA.attributes.keys())}`;
+  return refusal("Unsupported attribute", detail, step.range);
+}
+
+function planChange(facts: InstanceFacts, before: Attributes, created: Attributes): Outcome {
+  const ignored = ignoredPaths(facts.resource);
+  const wanted = (name: string, value: Value, old: Value): Value =>
+    keepStored(value, old, facts.resource.ignoreChanges === "all" ? ignored : pathsUnder(ignored, name));
+  const input = wanted("input", created.input, before.input);
+  const triggers = wanted("triggers_replace", created.triggers, before.triggers);
+  const inputChanges = certaintyOfChange(isSame(input, before.input), input);
+  const triggersChange = certaintyOfChange(isSame(triggers, before.triggers), triggers);
+  const changedArguments = [...(inputChanges === "no" ? [] : ["input"]), ...(triggersChange === "no" ? [] : ["triggers_replace"])];
+
+  const replaces = strongest([facts.mustReplace, triggersChange]);
+  if (replaces === "yes") return { value: toValue(created, facts), action: "replace", changes: "yes", changedArguments };
+  const outputChanges = strongest([replaces, inputChanges]);
+  const after = {
+    id: replaces === "no" ? before.id : unknownId(facts, replaces),
+    input,
+    output: outputChanges === "no" ? before.output : outputFor(input, facts, outputChanges),
+    triggers,
+  };
+  const value = toValue(after, facts);
+  if (replaces === "maybe" || inputChanges === "maybe") {
+    return { value, action: "exists", changes: outputChanges, changedArguments };
+  }
+  // A value that only becomes sensitive, or stops being so, is an update too.
+  const isUpdate = inputChanges === "yes" || isSensitive(input) !== isSensitive(before.input) || isSensitive(triggers) !== isSensitive(before.triggers);
+  return { value, action: isUpdate ? "update" : "no-op", changes: isUpdate ? "yes" : "no", changedArguments };
+}
+
+function checkArguments({ body, resource }: InstanceFacts): Diagnostic[] {
+  const diagnostics: Diagnostic[] = [];
+  const isPlain = body.blocks.size === 0 && body.attributes.size === Number(body.attributes.has("input"));
+  if (!isPlain) fitToSchema(body, SCHEMA, resource.range, diagnostics);
+  for (const [name, { value, syntax }] of body.attributes) {
+    if (SCHEMA.attributes.get(name)?.computed === true && value.kind !== "null") {
+      diagnostics.push(error(`"${name}" attribute is read-only`, `terraform_data sets ${name} itself.`, syntax.range));
+    } else if ((value.deepMarks & EPHEMERAL) !== 0) {
+      const detail = `${name} is saved in the state, so it cannot hold an ephemeral value.`;
+      diagnostics.push(error("Ephemeral value used in non-ephemeral context", detail, syntax.expression.range));
+    }
+  }
+  return diagnostics;
+}
+
+function originOf({ address }: InstanceFacts, name: string, changes: Certainty): Origin {
+  const subject = `${address}.${name}`;
+  return changes === "maybe"
+    ? offlineOrigin(subject, "may change, depending on a value that tfwalk lacks")
+    : { subject, reason: "is decided during apply", offline: false };
+}
+
+function unknownId(facts: InstanceFacts, changes: Certainty): Value {
+  return unknownValue(stringType, originOf(facts, "id", changes), NOT_NULL);
+}
+
+function outputFor(input: Value, facts: InstanceFacts, changes: Certainty): Value {
+  return input.kind === "null" ? nullValue(input.type) : unknownValue(input.type, originOf(facts, "output", changes));
+}
+
+function imported(id: string | undefined): Attributes | undefined {
+  return id === undefined ? undefined : { id: stringValue(id), input: NULL, output: NULL, triggers: NULL };
+}
+
+function storedAttributes({ attributes, sensitivePaths }: StoredInstance): Attributes {
+  const read = (name: string, type: Type): Value => {
+    const node = member(attributes, name);
+    return markSensitive(node === undefined ? NULL : valueFromJson(node, type), pathsUnder(sensitivePaths, name));
+  };
+  const [input, output] = [read("input", dynamicType), read("output", dynamicType)];
+  return { id: read("id", stringType), input, output, triggers: read("triggers_replace", dynamicType) };
+}
+
+function toValue({ id, input, output, triggers }: Attributes, facts?: InstanceFacts): MappingValue {
+  const entries = new Map<string, Value>();
+  entries.set("id", facts?.mocked?.get("id") ?? id).set("input", input);
+  entries.set("output", facts?.mocked?.get("output") ?? output).set("triggers_replace", triggers);
+  return objectValue(entries);
+}
+
+function isSame(after: Value, before: Value): boolean {
+  return (after.kind === "null" && before.kind === "null") || identical(after, before);
+}
+
+function isSensitive(value: Value): boolean {
+  return (value.deepMarks & SENSITIVE) !== 0;
+}

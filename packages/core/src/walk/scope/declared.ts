@@ -1,0 +1,34 @@
+import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Resolution } from "@tfwalk/hcl/eval/scope";
+import type { Traversal } from "@tfwalk/hcl/syntax/ast";
+import type { Value } from "@tfwalk/hcl/values/value";
+import type { DeclaredSubject } from "../../addresses/reference";
+import { formatResource } from "../../addresses/resource";
+import type { ModuleInstance } from "../module-instance";
+import { undeclaredAttribute } from "../resources/terraform-data";
+import { PLACEHOLDER } from "../unknowns";
+
+/** Undefined where the walk has given the declaration no value. */
+export function resolveDeclared(
+  traversal: Traversal,
+  { subject, consumed }: { readonly subject: DeclaredSubject; readonly consumed: number },
+  instance: ModuleInstance,
+): Resolution | Diagnostic | undefined {
+  if (instance.isStandIn) return { value: PLACEHOLDER, consumed };
+  const found = (value: Value | undefined): Resolution | undefined => value && { value, consumed };
+  switch (subject.kind) {
+    case "variable":
+      return found(instance.variables.get(subject.name));
+    case "local":
+      return found(instance.locals.get(subject.name));
+    case "module":
+      return instance.calls.get(subject.name)?.resolve(traversal);
+    case "module-output":
+      return instance.calls.get(subject.module)?.resolve(traversal);
+    case "resource": {
+      const resource = instance.tree.module.resources.get(formatResource(subject.resource));
+      const planned = resource && instance.resources.get(resource);
+      return (planned?.isExact === true ? undeclaredAttribute(traversal, consumed) : undefined) ?? found(planned?.value);
+    }
+  }
+}

@@ -1,0 +1,84 @@
+import { refusal, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { evaluate } from "@tfwalk/hcl/eval/expression";
+import type { Environment, Evaluation, Resolution, Scope } from "@tfwalk/hcl/eval/scope";
+import type { HclFunction } from "@tfwalk/hcl/functions/define";
+import type { CallExpression, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
+import type { Value } from "@tfwalk/hcl/values/value";
+import type { Config, Repetition } from "../../config/model";
+import { subjectOf } from "../../references/subject";
+import type { Iteration } from "../expansion";
+import type { ModuleInstance } from "../module-instance";
+import { resolveContextual } from "./contextual";
+import { resolveDeclared } from "./declared";
+
+/** What all the scopes of one walk share. */
+export interface ScopeSetting {
+  readonly config: Config;
+  readonly environment: Environment;
+  findFunction(call: CallExpression, scope: InstanceScope): HclFunction | Diagnostic;
+}
+
+/** The names that exist only inside a block. */
+export interface BlockNames {
+  readonly repetition?: Repetition["kind"] | undefined;
+  readonly iteration?: Iteration | undefined;
+  readonly self?: Value | undefined;
+  /** The iterators of the `dynamic` blocks around the expression. They hide every other name. */
+  readonly iterators?: ReadonlyMap<string, Value> | undefined;
+  /** The expression is in no file, so its calls have no edges of their own. Its author sees to it that providers are ready. */
+  readonly adHoc?: boolean | undefined;
+}
+
+/** Gives names their values in one module instance. It only reads: the graph has seen to it that they are ready. */
+export class InstanceScope implements Scope {
+  readonly instance: ModuleInstance;
+  readonly names: BlockNames;
+  readonly #setting: ScopeSetting;
+
+  constructor(setting: ScopeSetting, instance: ModuleInstance, names: BlockNames = {}) {
+    this.#setting = setting;
+    this.instance = instance;
+    this.names = names;
+  }
+
+  get environment(): Environment {
+    return this.#setting.environment;
+  }
+
+  with(names: BlockNames): InstanceScope {
+    return new InstanceScope(this.#setting, this.instance, { ...this.names, ...names });
+  }
+
+  /** The scope in which the call to `child` reads its arguments for that instance. */
+  ofCallTo(child: ModuleInstance): InstanceScope {
+    const names = { repetition: child.tree.caller?.call.repetition?.kind, iteration: child.iteration };
+    return new InstanceScope(this.#setting, child.parent ?? child, names);
+  }
+
+  evaluate(expression: Expression): Evaluation {
+    return evaluate(expression, this);
+  }
+
+  resolve(traversal: Traversal): Resolution | Diagnostic {
+    const iterator = this.names.iterators?.get(traversal.name);
+    if (iterator !== undefined) return { value: iterator, consumed: 0 };
+    const meaning = subjectOf(traversal);
+    switch (meaning.kind) {
+      case "declared":
+        return resolveDeclared(traversal, meaning, this.instance) ?? notAvailable(traversal);
+      case "context":
+        return resolveContextual(meaning.name, traversal, this, this.#setting.config);
+      case "malformed":
+        return { ...meaning.diagnostic, uncatchable: true };
+    }
+  }
+
+  findFunction(call: CallExpression): HclFunction | Diagnostic {
+    return this.#setting.findFunction(call, this);
+  }
+}
+
+function notAvailable({ range }: Traversal): Diagnostic {
+  const detail = `${range.text} has no value: its evaluation failed, was skipped, or was left out by --target or --exclude.`;
+  return refusal("Value not available", detail, range);
+}

@@ -1,0 +1,57 @@
+import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { ModuleTree } from "../../config/model";
+import { LONE } from "../expansion";
+import { mergeInstanceDiagnostics } from "../instance-diagnostics";
+import { ModuleInstance } from "../module-instance";
+import type { Passes } from "../passes";
+import { InstanceScope, type ScopeSetting } from "./instance-scope";
+
+/** The scope of every module instance that the walk has made so far. */
+export class Scopes {
+  readonly root: InstanceScope;
+  readonly #setting: ScopeSetting;
+  readonly #passes: Passes;
+  readonly #byTree = new Map<ModuleTree, InstanceScope[]>();
+  readonly #standIns = new Map<ModuleTree, InstanceScope>();
+
+  constructor(setting: ScopeSetting, passes: Passes) {
+    this.#setting = setting;
+    this.#passes = passes;
+    this.root = this.add(new ModuleInstance(setting.config.root, undefined));
+  }
+
+  add(instance: ModuleInstance): InstanceScope {
+    const scope = new InstanceScope(this.#setting, instance);
+    const known = this.#byTree.get(instance.tree);
+    if (known === undefined) this.#byTree.set(instance.tree, [scope]);
+    else known.push(scope);
+    return scope;
+  }
+
+  /** A module with no instances gets its stand-in, so that its mistakes still show, as in `tofu validate`. */
+  of(tree: ModuleTree): readonly InstanceScope[] {
+    return this.#byTree.get(tree) ?? [this.standIn(tree)];
+  }
+
+  standIn(tree: ModuleTree): InstanceScope {
+    let scope = this.#standIns.get(tree);
+    if (scope === undefined) {
+      const parent = tree.caller === undefined ? undefined : this.standIn(tree.caller.tree).instance;
+      scope = new InstanceScope(this.#setting, new ModuleInstance(tree, parent, LONE, true));
+      this.#standIns.set(tree, scope);
+    }
+    return scope;
+  }
+
+  mapInstances<Result>(tree: ModuleTree, pass: (scope: InstanceScope) => Result): Promise<Result[]> {
+    return this.#passes.map(this.of(tree), pass);
+  }
+
+  async inEachInstance(
+    tree: ModuleTree,
+    pass: (scope: InstanceScope) => readonly Diagnostic[],
+  ): Promise<readonly Diagnostic[]> {
+    const results = await this.mapInstances(tree, (scope) => ({ scope, diagnostics: pass(scope) }));
+    return mergeInstanceDiagnostics(results, ({ scope }) => scope.instance.address);
+  }
+}

@@ -1,0 +1,67 @@
+import { hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { formatPlace } from "@tfwalk/hcl/diagnostics/range";
+import type { Evaluation } from "@tfwalk/hcl/eval/scope";
+import type { Expression } from "@tfwalk/hcl/syntax/ast";
+import type { ModuleTree, Variable } from "../config/model";
+import { finalValue } from "../config/variable-value";
+import type { Checks } from "./checks";
+import type { RootInputs } from "./root-inputs";
+import type { InstanceScope } from "./scope/instance-scope";
+import type { Scopes } from "./scope/scopes";
+
+/** Gives variables their values, and validates them. */
+export class Variables {
+  readonly #scopes: Scopes;
+  readonly #checks: Checks;
+  readonly #inputs: RootInputs;
+
+  constructor(scopes: Scopes, checks: Checks, inputs: RootInputs) {
+    this.#scopes = scopes;
+    this.#checks = checks;
+    this.#inputs = inputs;
+  }
+
+  assign(tree: ModuleTree, variable: Variable): Promise<readonly Diagnostic[]> {
+    return this.#scopes.inEachInstance(tree, (scope) => {
+      const { value, diagnostics } =
+        tree.caller === undefined ? this.#inputs.valueOf(variable) : argumentValue(variable, scope);
+      if (!hasErrors(diagnostics)) scope.instance.variables.set(variable.name, value);
+      return diagnostics;
+    });
+  }
+
+  /** Evaluates an argument of an opaque module, for the sake of its mistakes. */
+  checkArgument(child: ModuleTree, argument: Expression): Promise<readonly Diagnostic[]> {
+    return this.#scopes.inEachInstance(child, (scope) => scope.ofCallTo(scope.instance).evaluate(argument).diagnostics);
+  }
+
+  async validate(tree: ModuleTree, variable: Variable): Promise<readonly Diagnostic[]> {
+    if (variable.validations.length === 0) return [];
+    const argument = tree.caller?.call.arguments.get(variable.name)?.expression;
+    // The argument's line would show a secret that is written there as a literal.
+    const hide = argument !== undefined && (variable.sensitive || variable.ephemeral);
+    return this.#scopes.inEachInstance(tree, (scope) =>
+      this.#checks.test(variable.validations, scope, {
+        kind: "validation",
+        name: `var.${variable.name}`,
+        failure: (message, condition) => ({
+          severity: "error",
+          summary: "Invalid value for variable",
+          detail: `${message}\n\nvar.${variable.name} failed the validation at ${formatPlace(condition)}.`,
+          range: argument?.range ?? variable.range,
+          ...(hide && { hideSource: true }),
+        }),
+      }),
+    );
+  }
+}
+
+function argumentValue(variable: Variable, scope: InstanceScope): Evaluation {
+  const { instance } = scope;
+  const argument = instance.tree.caller?.call.arguments.get(variable.name)?.expression;
+  if (argument === undefined) return finalValue(variable, undefined, variable.range);
+  const given = scope.ofCallTo(instance).evaluate(argument);
+  if (hasErrors(given.diagnostics)) return given;
+  const final = finalValue(variable, given.value, argument.range);
+  return given.diagnostics.length === 0 ? final : { ...final, diagnostics: [...given.diagnostics, ...final.diagnostics] };
+}

@@ -1,0 +1,105 @@
+import { hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { compareAddresses } from "../addresses/order";
+import type { TrackedCall } from "../graph/function-tracker";
+import { CloseNode } from "../nodes/close";
+import { ConfigNode } from "../nodes/config-node";
+import { assembleWalk, type WalkParts, type WalkSetup } from "./assemble";
+import { executeCustomNode, isExecutable } from "./node-context";
+import type { WalkOptions } from "./options";
+import { reportOutputs } from "./output-reports";
+import { reportFunctions } from "./providers/function-reports";
+import { checkMoves } from "./resources/move-checks";
+import { planOrphans } from "./resources/orphans";
+import type { FunctionReport, PlanResult } from "./result";
+import { walkGraph, type Walked } from "./walker";
+
+/** One walk of a built graph. Whoever starts it must close it. */
+export class Walk {
+  readonly parts: WalkParts;
+  readonly #setup: WalkSetup;
+  readonly #showSensitive: boolean;
+  #walked: Walked | undefined;
+
+  private constructor(setup: WalkSetup, parts: WalkParts, { showSensitive = false }: WalkOptions) {
+    this.parts = parts;
+    this.#setup = setup;
+    this.#showSensitive = showSensitive;
+  }
+
+  static async run(setup: WalkSetup, options: WalkOptions): Promise<Walk> {
+    const walk = new Walk(setup, await assembleWalk(setup, options), options);
+    try {
+      if (!hasErrors(walk.parts.diagnostics)) await walk.#visitAll();
+    } catch (bug) {
+      walk.parts.cancellation.halt("The walk failed.");
+      await walk.close();
+      throw bug;
+    }
+    return walk;
+  }
+
+  /** False where its variables, state or mocks could not be read. */
+  get hasRun(): boolean {
+    return this.#walked !== undefined;
+  }
+
+  /** In a canonical order, each once. */
+  diagnostics(): Diagnostic[] {
+    const { inputs, providers, cancellation } = this.parts;
+    const all = [...this.parts.diagnostics, inputs.unsetError, ...(this.#walked?.diagnostics ?? []), ...providers.warnings(), cancellation.stop?.diagnostic];
+    return distinct(all.filter((diagnostic) => diagnostic !== undefined));
+  }
+
+  /** The functions that are called, and all the others that the providers in `offers` have. */
+  functions(calls: readonly TrackedCall[], offers: readonly TrackedCall[] = []): FunctionReport[] {
+    return reportFunctions(calls, offers, this.parts.providers, this.#setup.findSupplier);
+  }
+
+  result(): PlanResult {
+    const { config, calls } = this.#setup;
+    const { scopes, findings, targeting, backdrop, cancellation, resources } = this.parts;
+    const root = scopes.root.instance;
+    // What the state has beyond the configuration can be told only once every instance is known.
+    const isWhole = this.hasRun && !cancellation.isStopped();
+    const orphans = isWhole && backdrop.state ? planOrphans(backdrop.state, config, root, targeting) : undefined;
+    const diagnostics = [...this.diagnostics(), ...(isWhole ? checkMoves(config, scopes) : []), ...(orphans?.diagnostics ?? [])];
+    const isPartial = !isWhole || targeting.isPartial;
+    const outputs = reportOutputs(root, findings, { stored: backdrop.storedOutputs, isPartial, showSensitive: this.#showSensitive });
+    return {
+      status: cancellation.stop?.status ?? (hasErrors(diagnostics) ? "failed" : "complete"),
+      steps: this.#walked?.steps ?? [],
+      ...outputs,
+      resources: [...resources.reports, ...(orphans?.reports ?? [])].sort((a, b) => compareAddresses(a.address, b.address)),
+      checks: findings.checks(),
+      functions: this.functions(calls),
+      diagnostics,
+      gaps: findings.gaps(),
+    };
+  }
+
+  async close(): Promise<void> {
+    await this.parts.providers.closeAll();
+    this.parts.cancellation.dispose();
+  }
+
+  async #visitAll(): Promise<void> {
+    const { graph } = this.#setup.built;
+    const { hooks, cancellation, parallelism } = this.parts;
+    await cancellation.until(Promise.resolve(hooks.run("beforeWalk", () => ({ steps: graph.order }))));
+    this.#walked = await walkGraph(graph, { hooks, cancellation, parallelism, execute: (id) => this.#execute(id) });
+  }
+
+  #execute(id: string): readonly Diagnostic[] | Promise<readonly Diagnostic[]> {
+    const { config, built } = this.#setup;
+    const node = built.nodes.get(id);
+    const faults = built.faults.get(id);
+    if (faults !== undefined || node === undefined || !isExecutable(node)) return faults ?? [];
+    if (node instanceof ConfigNode || node instanceof CloseNode) return node.execute(this.parts);
+    return executeCustomNode(node, config, this.parts, this.#showSensitive);
+  }
+}
+
+function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const keyOf = ({ summary, detail, range }: Diagnostic): string => `${range?.filename ?? ""}:${range?.startOffset ?? 0}:${summary}:${detail}`;
+  return [...new Map([...new Set(diagnostics)].map((diagnostic) => [keyOf(diagnostic), diagnostic])).values()];
+}

@@ -1,0 +1,70 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, existsSync, openSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { cleanEnv, cliPath, runCli, temporaryFolder } from "./support/cli";
+
+const seed = join(__dirname, "../fixtures/cases/lua-seed");
+const start = (...args: string[]) => spawn(process.execPath, [cliPath, ...args], { env: cleanEnv });
+
+test("plans the founding example", () => {
+  const { status, stdout, stderr } = runCli(["plan"], { cwd: seed });
+  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+  expect(stdout).toMatch(
+    /provider\[[^]*output\.test[^]*Changes to Outputs:[^]*cat = "meow"[^]*cow = "moo"[^]*dog = "woof"/,
+  );
+});
+
+test("-chdir moves the paths of other options too", () => {
+  const folder = temporaryFolder({ "main.tf": 'variable "v" {}', "site.vars": "v = 7" });
+  expect(runCli([`-chdir=${folder}`, "eval", "-var-file=site.vars"], { input: "var.v\n" }).stdout).toBe("7\n");
+});
+
+test("a closed pipe ends quietly", async () => {
+  const locals = Array.from({ length: 5000 }, (_, index) => `v${index} = 1`).join("\n");
+  const child = start("graph", "--json", temporaryFolder({ "main.tf": `locals {\n${locals}\n}` }));
+  child.stdout.once("data", () => child.stdout.destroy());
+  expect(await Promise.all([text(child.stderr), once(child, "close")])).toEqual(["", [0, null]]);
+});
+
+(existsSync("/dev/full") ? test : test.skip)("a full disk ends with a message", () => {
+  const full = openSync("/dev/full", "w");
+  const result = spawnSync(process.execPath, [cliPath, "graph", seed], {
+    stdio: ["ignore", full, "pipe"],
+    encoding: "utf8",
+  });
+  closeSync(full);
+  expect(result).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^tfwalk: Cannot write to stdout: ENOSPC.*\n$/),
+  });
+});
+
+test.each(["SIGINT", "SIGTERM"] as const)("%s aborts a plan, which still prints its document", async (signal) => {
+  const folder = temporaryFolder({
+    "main.tf": `terraform {
+      required_providers {
+        slow = { source = "acme/slow" }
+      }
+    }
+    output "a" { value = provider::slow::wait() }`,
+  });
+  writeFileSync(
+    join(folder, "slow.cjs"),
+    `module.exports = require(${JSON.stringify(join(cliPath, "../provider.js"))}).defineProvider({
+      functions: {
+        wait: {
+          parameters: [],
+          returns: "string",
+          run: () => new Promise(() => { console.error("waiting"); setTimeout(() => {}, 1000); }),
+        },
+      },
+    });`,
+  );
+  const child = start("plan", "--json", `--provider=acme/slow=${join(folder, "slow.cjs")}`, folder);
+  child.stderr.once("data", () => child.kill(signal));
+  const [stdout, exit] = await Promise.all([text(child.stdout), once(child, "close")]);
+  expect(exit).toEqual([1, null]);
+  expect(JSON.parse(stdout)).toMatchObject({ status: "aborted", outputs: {} });
+});
