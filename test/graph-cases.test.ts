@@ -15,7 +15,11 @@ async function build({ name, graphArgs = [] }, reduce) {
   const valuesOf = (flag) => graphArgs.filter((_, at) => graphArgs[at - 1] === flag);
   const inputs = valuesOf("--var").map((assignment) => ({ assignment }));
   const config = await load(join(folder, name), { inputs, env: {} });
-  const { graph, diagnostics } = buildGraph(config, { target: valuesOf("--target"), exclude: valuesOf("--exclude"), reduce });
+  const { graph, diagnostics } = buildGraph(config, {
+    target: valuesOf("--target"),
+    exclude: valuesOf("--exclude"),
+    reduce,
+  });
   return { graph, errors: diagnostics.filter(({ severity }) => severity === "error") };
 }
 

@@ -1,10 +1,23 @@
 import { viewGraph } from "@tfwalk/library/api/queries";
-import { block, BUILT_IN, call, dependenciesOf, graphOf, locals, output, REQUIRES_BUILT_IN, resource } from "@tfwalk/transformers/test-support/graphs";
+import {
+  block,
+  BUILT_IN,
+  call,
+  dependenciesOf,
+  graphOf,
+  locals,
+  output,
+  REQUIRES_BUILT_IN,
+  resource,
+} from "@tfwalk/transformers/test-support/graphs";
 import fc from "fast-check";
 
 const settings = { seed: 20240401, numRuns: 60 };
 const ALIASES = ["blue", "green"];
-const requiresAliases = REQUIRES_BUILT_IN.replace('terraform" }', 'terraform", configuration_aliases = [terraform.blue, terraform.green] }');
+const requiresAliases = REQUIRES_BUILT_IN.replace(
+  'terraform" }',
+  'terraform", configuration_aliases = [terraform.blue, terraform.green] }',
+);
 
 /** Each place where a call can stand: the text of the declaration, and the vertex that holds the call. */
 const places = [
@@ -24,7 +37,11 @@ const aliasOrDefault = fc.constantFrom(undefined, ...ALIASES);
 const moduleShape = (depth) =>
   fc.record({
     calls: fc.array(fc.record({ place: fc.constantFrom(...places), alias: aliasOrDefault }), { maxLength: 4 }),
-    handed: fc.record({ default: fc.constantFrom("inherit", undefined, ...ALIASES), blue: aliasOrDefault, green: aliasOrDefault }),
+    handed: fc.record({
+      default: fc.constantFrom("inherit", undefined, ...ALIASES),
+      blue: aliasOrDefault,
+      green: aliasOrDefault,
+    }),
     children: depth === 0 ? fc.constant([]) : fc.array(moduleShape(depth - 1), { maxLength: 2 }),
   });
 
@@ -43,7 +60,10 @@ function write(shape, { folder, prefix, seen }, files, expected) {
     const entries = handed.map(([name, given]) => `${spell(name)} = ${spell(given)}`);
     const order = at > 0 ? `depends_on = [module.m${at - 1}]` : "";
     parts.push(call(`m${at}`, `./m${at}`, `providers = { ${entries.join(", ")} }`, order));
-    const childSeen = { ...seen, ...Object.fromEntries(handed.map(([name, given]) => [name, seen[given ?? "default"]])) };
+    const childSeen = {
+      ...seen,
+      ...Object.fromEntries(handed.map(([name, given]) => [name, seen[given ?? "default"]])),
+    };
     write(child, { folder: `${folder}m${at}/`, prefix: `${prefix}module.m${at}.`, seen: childSeen }, files, expected);
   });
   files[`${folder}main.tf`] = parts.join("");
@@ -69,7 +89,9 @@ test("every call has a path to its supplier, before and after reduction", async 
 
     const { graph, diagnostics } = await graphOf(files);
     expect(diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
-    const callEdges = graph.filterEdges((_key, { reasons }) => reasons.some(({ kind }) => kind === "provider-function"));
+    const callEdges = graph.filterEdges((_key, { reasons }) =>
+      reasons.some(({ kind }) => kind === "provider-function"),
+    );
     expect(callEdges.map((key) => graph.extremities(key)).sort()).toEqual(expected.sort());
     const reduced = expectReduction(graph, true);
     expect(expected.filter(([caller, supplier]) => !dependenciesOf(reduced, caller).has(supplier))).toEqual([]);
@@ -77,7 +99,11 @@ test("every call has a path to its supplier, before and after reduction", async 
   await fc.assert(property, settings);
 });
 
-const tangle = fc.array(fc.record({ isResource: fc.boolean(), reads: fc.array(fc.nat(), { maxLength: 4 }) }), { minLength: 1, maxLength: 40, size: "max" });
+const tangle = fc.array(fc.record({ isResource: fc.boolean(), reads: fc.array(fc.nat(), { maxLength: 4 }) }), {
+  minLength: 1,
+  maxLength: 40,
+  size: "max",
+});
 
 function tangleText(items, acyclic) {
   const nameOf = (at) => `${items[at].isResource ? "terraform_data" : "local"}.n${at}`;
@@ -99,7 +125,8 @@ test("the view of resources keeps exactly the paths between them", async () => {
   const property = fc.asyncProperty(tangle, fc.boolean(), async (items, acyclic) => {
     const { graph } = await graphOf(tangleText(items, acyclic));
     const view = viewGraph(graph, { resources: true }).graph;
-    const resourcesBelow = (from, id) => [...dependenciesOf(from, id)].filter((other) => other.startsWith("terraform_data")).sort();
+    const resourcesBelow = (from, id) =>
+      [...dependenciesOf(from, id)].filter((other) => other.startsWith("terraform_data")).sort();
     expect(view.order).toBe(items.filter(({ isResource }) => isResource).length);
     expect(view.mapNodes((id) => resourcesBelow(view, id))).toEqual(view.mapNodes((id) => resourcesBelow(graph, id)));
   });

@@ -1,5 +1,15 @@
 import { viewGraph, why } from "@tfwalk/library/api/queries";
-import { block, BUILT_IN, call, edgeLines, graphOf, locals, output, REQUIRES_BUILT_IN, resource } from "@tfwalk/transformers/test-support/graphs";
+import {
+  block,
+  BUILT_IN,
+  call,
+  edgeLines,
+  graphOf,
+  locals,
+  output,
+  REQUIRES_BUILT_IN,
+  resource,
+} from "@tfwalk/transformers/test-support/graphs";
 
 const WEST = 'provider["registry.opentofu.org/hashicorp/aws"].west';
 let graph;
@@ -14,7 +24,8 @@ beforeAll(async () => {
       block('resource "aws_vpc" "this"', "provider = aws.west", "count = 1", "name = local.name") +
       call("app", "./app", "vpc = aws_vpc.this[0].id") +
       output("url", "module.app.url"),
-    "app/main.tf": block('variable "vpc"') + resource("server", "input = var.vpc") + output("url", "terraform_data.server.id"),
+    "app/main.tf":
+      block('variable "vpc"') + resource("server", "input = var.vpc") + output("url", "terraform_data.server.id"),
   }));
 });
 
@@ -23,7 +34,13 @@ describe("why", () => {
     ["output.url", "var.cidr", "output.url (expand)", "var.cidr", 6],
     ["output.url (expand)", "module.app", "output.url (expand)", "module.app.output.url (expand)", 1],
     ["module.app.url", "aws_vpc.this[0].id", "module.app.output.url (expand)", "aws_vpc.this (expand)", 3],
-    ['module.app["a.b"].terraform_data.server', "module.app.var.vpc", "module.app.terraform_data.server (expand)", "module.app.var.vpc (expand, input)", 1],
+    [
+      'module.app["a.b"].terraform_data.server',
+      "module.app.var.vpc",
+      "module.app.terraform_data.server (expand)",
+      "module.app.var.vpc (expand, input)",
+      1,
+    ],
     ["module.app", "provider.aws.west", "module.app.var.vpc (expand, input)", WEST, 2],
     ["resource.aws_vpc.this", WEST, "aws_vpc.this (expand)", WEST, 1],
     ["aws_vpc.this", "provider::terraform::encode_expr", "aws_vpc.this (expand)", BUILT_IN, 2],
@@ -35,10 +52,17 @@ describe("why", () => {
   });
 
   test("says when the dependency runs the other way", () => {
-    expect(why(graph, "var.cidr", "local.name")).toMatchObject({ reversed: true, edges: [{ from: "local.name (expand)" }] });
+    expect(why(graph, "var.cidr", "local.name")).toMatchObject({
+      reversed: true,
+      edges: [{ from: "local.name (expand)" }],
+    });
   });
 
-  test.each([["local.alone", "output.url"], ["var.cidr", "var.cidr"], ["provider.aws.west", "local.name"]])("finds nothing between %s and %s", (from, to) => {
+  test.each([
+    ["local.alone", "output.url"],
+    ["var.cidr", "var.cidr"],
+    ["provider.aws.west", "local.name"],
+  ])("finds nothing between %s and %s", (from, to) => {
     expect(why(graph, from, to)).toEqual({ edges: [], reversed: false, diagnostics: [] });
   });
 
@@ -50,7 +74,9 @@ describe("why", () => {
     ["provider::terraform::encode_exp", "Did you mean provider::terraform::encode_expr?"],
     ["provider.google", "A provider that nothing uses has no vertex."],
   ])("advises on %s", (address, advice) => {
-    expect(why(graph, address, "var.cidr").diagnostics).toEqual([expect.objectContaining({ detail: expect.stringContaining(advice) })]);
+    expect(why(graph, address, "var.cidr").diagnostics).toEqual([
+      expect.objectContaining({ detail: expect.stringContaining(advice) }),
+    ]);
   });
 });
 
@@ -67,7 +93,10 @@ describe("viewGraph", () => {
 
   test.each([
     [{ focus: "aws_vpc.this", depth: 0 }, ["aws_vpc.this (expand)"]],
-    [{ focus: "aws_vpc.this", depth: 1 }, ["aws_vpc.this (expand)", "local.name (expand)", "module.app.var.vpc (expand, input)", WEST, `${WEST} (close)`]],
+    [
+      { focus: "aws_vpc.this", depth: 1 },
+      ["aws_vpc.this (expand)", "local.name (expand)", "module.app.var.vpc (expand, input)", WEST, `${WEST} (close)`],
+    ],
     [{ focus: "local.alone" }, ["local.alone (expand)", "root"]],
     [{ focus: "var.cidr", resources: true, depth: 1 }, ["aws_vpc.this (expand)", "var.cidr"]],
   ])("with %j", (options, nodes) => {

@@ -20,13 +20,18 @@ test.each([
   };
   const { graph, diagnostics } = await graphOf(text, { transformers: (standard) => arrange(standard, { transform }) });
   expect(diagnostics).toEqual([]);
-  expect(graph.outNeighbors("policy.p").sort()).toEqual(["local.a (expand)", BUILT_IN, "terraform_data.first (expand)"]);
+  expect(graph.outNeighbors("policy.p").sort()).toEqual([
+    "local.a (expand)",
+    BUILT_IN,
+    "terraform_data.first (expand)",
+  ]);
   expect(graph.inNeighbors("policy.p")).toEqual([`${BUILT_IN} (close)`]);
   expect(graph.filterNodes((id) => graph.inDegree(id) === 0)).toEqual(["root"]);
 });
 
 test("targeting keeps what a transformer's edge leads to", async () => {
-  const transform = (draft) => draft.connect(draft.find("terraform_data.first")[0], "terraform_data.second (expand)", { kind: "policy" });
+  const transform = (draft) =>
+    draft.connect(draft.find("terraform_data.first")[0], "terraform_data.second (expand)", { kind: "policy" });
   const { graph } = await withTransformer(transform, { target: ["terraform_data.first"] });
   expect(graph.hasNode("terraform_data.second (expand)")).toBe(true);
 });
@@ -36,7 +41,9 @@ test("standard transformers have the names of their classes, and can be left out
     expect(standard.map(({ name }) => name)).toEqual(standard.map(({ constructor }) => constructor.name));
     return standard.filter(({ name }) => name !== "ProviderFunctionTransformer");
   };
-  const { graph } = await graphOf(REQUIRES_BUILT_IN + output("x", "provider::terraform::encode_expr(1)"), { transformers });
+  const { graph } = await graphOf(REQUIRES_BUILT_IN + output("x", "provider::terraform::encode_expr(1)"), {
+    transformers,
+  });
   expect(graph.nodes()).toEqual(["output.x (expand)", "root"]);
 });
 
@@ -77,7 +84,9 @@ test("the graph is the same on every build, and graphology's libraries accept it
   const [first, second] = [await graphOf(text), await graphOf(text)];
   expect(JSON.stringify(first.graph)).toBe(JSON.stringify(second.graph));
   expect(hasCycle(first.graph)).toBe(false);
-  const waves = [BUILT_IN, "terraform_data.first (expand)", "root"].map((id) => first.graph.getNodeAttribute(id, "wave"));
+  const waves = [BUILT_IN, "terraform_data.first (expand)", "root"].map((id) =>
+    first.graph.getNodeAttribute(id, "wave"),
+  );
   expect(waves).toEqual([1, 2, 4]);
 });
 
@@ -85,9 +94,12 @@ describe("a cycle", () => {
   const marked = (graph) => graph.filterEdges((_key, { cycle }) => cycle).map((key) => graph.source(key));
 
   test("is explained by its shortest loop, which survives reduction", async () => {
-    const source = locals("a = local.b", "b = local.c", "c = [local.a, local.d]", "d = local.c") + output("x", "local.a");
+    const source =
+      locals("a = local.b", "b = local.c", "c = [local.a, local.d]", "d = local.c") + output("x", "local.a");
     const { graph, diagnostics } = await graphOf(source, { reduce: true });
-    expect(briefly(diagnostics)).toEqual(["error: Cycle: local.a (expand), local.b (expand), local.c (expand), local.d (expand) @4"]);
+    expect(briefly(diagnostics)).toEqual([
+      "error: Cycle: local.a (expand), local.b (expand), local.c (expand), local.d (expand) @4",
+    ]);
     expect(diagnostics[0].detail).toContain("local.d (expand) waits for local.c (expand)\n    main.tf:5: d = local.c");
     expect(marked(graph)).toEqual(["local.c (expand)", "local.d (expand)"]);
     expect(graph.mapNodes((_id, { wave }) => wave)).toEqual([1, 1, 1, 1, 2, 3]);
@@ -103,7 +115,9 @@ describe("a cycle", () => {
   });
 
   test("is reported once for each component", async () => {
-    const { diagnostics } = await graphOf(locals("a = local.b", "b = local.a", "c = [local.a, local.d]", "d = local.c"));
+    const { diagnostics } = await graphOf(
+      locals("a = local.b", "b = local.a", "c = [local.a, local.d]", "d = local.c"),
+    );
     expect(diagnostics).toHaveLength(2);
   });
 

@@ -54,7 +54,10 @@ test.each([
 });
 
 test("a mistake in a module is reported once, however often the module is called", async () => {
-  const { diagnostics } = await graphOf({ "main.tf": call("a", "./m") + call("b", "./m"), "m/main.tf": output("x", "var.absent") });
+  const { diagnostics } = await graphOf({
+    "main.tf": call("a", "./m") + call("b", "./m"),
+    "m/main.tf": output("x", "var.absent"),
+  });
   expect(briefly(diagnostics)).toEqual(["warning: Reference to undeclared input variable @2"]);
 });
 

@@ -1,4 +1,5 @@
 import type { Draft } from "@tfwalk/core/graph/draft";
+import type { GraphNode } from "@tfwalk/core/nodes/capabilities";
 import { ProviderCloseNode } from "@tfwalk/core/nodes/close";
 import { ModuleCloseNode } from "@tfwalk/core/nodes/module";
 import { ProviderNode } from "@tfwalk/core/nodes/provider";
@@ -13,12 +14,17 @@ export class CloseProviderTransformer implements StandardTransformer {
   transform(draft: Draft): readonly Diagnostic[] {
     for (const provider of draft.graph.vertices) {
       if (!(provider.value instanceof ProviderNode)) continue;
-      // A module's (close) waits for the providers inside it, but does not use them.
-      const users = provider.in.filter(({ from }) => !(from.value instanceof ModuleCloseNode));
+      const users = provider.in
+        .map(({ from }) => from)
+        .filter((from) => from !== provider && canUseProvider(from.value));
       const close = draft.addVertex(new ProviderCloseNode(provider.value));
-      draft.graph.link(close, provider, [reason]);
-      for (const { from } of users) if (from !== provider) draft.graph.link(close, from, [reason]);
+      for (const vertex of [provider, ...users]) draft.graph.link(close, vertex, [reason]);
     }
     return [];
   }
+}
+
+/** A module's (close) waits for the providers inside it, and a provider's for those that call it. Neither uses them. */
+function canUseProvider(node: GraphNode): boolean {
+  return !(node instanceof ModuleCloseNode || node instanceof ProviderCloseNode);
 }

@@ -5,7 +5,11 @@ const CALL = "provider::terraform::encode_expr(1)";
 test.each([
   ["a literal path", 'templatefile("${path.module}/inner.tftpl", {})', true],
   ["a path from a local", "core::templatefile(local.path, {})", true],
-  ["a template inside a template", 'templatefile("outer.tftpl", { dir = path.module, id = terraform_data.a.id })', true],
+  [
+    "a template inside a template",
+    'templatefile("outer.tftpl", { dir = path.module, id = terraform_data.a.id })',
+    true,
+  ],
   ["variables from a local", 'templatefile("outer.tftpl", local.variables)', true],
   ["a template that renders itself", 'templatefile("again.tftpl", {})', true],
   ["a path that loading cannot know", "templatefile(terraform_data.a.id, {})", false],
@@ -14,7 +18,11 @@ test.each([
   ["a provider that is not declared", 'templatefile("stranger.tftpl", {})', false],
 ])("a call in a template, with %s", async (_, expression, connected) => {
   const { graph, diagnostics } = await graphOf({
-    "main.tf": REQUIRES_BUILT_IN + block("locals", 'path = "inner.tftpl"', 'variables = { dir = "." }') + resource("a") + output("x", expression),
+    "main.tf":
+      REQUIRES_BUILT_IN +
+      block("locals", 'path = "inner.tftpl"', 'variables = { dir = "." }') +
+      resource("a") +
+      output("x", expression),
     "inner.tftpl": `Text\n\${${CALL}}`,
     "outer.tftpl": '${id}${templatefile("${dir}/inner.tftpl", {})}',
     "again.tftpl": `\${templatefile("again.tftpl", {})}\${${CALL}}`,
