@@ -1,1 +1,1 @@
-export {};
+export { defineFunction, defineProvider, type ProviderDefinition } from "@tfwalk/providers/define";

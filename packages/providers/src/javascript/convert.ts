@@ -19,13 +19,16 @@ export function toScriptJson(value: Value, toFloat: (number: Numeric) => number)
 
 /** A script's result as the type that its function declares. */
 export function fromScriptJson(json: string, type: Type, limits: Limits): Value {
-  const value = valueFromData(JSON.parse(json), limits);
+  return fitResult(valueFromData(JSON.parse(json), limits), type);
+}
+
+export function fitResult(value: Value, type: Type): Value {
   try {
     rejectLooseFit(value, type);
     return convert(value, type);
   } catch (error) {
     if (!(error instanceof ValueError)) throw error;
-    throw new ValueError(`the result does not fit the function's @returns type: ${error.message}`);
+    throw new ValueError(`the result does not fit the function's return type: ${error.message}`);
   }
 }
 
