@@ -1,1 +1,19 @@
-export {};
+export { evaluate, type EvaluateOptions, type EvaluateResult } from "./language/evaluate";
+export { parseExpression, parseFile, type ParseOptions } from "./language/parse";
+export { callsIn, referencesIn } from "./language/uses";
+export { walk, type Syntax, type Visitor } from "@tfwalk/hcl/syntax/walk";
+
+export type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+export type { Position, Range } from "@tfwalk/hcl/diagnostics/range";
+export type {
+  Attribute,
+  Block,
+  Body,
+  CallExpression,
+  Expression,
+  Step,
+  TemplatePart,
+  Traversal,
+} from "@tfwalk/hcl/syntax/ast";
+export type { ParsedExpression, ParsedFile } from "@tfwalk/hcl/syntax/parser";
+export type { ValueReport } from "@tfwalk/hcl/values/report";

@@ -1,4 +1,5 @@
-import type { Attribute, Block, Body, CallExpression, Expression, Step, TemplatePart, Traversal } from "./ast";
+import type { Block, Body, CallExpression, Step, TemplatePart, Traversal } from "./ast";
+import { inSourceOrder, type Syntax } from "./walk";
 
 export interface UseVisitor {
   traversal(traversal: Traversal): void;
@@ -9,7 +10,7 @@ export interface UseVisitor {
  * Visits each call, and each traversal whose name no `for` or `dynamic` binds, in source order. A branch that
  * evaluation would not take is visited too.
  */
-export function visitUses(syntax: Expression | Body | Attribute | Block, visitor: UseVisitor): void {
+export function visitUses(syntax: Syntax, visitor: UseVisitor): void {
   if ("kind" in syntax) visitPart(syntax, visitor, undefined);
   else if ("expression" in syntax) visitPart(syntax.expression, visitor, undefined);
   else if ("labels" in syntax) visitBlock(syntax, visitor, undefined);
@@ -22,11 +23,6 @@ type Bound = { readonly name: string | undefined; readonly outer: Bound } | unde
 function isBound(name: string, bound: Bound): boolean {
   for (let link = bound; link !== undefined; link = link.outer) if (link.name === name) return true;
   return false;
-}
-
-function inSourceOrder({ attributes, blocks }: Body): readonly (Attribute | Block)[] {
-  if (blocks.length === 0) return attributes;
-  return [...attributes, ...blocks].sort((a, b) => a.range.startOffset - b.range.startOffset);
 }
 
 function visitBody(body: Body, visitor: UseVisitor, bound: Bound): void {

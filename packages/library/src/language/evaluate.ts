@@ -1,0 +1,67 @@
+import { error, hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
+import { basicScope } from "@tfwalk/hcl/eval/basic-scope";
+import { evaluate as evaluateInScope } from "@tfwalk/hcl/eval/expression";
+import type { FileSystem } from "@tfwalk/hcl/file-system";
+import type { LanguageLimits } from "@tfwalk/hcl/limits";
+import type { Expression } from "@tfwalk/hcl/syntax/ast";
+import { valueFromData } from "@tfwalk/hcl/values/data";
+import { reportValue, type ValueReport } from "@tfwalk/hcl/values/report";
+import type { Value } from "@tfwalk/hcl/values/value";
+import { limitsOf, type LimitOptions } from "./limits";
+import { parseExpression } from "./parse";
+
+export interface EvaluateOptions extends LimitOptions {
+  /** Plain data for each name that the expression starts from: `{ var: { region: "eu-west-1" } }`. */
+  readonly variables?: Readonly<Record<string, unknown>> | undefined;
+  /** Otherwise a sensitive part of the result is null. */
+  readonly showSensitive?: boolean | undefined;
+}
+
+export interface EvaluateResult {
+  /** Undefined after an error. */
+  readonly value: ValueReport | undefined;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly gaps: readonly Gap[];
+}
+
+function refuse(): never {
+  throw new Refusal("File access not allowed", "evaluate() reads no files. Pass the content in as a variable.");
+}
+
+const noFiles: FileSystem = { status: refuse, read: refuse, readChunks: refuse, list: refuse, realPath: refuse };
+
+/** Evaluates an expression, or its text, with the built-in functions. It reads no files. */
+export function evaluate(expression: Expression | string, options: EvaluateOptions = {}): EvaluateResult {
+  const limits = limitsOf(options);
+  const parsed =
+    typeof expression === "string" ? parseExpression(expression, options) : { expression, diagnostics: [] };
+  const { variables, faults } = readVariables(options.variables ?? {}, limits);
+  const earlier = [...parsed.diagnostics, ...faults];
+  if (hasErrors(earlier)) return { value: undefined, diagnostics: earlier, gaps: [] };
+
+  const gaps: Gap[] = [];
+  const reportGap = (gap: Gap): void => void gaps.push(gap);
+  const environment = { files: noFiles, directory: process.cwd(), homeDirectory: undefined, limits, reportGap };
+  const { value, diagnostics } = evaluateInScope(parsed.expression, basicScope(environment, variables));
+  const report = hasErrors(diagnostics) ? undefined : reportValue(value, options);
+  return { value: report, diagnostics: [...earlier, ...diagnostics], gaps };
+}
+
+function readVariables(
+  given: Readonly<Record<string, unknown>>,
+  limits: LanguageLimits,
+): { variables: ReadonlyMap<string, Value>; faults: readonly Diagnostic[] } {
+  const variables = new Map<string, Value>();
+  const faults: Diagnostic[] = [];
+  for (const [name, data] of Object.entries(given)) {
+    try {
+      variables.set(name, valueFromData(data, limits));
+    } catch (thrown) {
+      if (thrown instanceof Refusal) faults.push(thrown.at(undefined));
+      else if (!(thrown instanceof ValueError)) throw thrown;
+      else faults.push(error("Invalid variable value", `The value of ${name} is not plain data: ${thrown.message}.`));
+    }
+  }
+  return { variables, faults };
+}

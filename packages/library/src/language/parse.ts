@@ -1,0 +1,31 @@
+import { fileSchema, literalsSchema } from "@tfwalk/core/config/blocks/schema";
+import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
+import { parseJsonFile } from "@tfwalk/hcl/syntax/json-body";
+import * as parser from "@tfwalk/hcl/syntax/parser";
+import { limitsOf, type LimitOptions } from "./limits";
+
+export interface ParseOptions extends LimitOptions {
+  /** For ranges and messages. Nothing is read from the disk. */
+  readonly filename?: string | undefined;
+}
+
+/**
+ * Always gives a body: after a mistake, it holds what could be read. A `filename` that ends in `.json` selects the JSON
+ * syntax: of a configuration for `.tf.json` and `.tofu.json`, else of a variable file.
+ */
+export function parseFile(text: string, options: ParseOptions = {}): parser.ParsedFile {
+  const source = sourceOf(text, options.filename ?? "<file>");
+  if (!source.filename.endsWith(".json")) return parser.parseFile(source, limitsOf(options));
+  const schema = /\.(tf|tofu)\.json$/.test(source.filename) ? fileSchema : literalsSchema;
+  return parseJsonFile(source, schema, limitsOf(options));
+}
+
+/** After an error, the expression may be of the kind `invalid`. */
+export function parseExpression(text: string, options: ParseOptions = {}): parser.ParsedExpression {
+  return parser.parseExpression(sourceOf(text, options.filename ?? "<expression>"), limitsOf(options));
+}
+
+function sourceOf(text: unknown, filename: string): SourceFile {
+  if (typeof text !== "string") throw new TypeError('Expected text to parse. Was the file read without "utf8"?');
+  return new SourceFile(filename, text);
+}
