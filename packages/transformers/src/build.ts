@@ -3,7 +3,7 @@ import type { BuiltGraph } from "@tfwalk/core/graph/built";
 import { Draft } from "@tfwalk/core/graph/draft";
 import { publish } from "@tfwalk/core/graph/publish";
 import type { GraphNode } from "@tfwalk/core/nodes/capabilities";
-import { distinct } from "./distinct";
+import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
 import { standardPipeline } from "./pipeline";
 import { runPipeline, type ChooseTransformers } from "./run";
 import { parseSelection } from "./selection";

@@ -21,8 +21,14 @@ export class Mocks {
 
   valuesOf({ address, resource }: ResourceNode, scope: InstanceScope): MockValues | undefined {
     if (this.overrides.size === 0 && this.defaults.size === 0) return undefined;
-    const instance = { module: scope.instance.steps, resource: { ...resource.address, key: scope.names.iteration?.key } };
-    return merged([this.defaults.get(`${resource.address.mode} ${resource.address.type}`), ...this.#matching(address, instance)]);
+    const instance = {
+      module: scope.instance.steps,
+      resource: { ...resource.address, key: scope.names.iteration?.key },
+    };
+    return merged([
+      this.defaults.get(`${resource.address.mode} ${resource.address.type}`),
+      ...this.#matching(address, instance),
+    ]);
   }
 
   outputsOf(instance: ModuleInstance): MockValues | undefined {

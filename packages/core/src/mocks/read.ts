@@ -28,12 +28,18 @@ const DEFAULTS = new Map([
 const TEST_BLOCKS = ["run", "variables", "provider", "test"];
 
 /** Reads the blocks of `tofu test` that stand in for providers and modules. */
-export function readMocks(source: SourceFile, config: Config, environment: Environment): { mocks: Mocks; diagnostics: readonly Diagnostic[] } {
+export function readMocks(
+  source: SourceFile,
+  config: Config,
+  environment: Environment,
+): { mocks: Mocks; diagnostics: readonly Diagnostic[] } {
   const { body, diagnostics } = parseFile(source, config.limits);
   const reader = new MockReader(config, basicScope(environment, new Map()));
   if (hasErrors(diagnostics)) return { mocks: reader.mocks, diagnostics };
   for (const { name, range } of body.attributes) {
-    reader.diagnostics.push(error("Unsupported argument", `A mock file holds only blocks. Move ${name} into one.`, range));
+    reader.diagnostics.push(
+      error("Unsupported argument", `A mock file holds only blocks. Move ${name} into one.`, range),
+    );
   }
   reader.readBlocks(body);
   return reader;
@@ -61,7 +67,9 @@ class MockReader {
       } else if (mode !== undefined) {
         this.mocks.defaults.set(`${mode} ${block.labels[0] ?? ""}`, this.#readValues(block, "defaults"));
       } else if (TEST_BLOCKS.includes(type)) {
-        this.diagnostics.push(warning("Block not used", `tfwalk takes only mocks from this file, so it skips this ${type} block.`, range));
+        this.diagnostics.push(
+          warning("Block not used", `tfwalk takes only mocks from this file, so it skips this ${type} block.`, range),
+        );
       } else {
         const known = [...OVERRIDES.keys(), ...DEFAULTS.keys(), "mock_provider"];
         const detail = `A mock file takes ${known.join(", ")}.${didYouMean(type, known)}`;
@@ -80,11 +88,18 @@ class MockReader {
     }
     const target = instanceAddressOf(expression);
     if (target === undefined || (target.resource?.mode ?? "module") !== takes) {
-      this.diagnostics.push(error("Invalid override target", `${block.type} takes the address of ${noun}, with no quotes.`, expression.range));
+      this.diagnostics.push(
+        error(
+          "Invalid override target",
+          `${block.type} takes the address of ${noun}, with no quotes.`,
+          expression.range,
+        ),
+      );
       return;
     }
     const keyless = formatInstance(withoutKeys(target));
-    const problem = this.#whyMissing(target, keyless, expression.range) ?? this.#undeclaredOutput(keyless, values, block.range);
+    const problem =
+      this.#whyMissing(target, keyless, expression.range) ?? this.#undeclaredOutput(keyless, values, block.range);
     if (problem !== undefined) this.diagnostics.push(problem);
     this.mocks.overrides.set(keyless, [...(this.mocks.overrides.get(keyless) ?? []), { target, values }]);
   }
@@ -99,8 +114,10 @@ class MockReader {
       }
       const { value, diagnostics } = evaluate(expression, this.#scope);
       this.diagnostics.push(...diagnostics);
-      if (isMapping(value)) values = new Map(Array.from(value.entries, ([key, part]) => [key, withMarks(part, value.marks)]));
-      else if (!hasErrors(diagnostics)) this.diagnostics.push(error("Invalid override values", `${name} must be an object.`, expression.range));
+      if (isMapping(value))
+        values = new Map(Array.from(value.entries, ([key, part]) => [key, withMarks(part, value.marks)]));
+      else if (!hasErrors(diagnostics))
+        this.diagnostics.push(error("Invalid override values", `${name} must be an object.`, expression.range));
     }
     return values;
   }
@@ -112,13 +129,24 @@ class MockReader {
       if (child === undefined) break;
       tree = child;
     }
-    const isDeclared = resource === undefined ? tree.path === keyless : inModule(tree.path, formatResource(resource)) === keyless && tree.module.resources.has(formatResource(resource));
+    const isDeclared =
+      resource === undefined
+        ? tree.path === keyless
+        : inModule(tree.path, formatResource(resource)) === keyless &&
+          tree.module.resources.has(formatResource(resource));
     if (isDeclared) return undefined;
     if (tree.opaque !== undefined) {
-      return warning("Mock not used", `${keyless} is inside ${tree.path}, which ${tree.opaque}. Use override_module on that.`, range);
+      return warning(
+        "Mock not used",
+        `${keyless} is inside ${tree.path}, which ${tree.opaque}. Use override_module on that.`,
+        range,
+      );
     }
     const names = [...tree.module.resources.keys(), ...Array.from(tree.children.keys(), (name) => `module.${name}`)];
-    const near = didYouMean(keyless, names.map((name) => inModule(tree.path, name)));
+    const near = didYouMean(
+      keyless,
+      names.map((name) => inModule(tree.path, name)),
+    );
     return error("Invalid override target", `The configuration has no ${keyless}.${near}`, range);
   }
 
@@ -127,6 +155,10 @@ class MockReader {
     if (tree === undefined || tree.opaque !== undefined) return undefined;
     const stray = [...values.keys()].find((name) => !tree.module.outputs.has(name));
     if (stray === undefined) return undefined;
-    return warning("Output not found", `${keyless} has no output named ${stray}.${didYouMean(stray, tree.module.outputs.keys())}`, range);
+    return warning(
+      "Output not found",
+      `${keyless} has no output named ${stray}.${didYouMean(stray, tree.module.outputs.keys())}`,
+      range,
+    );
   }
 }

@@ -45,7 +45,9 @@ export function applyMoves(instances: readonly StoredInstance[], config: Config)
   const moved = instances.map((instance): StoredInstance => {
     const explicit = moves.length === 0 ? instance.address : follow(instance.address, byOrigin);
     const address = withImpliedKey(explicit, config, mentioned);
-    return address === instance.address ? instance : { ...instance, address, movedFrom: formatInstance(instance.address) };
+    return address === instance.address
+      ? instance
+      : { ...instance, address, movedFrom: formatInstance(instance.address) };
   });
   return settle(instances, moved);
 }
@@ -55,7 +57,8 @@ function settle(before: readonly StoredInstance[], after: readonly StoredInstanc
   const current = new Map<string, StoredInstance>();
   const diagnostics: Diagnostic[] = [];
   for (const instance of after) {
-    if (instance.movedFrom === undefined && instance.deposed === undefined) current.set(formatInstance(instance.address), instance);
+    if (instance.movedFrom === undefined && instance.deposed === undefined)
+      current.set(formatInstance(instance.address), instance);
   }
   for (const [index, instance] of after.entries()) {
     if (instance.movedFrom === undefined || instance.deposed !== undefined) continue;
@@ -72,7 +75,10 @@ function settle(before: readonly StoredInstance[], after: readonly StoredInstanc
 }
 
 /** Follows a chain of moves. The innermost one goes first, or a module's move would carry its resources out of reach. */
-function follow(start: ResourceInstanceAddress, byOrigin: ReadonlyMap<string, readonly PlacedMove[]>): ResourceInstanceAddress {
+function follow(
+  start: ResourceInstanceAddress,
+  byOrigin: ReadonlyMap<string, readonly PlacedMove[]>,
+): ResourceInstanceAddress {
   const used = new Set<PlacedMove>();
   const step = (address: ResourceInstanceAddress): ResourceInstanceAddress | undefined => {
     for (const origin of enclosingAddresses(address)) {
@@ -91,7 +97,10 @@ function follow(start: ResourceInstanceAddress, byOrigin: ReadonlyMap<string, re
 }
 
 /** The names match already, so only the keys are left to compare. */
-function destinationOf(address: ResourceInstanceAddress, { tree, move }: PlacedMove): ResourceInstanceAddress | undefined {
+function destinationOf(
+  address: ResourceInstanceAddress,
+  { tree, move }: PlacedMove,
+): ResourceInstanceAddress | undefined {
   const { from, to } = move;
   const all = movesAllInstances(move);
   const above = address.module.slice(0, depthOf(tree));
@@ -101,7 +110,10 @@ function destinationOf(address: ResourceInstanceAddress, { tree, move }: PlacedM
 
   if (from.resource !== undefined && to.resource !== undefined) {
     if (!all && from.resource.key !== address.resource.key) return undefined;
-    return { module: [...above, ...to.module], resource: all ? { ...to.resource, key: address.resource.key } : to.resource };
+    return {
+      module: [...above, ...to.module],
+      resource: all ? { ...to.resource, key: address.resource.key } : to.resource,
+    };
   }
   const rekey = (step: ModuleStep, at: number): ModuleStep =>
     all && at === to.module.length - 1 ? { ...step, key: matched.at(-1)?.key } : step;
@@ -110,13 +122,18 @@ function destinationOf(address: ResourceInstanceAddress, { tree, move }: PlacedM
 }
 
 /** Adding or removing `count` moves an object to or from index 0, unless a `moved` block speaks of the resource. */
-function withImpliedKey(address: ResourceInstanceAddress, config: Config, mentioned: ReadonlySet<string>): ResourceInstanceAddress {
+function withImpliedKey(
+  address: ResourceInstanceAddress,
+  config: Config,
+  mentioned: ReadonlySet<string>,
+): ResourceInstanceAddress {
   const { module, resource } = address;
   if (resource.key !== undefined && resource.key !== 0) return address;
   const path = formatInstance(withoutKeys({ module }));
   const declared = config.modules.get(path)?.module.resources.get(formatResource(resource));
   const kind = declared?.repetition?.kind;
-  if (declared === undefined || kind === "for_each" || mentioned.has(inModule(path, formatResource(resource)))) return address;
+  if (declared === undefined || kind === "for_each" || mentioned.has(inModule(path, formatResource(resource))))
+    return address;
   const key = kind === "count" ? 0 : undefined;
   return key === resource.key ? address : { module, resource: { ...resource, key } };
 }

@@ -69,7 +69,10 @@ function whyUnusable(root: JsonNode, filename: string): Diagnostic | undefined {
   }
   if (version.digits === "4") return undefined;
   const advice = Number(version.digits) < 4 ? `OpenTofu upgrades it as it reads: ${PULL}.` : "Upgrade tfwalk.";
-  return fail("Unsupported state file format", `has format version ${version.digits}, and tfwalk reads version 4. ${advice}`);
+  return fail(
+    "Unsupported state file format",
+    `has format version ${version.digits}, and tfwalk reads version 4. ${advice}`,
+  );
 }
 
 class Malformed extends ValueError {
@@ -100,7 +103,8 @@ function readResource(resource: JsonNode): StoredInstance[] {
 function readModule(node: JsonNode | undefined): readonly ModuleStep[] {
   if (node === undefined || textOf(node) === "") return [];
   const address = parseInstanceAddress(textOf(node) ?? "");
-  if (address === undefined || address.resource !== undefined) throw new Malformed("a module address is malformed", node);
+  if (address === undefined || address.resource !== undefined)
+    throw new Malformed("a module address is malformed", node);
   return address.module;
 }
 

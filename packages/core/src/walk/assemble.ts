@@ -54,7 +54,8 @@ export interface WalkParts extends WalkContext {
 export async function assembleWalk(setup: WalkSetup, options: WalkOptions): Promise<WalkParts> {
   const { config, built, findSupplier, keepOpen } = setup;
   const { parallelism = 10, showSensitive = false, showValues = false } = options;
-  if (!Number.isInteger(parallelism) || parallelism < 1) throw new TypeError("parallelism must be a whole number, 1 or more.");
+  if (!Number.isInteger(parallelism) || parallelism < 1)
+    throw new TypeError("parallelism must be a whole number, 1 or more.");
 
   const findings = new Findings();
   const environment = environmentOf(config, findings);
@@ -66,10 +67,25 @@ export async function assembleWalk(setup: WalkSetup, options: WalkOptions): Prom
   const queue = new CallQueue(parallelism, passes, cancellation);
   const targeting = new Targeting(built.targets, built.excludes);
   const checks = new Checks(findings);
-  const scopes: Scopes = new Scopes({ config, environment, findFunction: (call, scope) => functions.find(call, scope) }, passes);
+  const scopes: Scopes = new Scopes(
+    { config, environment, findFunction: (call, scope) => functions.find(call, scope) },
+    passes,
+  );
   const expander = new Expander(scopes, findings, config.limits.instances);
 
-  const shared = { config, scopes, passes, findings, cancellation, hooks, queue, checks, expander, targeting, showSensitive };
+  const shared = {
+    config,
+    scopes,
+    passes,
+    findings,
+    cancellation,
+    hooks,
+    queue,
+    checks,
+    expander,
+    targeting,
+    showSensitive,
+  };
   const providers = new Providers({ ...shared, findSupplier, keepOpen, called: firstCalls(setup.calls) });
   const functions = new FunctionFinder(built.tracker, providers, new FunctionCaller(shared));
   return {
@@ -81,7 +97,13 @@ export async function assembleWalk(setup: WalkSetup, options: WalkOptions): Prom
     variables: new Variables(scopes, checks, inputs),
     outputs: new Outputs(scopes, checks),
     modules: new Modules({ ...shared, ...backdrop }),
-    resources: new Resources({ ...shared, ...backdrop, providers, showValues, resourceProviders: built.resourceProviders }),
+    resources: new Resources({
+      ...shared,
+      ...backdrop,
+      providers,
+      showValues,
+      resourceProviders: built.resourceProviders,
+    }),
     diagnostics: [...inputs.diagnostics, ...backdrop.diagnostics],
   };
 }

@@ -83,7 +83,12 @@ class BodyEvaluator {
     }
     for (const [key, value] of this.#entries(collection, parts.forEach, scope)) {
       if (hasErrors(this.diagnostics)) return;
-      const iterator = objectValue(new Map([["key", key], ["value", value]]));
+      const iterator = objectValue(
+        new Map([
+          ["key", key],
+          ["value", value],
+        ]),
+      );
       const inner = within(withMarks(iterator, collection.marks));
       const labels = parts.labels === undefined ? [] : labelsOf(this.#value(parts.labels, inner));
       group.bodies.push({ ...this.body(parts.content, inner), labels });

@@ -88,7 +88,8 @@ function notABool({ kind }: CheckedObject, range: Range): Diagnostic {
 function wordMessage(given: Value): string | undefined {
   const message = convertOrExplain(given, stringType);
   if (typeof message === "string" || message.kind === "null") return undefined;
-  if ((message.marks & SECRET) !== 0) return "The condition is false. Its error_message holds a sensitive value, so it is hidden.";
+  if ((message.marks & SECRET) !== 0)
+    return "The condition is false. Its error_message holds a sensitive value, so it is hidden.";
   if (message.kind === "string") return message.value.trim();
   return `The condition is false. Its error_message depends on ${describeOrigin(message.origin)}.`;
 }

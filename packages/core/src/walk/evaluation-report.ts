@@ -10,5 +10,8 @@ export interface ValueResult {
 }
 
 export function reportEvaluation({ value, diagnostics }: Evaluation, showSensitive: boolean): ValueResult {
-  return { value: hasErrors(diagnostics) ? undefined : reportValue(closeStoredObjects(value), { showSensitive }), diagnostics };
+  return {
+    value: hasErrors(diagnostics) ? undefined : reportValue(closeStoredObjects(value), { showSensitive }),
+    diagnostics,
+  };
 }

@@ -22,7 +22,9 @@ export class Modules {
     const block = { name: `module.${call.name}`, repetition: call.repetition, range: call.range };
     const { expansions, diagnostics } = await expander.expand(tree, block);
     for (const { scope, expansion } of expansions) {
-      const instances = iterationsOf(expansion).map((iteration) => new ModuleInstance(child, scope.instance, iteration));
+      const instances = iterationsOf(expansion).map(
+        (iteration) => new ModuleInstance(child, scope.instance, iteration),
+      );
       const mocked = new Map<ModuleInstance, ReadonlyMap<string, Value>>();
       for (const instance of instances) {
         const outputs = mocks.outputsOf(instance);

@@ -18,7 +18,11 @@ interface Options {
   readonly showSensitive: boolean;
 }
 
-export function reportOutputs(root: ModuleInstance, findings: Findings, options: Options): Pick<PlanResult, "outputs" | "removedOutputs"> {
+export function reportOutputs(
+  root: ModuleInstance,
+  findings: Findings,
+  options: Options,
+): Pick<PlanResult, "outputs" | "removedOutputs"> {
   const declared = root.tree.module.outputs;
   const outputs = byName(root.outputs).map(([name, planned]): [string, OutputReport] => {
     const value = closeStoredObjects(planned);
@@ -29,7 +33,10 @@ export function reportOutputs(root: ModuleInstance, findings: Findings, options:
     const before = options.stored.get(name);
     const action = actionOf(value, before);
     const isCompared = before !== undefined && action !== "no-op";
-    return [name, { ...reportValue(value, options), action, ...(isCompared && { before: reportValue(before, options) }) }];
+    return [
+      name,
+      { ...reportValue(value, options), action, ...(isCompared && { before: reportValue(before, options) }) },
+    ];
   });
   const removed = byName(options.stored).filter(([name]) => !declared.has(name) && !options.isPartial);
   return {

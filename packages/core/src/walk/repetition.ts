@@ -27,7 +27,9 @@ export function decodeRepetition(kind: Repetition["kind"], value: Value, range: 
   if (value.kind === "null") return invalid(`${kind} cannot be null.`);
   if (kind === "count") return decodeCount(value, context);
   if ((value.marks & SECRET) !== 0) {
-    return invalid(`${kind} cannot be sensitive or ephemeral, since the addresses of the instances would give it away.`);
+    return invalid(
+      `${kind} cannot be sensitive or ephemeral, since the addresses of the instances would give it away.`,
+    );
   }
   return kind === "enabled" ? decodeEnabled(value, context) : decodeForEach(value, context);
 }

@@ -42,12 +42,18 @@ export function fitToSchema(
 function reportUnsupported(body: EvaluatedBody, schema: BlockSchema, diagnostics: Diagnostic[]): void {
   for (const [name, { syntax }] of body.attributes) {
     if (schema.attributes.has(name) || (schema.blocks.has(name) && syntax.range.filename.endsWith(".json"))) continue;
-    const advice = schema.blocks.has(name) ? " Write it as a block, with no =." : didYouMean(name, schema.attributes.keys());
-    diagnostics.push(error("Unsupported argument", `This block takes no argument named ${name}.${advice}`, syntax.range));
+    const advice = schema.blocks.has(name)
+      ? " Write it as a block, with no =."
+      : didYouMean(name, schema.attributes.keys());
+    diagnostics.push(
+      error("Unsupported argument", `This block takes no argument named ${name}.${advice}`, syntax.range),
+    );
   }
   for (const [type, { range }] of body.blocks) {
     if (schema.blocks.has(type)) continue;
-    const advice = schema.attributes.has(type) ? " Write it as an argument, with =." : didYouMean(type, schema.blocks.keys());
+    const advice = schema.attributes.has(type)
+      ? " Write it as an argument, with =."
+      : didYouMean(type, schema.blocks.keys());
     diagnostics.push(error("Unsupported block type", `This block takes no ${type} block.${advice}`, range));
   }
 }
@@ -69,7 +75,8 @@ function fitGroup(
       return objectValue(new Map(bodies.map((body) => [body.labels[0] ?? "", fit(body)])));
     case "single":
     case "group":
-      if (bodies.length > 1) diagnostics.push(error("Duplicate block", "Only one such block is allowed.", group?.range));
+      if (bodies.length > 1)
+        diagnostics.push(error("Duplicate block", "Only one such block is allowed.", group?.range));
       return bodies[0] === undefined && nesting === "single" ? nullValue() : fit(bodies[0] ?? EMPTY_BODY);
   }
 }

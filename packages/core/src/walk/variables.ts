@@ -63,5 +63,7 @@ function argumentValue(variable: Variable, scope: InstanceScope): Evaluation {
   const given = scope.ofCallTo(instance).evaluate(argument);
   if (hasErrors(given.diagnostics)) return given;
   const final = finalValue(variable, given.value, argument.range);
-  return given.diagnostics.length === 0 ? final : { ...final, diagnostics: [...given.diagnostics, ...final.diagnostics] };
+  return given.diagnostics.length === 0
+    ? final
+    : { ...final, diagnostics: [...given.diagnostics, ...final.diagnostics] };
 }

@@ -1,4 +1,5 @@
 import { hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
 import { compareAddresses } from "../addresses/order";
 import type { TrackedCall } from "../graph/function-tracker";
 import { CloseNode } from "../nodes/close";
@@ -46,8 +47,14 @@ export class Walk {
   /** In a canonical order, each once. */
   diagnostics(): Diagnostic[] {
     const { inputs, providers, cancellation } = this.parts;
-    const all = [...this.parts.diagnostics, inputs.unsetError, ...(this.#walked?.diagnostics ?? []), ...providers.warnings(), cancellation.stop?.diagnostic];
-    return distinct(all.filter((diagnostic) => diagnostic !== undefined));
+    const all = [
+      ...this.parts.diagnostics,
+      inputs.unsetError,
+      ...(this.#walked?.diagnostics ?? []),
+      ...providers.warnings(),
+      cancellation.stop?.diagnostic,
+    ];
+    return distinct([...new Set(all)].filter((diagnostic) => diagnostic !== undefined));
   }
 
   /** The functions that are called, and all the others that the providers in `offers` have. */
@@ -62,14 +69,24 @@ export class Walk {
     // What the state has beyond the configuration can be told only once every instance is known.
     const isWhole = this.hasRun && !cancellation.isStopped();
     const orphans = isWhole && backdrop.state ? planOrphans(backdrop.state, config, root, targeting) : undefined;
-    const diagnostics = [...this.diagnostics(), ...(isWhole ? checkMoves(config, scopes) : []), ...(orphans?.diagnostics ?? [])];
+    const diagnostics = [
+      ...this.diagnostics(),
+      ...(isWhole ? checkMoves(config, scopes) : []),
+      ...(orphans?.diagnostics ?? []),
+    ];
     const isPartial = !isWhole || targeting.isPartial;
-    const outputs = reportOutputs(root, findings, { stored: backdrop.storedOutputs, isPartial, showSensitive: this.#showSensitive });
+    const outputs = reportOutputs(root, findings, {
+      stored: backdrop.storedOutputs,
+      isPartial,
+      showSensitive: this.#showSensitive,
+    });
     return {
       status: cancellation.stop?.status ?? (hasErrors(diagnostics) ? "failed" : "complete"),
       steps: this.#walked?.steps ?? [],
       ...outputs,
-      resources: [...resources.reports, ...(orphans?.reports ?? [])].sort((a, b) => compareAddresses(a.address, b.address)),
+      resources: [...resources.reports, ...(orphans?.reports ?? [])].sort((a, b) =>
+        compareAddresses(a.address, b.address),
+      ),
       checks: findings.checks(),
       functions: this.functions(calls),
       diagnostics,
@@ -97,9 +114,4 @@ export class Walk {
     if (node instanceof ConfigNode || node instanceof CloseNode) return node.execute(this.parts);
     return executeCustomNode(node, config, this.parts, this.#showSensitive);
   }
-}
-
-function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const keyOf = ({ summary, detail, range }: Diagnostic): string => `${range?.filename ?? ""}:${range?.startOffset ?? 0}:${summary}:${detail}`;
-  return [...new Map([...new Set(diagnostics)].map((diagnostic) => [keyOf(diagnostic), diagnostic])).values()];
 }

@@ -2,7 +2,7 @@ import type { BuiltGraph } from "@tfwalk/core/graph/built";
 import type { DependencyGraph } from "@tfwalk/core/graph/graph";
 import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { build, type BuildOptions } from "@tfwalk/transformers/build";
-import { distinct } from "@tfwalk/transformers/distinct";
+import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
 import { modelOf, type Config } from "./load";
 
 export type { BuildOptions };

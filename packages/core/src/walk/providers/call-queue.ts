@@ -19,13 +19,17 @@ export class CallQueue {
   }
 
   /** Undefined where the answer is not there yet: the pass under way is then dropped, and run again once it is. */
-  ask<Answer extends object>(memo: Memo<Answer>, key: string, request: () => Answer | Promise<Answer>): Answer | undefined {
+  ask<Answer extends object>(
+    memo: Memo<Answer>,
+    key: string,
+    request: () => Answer | Promise<Answer>,
+  ): Answer | undefined {
     let known = memo.get(key);
     if (known === undefined) {
       known = this.#start(request, (answer) => memo.set(key, answer));
       memo.set(key, known);
     }
-    if (!isPromise(known)) return known;
+    if (!(known instanceof Promise)) return known;
     this.#passes.waitFor(known);
     return undefined;
   }

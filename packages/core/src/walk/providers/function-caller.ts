@@ -93,5 +93,9 @@ export class FunctionCaller {
 }
 
 function toParameter({ name, type, allowNull, allowUnknown }: ProviderParameter): Parameter {
-  return { name, type, handles: { marks: true, null: allowNull === true, ...(allowUnknown === true && { unknown: "anywhere" }) } };
+  return {
+    name,
+    type,
+    handles: { marks: true, null: allowNull === true, ...(allowUnknown === true && { unknown: "anywhere" }) },
+  };
 }

@@ -14,6 +14,7 @@ import { offlineOrigin, PLACEHOLDER } from "../unknowns";
 import type { FunctionCaller } from "./function-caller";
 import { ProviderInstance } from "./provider-instance";
 import type { Providers } from "./providers";
+import { typeFunction } from "./type-function";
 
 /** Finds the function behind a call. It configures nothing: the call's edge has seen to that. */
 export class FunctionFinder {
@@ -34,6 +35,7 @@ export class FunctionFinder {
 
   find(call: CallExpression, scope: InstanceScope): HclFunction | Diagnostic {
     const name = parseFunctionName(call.name);
+    if (call.name === "type" && scope.names.adHoc === true) return typeFunction;
     if (name?.kind === "core") return findBuiltin(name.name) ?? unknownFunction(call, builtinNames());
     if (name?.kind === "provider") return this.#findInProvider(name, call, scope);
     const detail = `${call.name} is in no namespace. Write core::NAME, provider::PROVIDER::NAME or provider::PROVIDER::ALIAS::NAME.`;
@@ -47,7 +49,11 @@ export class FunctionFinder {
     if (!hasEdge && scope.names.adHoc !== true) return hasNoEdge(call, scope);
     const binding = this.#tracker.find(module, name);
     if (binding === undefined) {
-      return refusal("Unknown function provider", `Add ${name.provider} to this module's required_providers.`, call.range);
+      return refusal(
+        "Unknown function provider",
+        `Add ${name.provider} to this module's required_providers.`,
+        call.range,
+      );
     }
     const selected = this.#providers.select(binding, scope);
     if (selected === undefined) return notInitialised(call, binding.node.block?.forEach !== undefined);

@@ -33,7 +33,8 @@ export function reportFunctions(
   };
   for (const call of calls) useOf(call).sites.add(call.range);
   for (const offer of offers) {
-    for (const name of functionsOf(offer.binding.node, providers).keys()) useOf({ ...offer, name: { ...offer.name, name } });
+    for (const name of functionsOf(offer.binding.node, providers).keys())
+      useOf({ ...offer, name: { ...offer.name, name } });
   }
   return [...uses.values()]
     .sort((a, b) => compareText(a.node.id, b.node.id) || compareText(a.name, b.name))
@@ -55,7 +56,8 @@ function functionsOf(node: ProviderNode, providers: Providers): ReadonlyMap<stri
 }
 
 function formatSignature(name: string, { parameters, variadic, returns }: ProviderFunction): string {
-  const format = (parameter: ProviderParameter, dots = ""): string => `${parameter.name} ${dots}${formatType(parameter.type)}`;
+  const format = (parameter: ProviderParameter, dots = ""): string =>
+    `${parameter.name} ${dots}${formatType(parameter.type)}`;
   const all = [...parameters.map((parameter) => format(parameter)), ...(variadic ? [format(variadic, "...")] : [])];
   return `${name}(${all.join(", ")}) ${formatType(returns)}`;
 }

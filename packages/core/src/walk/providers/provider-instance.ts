@@ -6,7 +6,15 @@ import type { Origin } from "@tfwalk/hcl/values/origin";
 import type { MappingValue } from "@tfwalk/hcl/values/value";
 import { formatProviderSource } from "../../addresses/provider";
 import type { ProviderNode } from "../../nodes/provider";
-import type { CallResult, DataSource, Provider, ProviderContext, ProviderFunction, ProviderProblem, ProviderSupplier } from "../../providers/provider";
+import type {
+  CallResult,
+  DataSource,
+  Provider,
+  ProviderContext,
+  ProviderFunction,
+  ProviderProblem,
+  ProviderSupplier,
+} from "../../providers/provider";
 import { bodyValue, type EvaluatedBody } from "../body";
 import type { Findings } from "../findings";
 import { fitToSchema } from "../schema";
@@ -50,10 +58,15 @@ export class ProviderInstance {
   }
 
   /** Starts and configures it, unless that was done before. `fallback` places problems where it has no block. */
-  async open(context: Omit<ProviderContext, "warn">, findings: Findings, fallback: Range | undefined): Promise<Diagnostic[]> {
+  async open(
+    context: Omit<ProviderContext, "warn">,
+    findings: Findings,
+    fallback: Range | undefined,
+  ): Promise<Diagnostic[]> {
     if (this.#starting !== undefined) return [];
     const range = this.node.range ?? fallback;
-    const place = (problem: ProviderProblem): Diagnostic => placeProblem(problem, this.#body, range, this.hidesMessages);
+    const place = (problem: ProviderProblem): Diagnostic =>
+      placeProblem(problem, this.#body, range, this.hidesMessages);
     const started = this.supplier.start({ ...context, warn: (problem) => this.warnings.push(place(problem)) });
     this.#starting = started.then((start) => (start.kind === "started" ? start.provider : undefined));
     const start = await started;

@@ -47,7 +47,9 @@ export class Providers {
 
   async initialise(node: ProviderNode): Promise<readonly Diagnostic[]> {
     if (this.#instances.has(node)) {
-      return [error("Provider already initialised", `${node.address} can be initialised only once in a walk.`, node.range)];
+      return [
+        error("Provider already initialised", `${node.address} can be initialised only once in a walk.`, node.range),
+      ];
     }
     const instances = new Map<string | undefined, ProviderInstance>();
     this.#instances.set(node, instances);
@@ -93,7 +95,11 @@ export class Providers {
    * The instance that `scope` means. `key` is a resource's own `provider = name.alias[key]`. An Origin comes back where
    * the key is an offline unknown, and undefined where the configuration has no such instance to give.
    */
-  select(binding: ProviderBinding, scope: InstanceScope, key?: Expression): ProviderInstance | Origin | Diagnostic | undefined {
+  select(
+    binding: ProviderBinding,
+    scope: InstanceScope,
+    key?: Expression,
+  ): ProviderInstance | Origin | Diagnostic | undefined {
     const instances = this.#instances.get(binding.node);
     if (key !== undefined) return selectByKey(binding.node, instances, scope, key);
     if (binding.instanceKey === undefined) return instances?.get(undefined);

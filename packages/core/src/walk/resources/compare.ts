@@ -44,8 +44,9 @@ export function matchesStored(written: Value, stored: Value | undefined, ignored
     const isKept = (key: string, part: Value): boolean =>
       written.entries.has(key) || part.kind === "null" || endsHere(pathsUnder(ignored, key));
     return (
-      [...written.entries].every(([key, part]) => matchesStored(part, stored.entries.get(key), pathsUnder(ignored, key))) &&
-      [...stored.entries].every(([key, part]) => isKept(key, part))
+      [...written.entries].every(([key, part]) =>
+        matchesStored(part, stored.entries.get(key), pathsUnder(ignored, key)),
+      ) && [...stored.entries].every(([key, part]) => isKept(key, part))
     );
   }
   const converted = convertOrExplain(written, stored.type);

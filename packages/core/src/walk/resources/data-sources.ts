@@ -30,7 +30,8 @@ export function readData({ facts, provider, source, waits, showSensitive }: Data
   if (hasErrors(diagnostics)) return outcome(PLACEHOLDER);
   if (!config.whollyKnown || waits !== "no") {
     const atApply: Origin = { subject: address, reason: "is read during apply", offline: false };
-    const origin = waits === "maybe" ? offlineOrigin(address, "may be read only during apply") : (config.origin ?? atApply);
+    const origin =
+      waits === "maybe" ? offlineOrigin(address, "may be read only during apply") : (config.origin ?? atApply);
     return outcome(withComputed(config, source, (_, type) => unknownValue(type, origin)));
   }
 
@@ -43,7 +44,11 @@ export function readData({ facts, provider, source, waits, showSensitive }: Data
   return outcome(withComputed(config, source, (name) => read.entries.get(name) ?? PLACEHOLDER));
 }
 
-function withComputed(config: MappingValue, { schema }: DataSource, compute: (name: string, type: Value["type"]) => Value): Value {
+function withComputed(
+  config: MappingValue,
+  { schema }: DataSource,
+  compute: (name: string, type: Value["type"]) => Value,
+): Value {
   const entries = new Map(config.entries);
   for (const [name, { computed, type }] of schema.attributes) {
     if (computed === true && entries.get(name)?.kind === "null") entries.set(name, compute(name, type));

@@ -41,7 +41,8 @@ export class ImportTargets {
     const collection = this.#known(forEach, root, summary, (value) => value.kind === "set");
     const entries = collection && entriesOf(collection);
     if (collection === undefined) this.isIncomplete = true;
-    else if (entries === undefined) this.diagnostics.push(error(summary, "for_each takes a map, a set or a tuple.", forEach.range));
+    else if (entries === undefined)
+      this.diagnostics.push(error(summary, "for_each takes a map, a set or a tuple.", forEach.range));
     return (entries ?? []).map(([key, value]) => {
       const iteration = { key: toKey(key), value: withMarks(value, collection?.marks ?? 0) };
       return root.with({ repetition: "for_each", iteration });
@@ -96,7 +97,9 @@ export class ImportTargets {
     this.diagnostics.push(...diagnostics);
     if (hasErrors(diagnostics)) return undefined;
     if ((value.marks & SECRET) !== 0) {
-      this.diagnostics.push(error(summary, "This value appears in the plan, so it cannot be sensitive or ephemeral.", range));
+      this.diagnostics.push(
+        error(summary, "This value appears in the plan, so it cannot be sensitive or ephemeral.", range),
+      );
     } else if (value.whollyKnown || (value.kind !== "unknown" && !mustBeWhole(value))) {
       return value;
     } else if (value.origin?.offline === true) {

@@ -79,7 +79,10 @@ export class InstancePlanner {
     const name = this.#name + formatKey(key);
     const address = inModule(scope.instance.address, name);
     const { targeting } = this.#parts;
-    if (targeting.isPartial && !targeting.plans({ module: scope.instance.steps, resource: { ...resource.address, key } })) {
+    if (
+      targeting.isPartial &&
+      !targeting.plans({ module: scope.instance.steps, resource: { ...resource.address, key } })
+    ) {
       const value = offlineUnknown(address, "is left out by --target or --exclude");
       return { address, outcome: { value, action: "deferred", changes: "no" }, diagnostics: [] };
     }
@@ -91,13 +94,20 @@ export class InstancePlanner {
 
     if (outcome.action === "replace" && resource.preventDestroy) diagnostics.push(cannotDestroy(address, resource));
     if (resource.postconditions.length > 0) {
-      diagnostics.push(...this.#test("postcondition", resource.postconditions, scope.with({ self: outcome.value }), name));
+      diagnostics.push(
+        ...this.#test("postcondition", resource.postconditions, scope.with({ self: outcome.value }), name),
+      );
     }
     this.#noteGap(facts, outcome);
     return { address, outcome, report: this.#report(facts, outcome), diagnostics };
   }
 
-  #test(kind: "precondition" | "postcondition", conditions: readonly Condition[], scope: InstanceScope, name: string): readonly Diagnostic[] {
+  #test(
+    kind: "precondition" | "postcondition",
+    conditions: readonly Condition[],
+    scope: InstanceScope,
+    name: string,
+  ): readonly Diagnostic[] {
     return this.#parts.checks.test(conditions, scope, {
       kind,
       name,
@@ -201,5 +211,8 @@ function unreadableState(thrown: unknown, { address, stored }: InstanceFacts): D
   const range = stored?.attributes.range;
   if (thrown instanceof Refusal) return { ...thrown.at(range), hideSource: true };
   if (!(thrown instanceof ValueError)) throw thrown;
-  return { ...error("Invalid state file", `The stored attributes of ${address} do not fit its type.`, range), hideSource: true };
+  return {
+    ...error("Invalid state file", `The stored attributes of ${address} do not fit its type.`, range),
+    hideSource: true,
+  };
 }

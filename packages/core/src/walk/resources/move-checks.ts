@@ -25,7 +25,9 @@ export function checkMoves(config: Config, scopes: Scopes): Diagnostic[] {
       const detail = `${from} is said to have moved to ${to}, but the configuration still declares it.`;
       diagnostics.push(error("Moved object still exists", detail, move.range));
     }
-    const rival = [byOrigin.get(from), byDestination.get(to)].find((other) => other && endsOf(other).join() !== [from, to].join());
+    const rival = [byOrigin.get(from), byDestination.get(to)].find(
+      (other) => other && endsOf(other).join() !== [from, to].join(),
+    );
     if (rival !== undefined) {
       const detail = `The block at ${formatPlace(rival.move.range)} moves ${endsOf(rival).join(" to ")}. An object has one old address and one new one.`;
       diagnostics.push(error("Ambiguous move statements", detail, move.range));
@@ -48,7 +50,10 @@ function stillExists(move: Move, start: ModuleInstance): boolean {
   const { module, resource } = move.from;
   if (!movesAllInstances(move)) return presenceOf(move.from, start).kind === "present";
   const holders = resource === undefined ? module.slice(0, -1) : module;
-  const holder = holders.reduce<ModuleInstance | undefined>((parent, { name, key }) => parent?.calls.get(name)?.instances.get(key), start);
+  const holder = holders.reduce<ModuleInstance | undefined>(
+    (parent, { name, key }) => parent?.calls.get(name)?.instances.get(key),
+    start,
+  );
   if (resource !== undefined) return holder?.tree.module.resources.has(formatResource(resource)) === true;
   // A module may move into a child of itself, or of a call that takes its old name.
   const name = module.at(-1)?.name ?? "";
@@ -61,7 +66,8 @@ function findLoops(byOrigin: ReadonlyMap<string, PlacedMove>): Diagnostic[] {
   const reachedFrom = new Map<PlacedMove, PlacedMove>();
   for (const first of byOrigin.values()) {
     let next: PlacedMove | undefined = first;
-    for (; next !== undefined && !reachedFrom.has(next); next = byOrigin.get(endsOf(next)[1])) reachedFrom.set(next, first);
+    for (; next !== undefined && !reachedFrom.has(next); next = byOrigin.get(endsOf(next)[1]))
+      reachedFrom.set(next, first);
     if (next === undefined || reachedFrom.get(next) !== first) continue;
     const detail = `A chain of moved blocks leads from ${endsOf(next)[0]} back to it. Remove one of them.`;
     diagnostics.push(error("Cyclic dependency in move statements", detail, next.move.range));

@@ -26,12 +26,16 @@ export function planOrphans(
     if (presence.kind === "unknown" && targeting.selects(stored.address)) reports.push(reportOf(stored, "deferred"));
     const declared = presence.kind === "absent" ? presence.resource : undefined;
     // A block that was planned is in the graph for a target's sake, so its surplus instances go too.
-    if (!isGone || !(declared === undefined ? targeting.selects(stored.address) : targeting.plans(stored.address))) continue;
+    if (!isGone || !(declared === undefined ? targeting.selects(stored.address) : targeting.plans(stored.address)))
+      continue;
 
-    const removal = enclosingAddresses(stored.address).map((address) => removals.get(address)).find(Boolean);
+    const removal = enclosingAddresses(stored.address)
+      .map((address) => removals.get(address))
+      .find(Boolean);
     const report = reportOf(stored, removal === undefined || removal.destroy ? "destroy" : "forget");
     reports.push(report);
-    if (declared?.preventDestroy === true && stored.deposed === undefined) diagnostics.push(cannotDestroy(report.address, declared));
+    if (declared?.preventDestroy === true && stored.deposed === undefined)
+      diagnostics.push(cannotDestroy(report.address, declared));
   }
   return { reports, diagnostics };
 }
@@ -43,7 +47,9 @@ export function cannotDestroy(address: string, { range }: Resource): Diagnostic 
 
 function removalsOf(config: Config): ReadonlyMap<string, Removal> {
   const trees = [...config.modules.values()];
-  return new Map(trees.flatMap((tree) => tree.module.removals.map((block) => [keylessEnd(tree, block.from), block] as const)));
+  return new Map(
+    trees.flatMap((tree) => tree.module.removals.map((block) => [keylessEnd(tree, block.from), block] as const)),
+  );
 }
 
 function reportOf({ address, movedFrom, deposed }: StoredInstance, action: ResourceAction): ResourceReport {

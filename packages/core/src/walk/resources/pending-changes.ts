@@ -22,7 +22,9 @@ export class PendingChanges {
   before(node: ResourceNode): Certainty {
     const addresses = node
       .references()
-      .flatMap(({ subject }) => (subject.kind === "resource" ? [inModule(node.module, formatResource(subject.resource))] : []));
+      .flatMap(({ subject }) =>
+        subject.kind === "resource" ? [inModule(node.module, formatResource(subject.resource))] : [],
+      );
     addresses.push(...node.resource.dependsOn.map((entry) => addressOf(entry, node.tree)));
     for (let caller = node.tree.caller; caller !== undefined; caller = caller.tree.caller) {
       for (const entry of caller.call.dependsOn) addresses.push(addressOf(entry, caller.tree));

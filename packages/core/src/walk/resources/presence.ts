@@ -38,6 +38,9 @@ function missingFrom(expansion: Expansion | undefined, resource: Resource | unde
 }
 
 function declaredAt({ module, resource }: InstanceAddress, start: ModuleInstance): Resource | undefined {
-  const tree = module.reduce<ModuleInstance["tree"] | undefined>((parent, { name }) => parent?.children.get(name), start.tree);
+  const tree = module.reduce<ModuleInstance["tree"] | undefined>(
+    (parent, { name }) => parent?.children.get(name),
+    start.tree,
+  );
   return resource && tree?.module.resources.get(formatResource(resource));
 }

@@ -40,10 +40,18 @@ export class Resources {
     const { expander, passes, scopes, resourceProviders } = this.#parts;
     const { tree, resource } = node;
     const { repetition, range } = resource;
-    const { expansions, diagnostics } = await expander.expand(tree, { name: formatResource(resource.address), repetition, range });
+    const { expansions, diagnostics } = await expander.expand(tree, {
+      name: formatResource(resource.address),
+      repetition,
+      range,
+    });
     if (hasErrors(diagnostics)) return diagnostics;
 
-    const readImports = (): ImportTargets => new ImportTargets(node.imports.map(({ block }) => block), scopes.root);
+    const readImports = (): ImportTargets =>
+      new ImportTargets(
+        node.imports.map(({ block }) => block),
+        scopes.root,
+      );
     const imports = node.imports.length === 0 ? readImports() : await passes.run(readImports);
     if (hasErrors(imports.diagnostics)) return [...diagnostics, ...imports.diagnostics];
 
@@ -66,14 +74,23 @@ export class Resources {
     return node.imports.length === 0 ? found : [...found, ...this.#checkImports(node, imports)];
   }
 
-  #store(node: ResourceNode, expansions: Expanded["expansions"], planned: readonly PlannedInstance[], isExact: boolean): void {
+  #store(
+    node: ResourceNode,
+    expansions: Expanded["expansions"],
+    planned: readonly PlannedInstance[],
+    isExact: boolean,
+  ): void {
     const { mode, type } = node.resource.address;
     const outcomes = planned.flatMap(({ outcome }) => outcome ?? []);
     let start = 0;
     for (const { scope, expansion } of expansions) {
       const own = outcomes.slice(start, (start += sizeOf(expansion)));
-      const keyed = this.#parts.state && iterationsOf(expansion).map(({ key }, at) => [key, own[at] as Outcome] as const);
-      const value = assemble(expansion, own.map((outcome) => outcome.value));
+      const keyed =
+        this.#parts.state && iterationsOf(expansion).map(({ key }, at) => [key, own[at] as Outcome] as const);
+      const value = assemble(
+        expansion,
+        own.map((outcome) => outcome.value),
+      );
       scope.instance.resources.set(node.resource, { expansion, value, isExact, outcomes: keyed && new Map(keyed) });
       if (expansion.kind === "deferred") {
         const address = inModule(scope.instance.address, formatResource(node.resource.address));
@@ -89,8 +106,13 @@ export class Resources {
     if (hasInstances && resource.provisioners.length === 0) return [];
     const scope = this.#parts.scopes.standIn(tree).with({ repetition: resource.repetition?.kind });
     const withSelf = scope.with({ self: PLACEHOLDER });
-    const atApply = [resource.connection, ...resource.provisioners.flatMap(({ body, connection }) => [body, connection])];
-    const diagnostics = atApply.flatMap((body: Body | undefined) => (body ? evaluateBody(body, withSelf).diagnostics : []));
+    const atApply = [
+      resource.connection,
+      ...resource.provisioners.flatMap(({ body, connection }) => [body, connection]),
+    ];
+    const diagnostics = atApply.flatMap((body: Body | undefined) =>
+      body ? evaluateBody(body, withSelf).diagnostics : [],
+    );
     if (hasInstances) return diagnostics;
     const conditions = [
       ...resource.preconditions.flatMap(({ condition }) => scope.evaluate(condition).diagnostics),

@@ -23,7 +23,13 @@ export function planManaged(facts: InstanceFacts): Outcome {
   const before = storedObject(stored);
   const changedArguments = differingArguments(body, before, ignoredPaths(resource));
   if (mustReplace === "yes") {
-    return { value: fromArguments(facts, SET_BY_PROVIDER), action: "replace", changes: "yes", before, changedArguments };
+    return {
+      value: fromArguments(facts, SET_BY_PROVIDER),
+      action: "replace",
+      changes: "yes",
+      before,
+      changedArguments,
+    };
   }
   if (changedArguments.length === 0 && mustReplace === "no") {
     return { value: fromState(facts, before), action: "exists", changes: "no", before };
@@ -31,7 +37,8 @@ export function planManaged(facts: InstanceFacts): Outcome {
   // An ignored argument keeps its stored value in an update, but takes the written one in a replacement.
   const ignored = ignoredPaths(resource);
   const isSettled = (name: string, value: Value): boolean =>
-    (resource.ignoreChanges !== "all" && pathsUnder(ignored, name).length === 0) || matchesStored(value, partOf(before, name));
+    (resource.ignoreChanges !== "all" && pathsUnder(ignored, name).length === 0) ||
+    matchesStored(value, partOf(before, name));
   const value = fromArguments(facts, "its provider may change, as the instance may differ from its state", isSettled);
   return { value, action: "exists", changes: "maybe", before, changedArguments };
 }
@@ -40,7 +47,9 @@ export function planManaged(facts: InstanceFacts): Outcome {
 export function planUnreadData(facts: InstanceFacts): Outcome {
   const before = facts.stored && storedObject(facts.stored);
   const isCurrent = before !== undefined && differingArguments(facts.body, before, []).length === 0;
-  const value = isCurrent ? fromState(facts, before) : fromArguments(facts, "comes from a data source that tfwalk does not read");
+  const value = isCurrent
+    ? fromState(facts, before)
+    : fromArguments(facts, "comes from a data source that tfwalk does not read");
   return { value, action: "read", changes: "no", before: isCurrent ? before : undefined };
 }
 
@@ -59,7 +68,9 @@ export function closeStoredObjects(value: Value): Value {
     return value.kind === "object" || value.kind === "tuple" ? closed : value;
   }
   const { attributes } = value.refinements;
-  return attributes !== undefined && storedWhole.has(attributes) ? withMarks(objectValue(attributes), value.marks) : value;
+  return attributes !== undefined && storedWhole.has(attributes)
+    ? withMarks(objectValue(attributes), value.marks)
+    : value;
 }
 
 function fromArguments(

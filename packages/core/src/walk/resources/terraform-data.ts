@@ -6,7 +6,15 @@ import { valueFromJson } from "@tfwalk/hcl/values/json";
 import { EPHEMERAL, SENSITIVE } from "@tfwalk/hcl/values/marks";
 import type { Origin } from "@tfwalk/hcl/values/origin";
 import { dynamicType, stringType, type Type } from "@tfwalk/hcl/values/type";
-import { NOT_NULL, nullValue, objectValue, stringValue, unknownValue, type MappingValue, type Value } from "@tfwalk/hcl/values/value";
+import {
+  NOT_NULL,
+  nullValue,
+  objectValue,
+  stringValue,
+  unknownValue,
+  type MappingValue,
+  type Value,
+} from "@tfwalk/hcl/values/value";
 import type { BlockSchema } from "../../providers/provider";
 import { keepStored, markSensitive, pathsUnder } from "../../state/paths";
 import { member } from "../../state/read";
@@ -63,10 +71,14 @@ function planChange(facts: InstanceFacts, before: Attributes, created: Attribute
   const triggers = wanted("triggers_replace", created.triggers, before.triggers);
   const inputChanges = certaintyOfChange(isSame(input, before.input), input);
   const triggersChange = certaintyOfChange(isSame(triggers, before.triggers), triggers);
-  const changedArguments = [...(inputChanges === "no" ? [] : ["input"]), ...(triggersChange === "no" ? [] : ["triggers_replace"])];
+  const changedArguments = [
+    ...(inputChanges === "no" ? [] : ["input"]),
+    ...(triggersChange === "no" ? [] : ["triggers_replace"]),
+  ];
 
   const replaces = strongest([facts.mustReplace, triggersChange]);
-  if (replaces === "yes") return { value: toValue(created, facts), action: "replace", changes: "yes", changedArguments };
+  if (replaces === "yes")
+    return { value: toValue(created, facts), action: "replace", changes: "yes", changedArguments };
   const outputChanges = strongest([replaces, inputChanges]);
   const after = {
     id: replaces === "no" ? before.id : unknownId(facts, replaces),
@@ -79,7 +91,10 @@ function planChange(facts: InstanceFacts, before: Attributes, created: Attribute
     return { value, action: "exists", changes: outputChanges, changedArguments };
   }
   // A value that only becomes sensitive, or stops being so, is an update too.
-  const isUpdate = inputChanges === "yes" || isSensitive(input) !== isSensitive(before.input) || isSensitive(triggers) !== isSensitive(before.triggers);
+  const isUpdate =
+    inputChanges === "yes" ||
+    isSensitive(input) !== isSensitive(before.input) ||
+    isSensitive(triggers) !== isSensitive(before.triggers);
   return { value, action: isUpdate ? "update" : "no-op", changes: isUpdate ? "yes" : "no", changedArguments };
 }
 

@@ -22,7 +22,11 @@ export function resolveContextual(
   switch (name) {
     case "self":
       if (names.self !== undefined) return { value: names.self, consumed: 0 };
-      return refusal('Invalid "self" reference', "self exists only in provisioners, connections and postconditions.", range);
+      return refusal(
+        'Invalid "self" reference',
+        "self exists only in provisioners, connections and postconditions.",
+        range,
+      );
     case "count":
       return afterAttribute(countValue(attribute, names, range));
     case "each":
@@ -56,7 +60,9 @@ function eachValue(attribute: string, { repetition, iteration }: BlockNames, ran
   if (attribute !== "key" && attribute !== "value") return noSuch("each", "key and value", range);
   if (repetition !== "for_each") {
     const summary =
-      attribute === "key" ? 'Reference to "each" in context without for_each' : "each.value cannot be used in this context";
+      attribute === "key"
+        ? 'Reference to "each" in context without for_each'
+        : "each.value cannot be used in this context";
     return refusal(summary, `each.${attribute} exists only in a block that sets for_each.`, range);
   }
   if (iteration?.key === undefined) return PLACEHOLDER;

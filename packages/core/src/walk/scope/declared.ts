@@ -28,7 +28,9 @@ export function resolveDeclared(
     case "resource": {
       const resource = instance.tree.module.resources.get(formatResource(subject.resource));
       const planned = resource && instance.resources.get(resource);
-      return (planned?.isExact === true ? undeclaredAttribute(traversal, consumed) : undefined) ?? found(planned?.value);
+      return (
+        (planned?.isExact === true ? undeclaredAttribute(traversal, consumed) : undefined) ?? found(planned?.value)
+      );
     }
   }
 }

@@ -1,0 +1,110 @@
+import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
+import { builtinNames } from "@tfwalk/hcl/functions/table";
+import type { Expression } from "@tfwalk/hcl/syntax/ast";
+import { parseExpression } from "@tfwalk/hcl/syntax/parser";
+import type { ProviderFunctionTracker, TrackedCall } from "../graph/function-tracker";
+import { scan } from "../references/scan";
+import { reportEvaluation, type ValueResult } from "./evaluation-report";
+import { Interrupted } from "./passes";
+import type { InstanceScope } from "./scope/instance-scope";
+import { describeOrigin } from "./unknowns";
+import type { Walk } from "./walk";
+
+type Answer = ValueResult & { readonly gaps: readonly Gap[] };
+
+interface Setting {
+  readonly tracker: ProviderFunctionTracker;
+  readonly offers: readonly TrackedCall[];
+  readonly showSensitive: boolean;
+  /** Finds what OpenTofu rejects before it evaluates. */
+  check(expression: Expression): readonly Diagnostic[];
+}
+
+const FILENAME = "<expression>";
+const CONTEXT_NAMES = ["path.module", "path.root", "path.cwd", "terraform.workspace"];
+
+/** Answers expressions in one module instance, after the walk. */
+export class Console {
+  readonly #walk: Walk;
+  readonly #scope: InstanceScope;
+  readonly #setting: Setting;
+  #previous: Promise<unknown> = Promise.resolve();
+
+  constructor(walk: Walk, scope: InstanceScope, setting: Setting) {
+    this.#walk = walk;
+    this.#scope = scope.with({ adHoc: true });
+    this.#setting = setting;
+  }
+
+  /** One at a time, so that each answer has only its own gaps. */
+  evaluate(text: string): Promise<Answer> {
+    const answer = this.#previous.then(() => this.#answer(text));
+    this.#previous = answer.catch(() => undefined);
+    return answer;
+  }
+
+  names(): string[] {
+    const { module, children } = this.#scope.instance.tree;
+    const prefixed = (prefix: string, names: Iterable<string>): string[] => Array.from(names, (name) => prefix + name);
+    const functions = [
+      ...builtinNames(),
+      "type",
+      ...this.#walk.functions([], this.#setting.offers).map(({ name }) => name),
+    ];
+    return [
+      ...prefixed("var.", module.variables.keys()),
+      ...prefixed("local.", module.locals.keys()),
+      ...module.resources.keys(),
+      ...[...children].flatMap(([name, child]) => [
+        `module.${name}`,
+        ...prefixed(`module.${name}.`, child.module.outputs.keys()),
+      ]),
+      ...CONTEXT_NAMES,
+      ...functions.map((name) => `${name}(`),
+    ].sort();
+  }
+
+  async #answer(text: string): Promise<Answer> {
+    const { findings, passes, cancellation } = this.#walk.parts;
+    const { expression, diagnostics: mistakes } = parseExpression(
+      new SourceFile(FILENAME, text),
+      this.#scope.environment.limits,
+    );
+    const faults = hasErrors(mistakes) ? mistakes : this.#setting.check(expression);
+    if (hasErrors(faults)) return { value: undefined, diagnostics: faults, gaps: [] };
+
+    const mark = findings.mark();
+    try {
+      const opened = await this.#openProviders(expression);
+      if (hasErrors(opened)) return { value: undefined, diagnostics: opened, gaps: [] };
+      const evaluation = await passes.run(() => this.#scope.evaluate(expression));
+      const { value, diagnostics } = reportEvaluation(evaluation, this.#setting.showSensitive);
+      const origin = value?.unknownFrom;
+      if (origin?.offline === true) {
+        findings.addGap({
+          kind: "unknown-output",
+          subject: FILENAME,
+          detail: `It depends on ${describeOrigin(origin)}.`,
+        });
+      }
+      return { value, diagnostics: [...opened, ...diagnostics], gaps: findings.gaps(mark) };
+    } catch (thrown) {
+      if (!(thrown instanceof Interrupted) || cancellation.stop === undefined) throw thrown;
+      return { value: undefined, diagnostics: [cancellation.stop.diagnostic], gaps: [] };
+    } finally {
+      findings.rollBack(mark);
+    }
+  }
+
+  /** A plugin that no file calls starts only when a line does. */
+  async #openProviders(expression: Expression): Promise<Diagnostic[]> {
+    const diagnostics: Diagnostic[] = [];
+    for (const { subject } of scan(expression).references) {
+      if (subject.kind !== "function" || subject.function.kind !== "provider") continue;
+      const binding = this.#setting.tracker.find(this.#scope.instance.tree.path, subject.function);
+      if (binding !== undefined) diagnostics.push(...(await this.#walk.parts.providers.open(binding.node)));
+    }
+    return diagnostics;
+  }
+}

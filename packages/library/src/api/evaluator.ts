@@ -1,0 +1,30 @@
+import type { ValueResult } from "@tfwalk/core/walk/evaluation-report";
+import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { modelOf, type Config } from "./load";
+import type { PlanOptions } from "./start-walk";
+
+export interface EvaluatorOptions extends PlanOptions {
+  /** The module instance whose names expressions use, such as `module.app[0]`. The default is the root. */
+  readonly module?: string | undefined;
+}
+
+export interface EvaluationResult extends ValueResult {
+  readonly gaps: readonly Gap[];
+}
+
+/** A finished walk that answers expressions. Its providers stay open until `close`. */
+export interface Evaluator {
+  /** False where the configuration could not be walked, or has no such module instance. `diagnostics` says why. */
+  readonly usable: boolean;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly gaps: readonly Gap[];
+  evaluate(expression: string): Promise<EvaluationResult>;
+  /** The names and functions that start with `prefix`. */
+  completions(prefix: string): string[];
+  close(): Promise<void>;
+}
+
+export async function openEvaluator(config: Config, options: EvaluatorOptions = {}): Promise<Evaluator> {
+  const { startEvaluator } = await import("./walk-evaluator");
+  return startEvaluator(modelOf(config), options);
+}

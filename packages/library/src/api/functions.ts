@@ -1,0 +1,37 @@
+import type { FunctionReport } from "@tfwalk/core/walk/result";
+import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { modelOf, type Config } from "./load";
+import type { PlanOptions } from "./start-walk";
+
+export interface FunctionsResult {
+  readonly functions: readonly FunctionReport[];
+  readonly diagnostics: readonly Diagnostic[];
+  readonly gaps: readonly Gap[];
+}
+
+/** The kinds of gap that can hide a function. */
+const HIDING = new Set(["missing-plugin", "deferred"]);
+
+/**
+ * Every function of every provider that a module requires, called or not. It walks the graph, since a provider's
+ * functions may depend on its configuration. Unset variables are unknown.
+ */
+export async function listFunctions(config: Config, options: PlanOptions = {}): Promise<FunctionsResult> {
+  const { startWalk } = await import("./start-walk");
+  const model = modelOf(config);
+  const offering = { trees: model.modules.values(), startAll: true };
+  const { walk, calls, offers, diagnostics, gaps } = await startWalk(
+    model,
+    { ...options, unknownVariables: true },
+    offering,
+  );
+  try {
+    return {
+      functions: walk?.functions(calls, offers) ?? [],
+      diagnostics: [...diagnostics, ...(walk?.diagnostics() ?? [])],
+      gaps: [...gaps, ...(walk?.parts.findings.gaps().filter(({ kind }) => HIDING.has(kind)) ?? [])],
+    };
+  } finally {
+    await walk?.close();
+  }
+}

@@ -1,0 +1,78 @@
+import { formatProviderSource, parseProviderSource, type ProviderSource } from "@tfwalk/core/addresses/provider";
+import type { Config } from "@tfwalk/core/config/model";
+import type { FindSupplier, ProviderSupplier } from "@tfwalk/core/providers/provider";
+// WIRE: import { builtinSupplier } from "./builtin/supplier"; and drop the stand-in below
+import { definedSupplier, type ProviderDefinition } from "./define";
+import { funcSupplier } from "./javascript/supplier";
+import { luaSupplier } from "./lua/supplier";
+import { pluginSupplier } from "./plugin/supplier";
+
+const builtinSupplier = switchedOff("is not wired", "");
+
+export interface SupplierOptions {
+  /** Providers made with `defineProvider`, by source address. They run in this process, in place of any other. */
+  readonly providers?: Readonly<Record<string, ProviderDefinition>> | undefined;
+  /** With false, no plugin starts, and the results of plugins' functions are unknown. */
+  readonly plugins?: boolean | undefined;
+  /** Filesystem mirrors to search for plugins, besides the folder that `init` fills. */
+  readonly pluginDirectories?: readonly string[] | undefined;
+  /** Give each plugin its provider block. A cloud provider may then look for credentials, and use the network. */
+  readonly configurePlugins?: boolean | undefined;
+  /** Let remote function libraries be downloaded. */
+  readonly allowFetch?: boolean | undefined;
+}
+
+/** The providers that tfwalk brings. Both public registries serve the same ones. */
+export function embeddedSupplier(
+  source: ProviderSource,
+  options: { readonly allowFetch: boolean },
+): ProviderSupplier | undefined {
+  switch (registryNeutral(source)) {
+    case "terraform.io/builtin/terraform":
+      return builtinSupplier;
+    case "opentofu/lua":
+    case "terraform.local/local/testfunctions":
+      return luaSupplier;
+    case "valentindeaconu/func":
+      return funcSupplier(options);
+    default:
+      return undefined;
+  }
+}
+
+export function supplierFinder(config: Config, options: SupplierOptions): FindSupplier {
+  const { pluginDirectories = [], configurePlugins: configure = false } = options;
+  const allowFetch = options.allowFetch === true && !config.confined;
+  const defined = definedSuppliers(options.providers ?? {});
+  const plugin = (source: ProviderSource): ProviderSupplier => {
+    if (config.confined)
+      return switchedOff(
+        "is a plugin, and --confine starts none",
+        "Leave out --confine if you trust this configuration.",
+      );
+    if (options.plugins === false)
+      return switchedOff("is a plugin, and plugins are switched off", "Leave out --no-plugins to start it.");
+    return pluginSupplier(source, { dataDirectory: config.dataDirectory, pluginDirectories, configure });
+  };
+  return (source) => defined.get(registryNeutral(source)) ?? embeddedSupplier(source, { allowFetch }) ?? plugin(source);
+}
+
+function definedSuppliers(
+  definitions: NonNullable<SupplierOptions["providers"]>,
+): ReadonlyMap<string, ProviderSupplier> {
+  return new Map(
+    Object.entries(definitions).map(([address, definition]) => {
+      const source = parseProviderSource(address);
+      if (source === undefined) throw new TypeError(`"${address}" is not a provider source, such as "acme/names".`);
+      return [registryNeutral(source), definedSupplier(definition)];
+    }),
+  );
+}
+
+function registryNeutral(source: ProviderSource): string {
+  return formatProviderSource(source).replace(/^registry\.(opentofu\.org|terraform\.io)\//, "");
+}
+
+function switchedOff(reason: string, advice: string): ProviderSupplier {
+  return { runtime: "plugin", embedded: false, start: () => Promise.resolve({ kind: "unavailable", reason, advice }) };
+}
