@@ -8,6 +8,10 @@ export interface ProviderSource {
 export const DEFAULT_HOST = "registry.opentofu.org";
 export const builtinProvider: ProviderSource = { host: "terraform.io", namespace: "builtin", type: "terraform" };
 
+export function isBuiltinProvider({ host, namespace, type }: ProviderSource): boolean {
+  return host === builtinProvider.host && namespace === builtinProvider.namespace && type === builtinProvider.type;
+}
+
 /** The source of a local name that `required_providers` does not list. */
 export function impliedSource(localName: string): ProviderSource {
   return localName === "terraform" ? builtinProvider : { host: DEFAULT_HOST, namespace: "hashicorp", type: localName };

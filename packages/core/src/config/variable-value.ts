@@ -1,6 +1,6 @@
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
-import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import { formatPlace, type Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Evaluation } from "@tfwalk/hcl/eval/scope";
 import { applyConstraint } from "@tfwalk/hcl/values/constraint";
 import { withMarks } from "@tfwalk/hcl/values/marking";
@@ -20,8 +20,9 @@ export function finalValue(variable: Variable, given: Value | undefined, range: 
   const place = range ?? variable.range;
   const { value, diagnostics } = unmarkedValue(variable, given, place);
   if (diagnostics.length > 0) {
-    const mayShowValue = isSecret(variable) || !isConfigurationFile(place.filename);
-    return { value, diagnostics: mayShowValue ? diagnostics.map(withoutSource) : diagnostics };
+    const mayShowValue = ({ range: shown = place }: Diagnostic): boolean =>
+      isSecret(variable) || !isConfigurationFile(shown.filename);
+    return { value, diagnostics: diagnostics.map((found) => (mayShowValue(found) ? withoutSource(found) : found)) };
   }
   const marks = (variable.sensitive ? SENSITIVE : NO_MARKS) | (variable.ephemeral ? EPHEMERAL : NO_MARKS);
   return { value: marks === NO_MARKS ? value : withMarks(value, marks), diagnostics };
@@ -61,8 +62,13 @@ function unmarkedValue(variable: Variable, given: Value | undefined, range: Rang
     const detail = `This value is ephemeral, but var.${name} is not. Set ephemeral = true in its declaration.`;
     return failed([error("Variable does not allow ephemeral value", detail, range)]);
   }
+  const origin = range === variable.range ? "" : `, given at ${formatPlace(range)},`;
   const mismatch = (cause: string): Diagnostic =>
-    error("Invalid value for input variable", `The value for var.${name} does not fit its type: ${cause}.`, range);
+    error(
+      "Invalid value for input variable",
+      `The value for var.${name}${origin} does not fit its type: ${cause}.`,
+      variable.range,
+    );
   return conform(variable, given, mismatch, range);
 }
 

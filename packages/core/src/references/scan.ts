@@ -17,8 +17,8 @@ export interface Site {
 
 export interface WrittenReference extends Reference {
   readonly range: Range;
-  /** An attribute follows the subject directly, with no key between them. */
-  readonly readsAttribute: boolean;
+  /** The step that follows the subject directly. */
+  readonly followedBy: "attribute" | "index" | undefined;
 }
 
 /** All that some syntax takes from outside itself. */
@@ -78,12 +78,12 @@ function usesAtSite({ syntax, tree, via }: Site, own: ModuleTree): Uses {
 
 function writtenIn(module: string, { references, malformed, fileCalls }: Uses): Uses {
   return {
-    references: references.map(({ subject, range, via, readsAttribute }) => ({
+    references: references.map(({ subject, range, via, followedBy }) => ({
       subject,
       range,
       module,
       via,
-      readsAttribute,
+      followedBy,
     })),
     malformed,
     fileCalls: fileCalls.map(({ name, call }) => ({ name, call, module })),
@@ -109,7 +109,7 @@ class UseCollector {
   traversal(traversal: Traversal): void {
     const meaning = subjectOf(traversal);
     if (meaning.kind === "declared") {
-      this.#add(meaning.subject, traversal.range, traversal.steps[meaning.consumed]?.kind === "attribute");
+      this.#add(meaning.subject, traversal.range, traversal.steps[meaning.consumed]?.kind);
     } else if (meaning.kind === "malformed" && this.#via !== "foreign") {
       (this.#malformed ??= []).push(meaning.diagnostic);
     }
@@ -118,7 +118,7 @@ class UseCollector {
   call(call: CallExpression): void {
     const parsed = functionNamed(call.name);
     if (parsed === undefined) return;
-    if (parsed.kind !== "core") this.#add({ kind: "function", function: parsed }, call.range, false);
+    if (parsed.kind !== "core") this.#add({ kind: "function", function: parsed }, call.range, undefined);
     else if (parsed.name.startsWith("file") || parsed.name === "templatefile") {
       (this.#fileCalls ??= []).push({ name: parsed.name, call });
     }
@@ -129,7 +129,7 @@ class UseCollector {
     return { references: this.#references, malformed: this.#malformed ?? NONE, fileCalls: this.#fileCalls ?? NONE };
   }
 
-  #add(subject: Referenceable, range: Range, readsAttribute: boolean): void {
-    this.#references.push({ subject, range, module: undefined, via: this.#via, readsAttribute });
+  #add(subject: Referenceable, range: Range, followedBy: WrittenReference["followedBy"]): void {
+    this.#references.push({ subject, range, module: undefined, via: this.#via, followedBy });
   }
 }

@@ -45,26 +45,30 @@ export class Checks {
     const tested = scope.evaluate(condition);
     const worded = scope.evaluate(errorMessage);
     const diagnostics = [...tested.diagnostics, ...worded.diagnostics];
-    if (hasErrors(tested.diagnostics) || scope.instance.isStandIn) return diagnostics;
+    if (hasErrors(tested.diagnostics)) return diagnostics;
+    const { isStandIn } = scope.instance;
+    if (isStandIn && object.kind !== "validation") return diagnostics;
 
     const { range } = condition;
     const address = inModule(scope.instance.address, object.name);
     const note = (status: CheckReport["status"], message?: string): void => {
+      if (isStandIn && status !== "fail") return;
       this.#findings.addCheck({ address, kind: object.kind, status, ...(message !== undefined && { message }), range });
     };
     const result = convertOrExplain(tested.value, boolType);
+    const message = hasErrors(worded.diagnostics) ? NO_MESSAGE : wordMessage(worded.value);
+    const isFalse = typeof result !== "string" && result.kind === "bool" && !result.value;
+    if (message === undefined && (isFalse || object.kind !== "validation")) {
+      diagnostics.push(error("Invalid error message", "error_message must be a string.", errorMessage.range));
+    }
     if (typeof result === "string" || result.kind === "null") {
       diagnostics.push(notABool(object, range));
     } else if (result.kind !== "bool") {
       note("unknown");
-      this.#noteGap(inModule(scope.instance.tree.path, object.name), object, result.origin, range);
+      if (!isStandIn) this.#noteGap(inModule(scope.instance.tree.path, object.name), object, result.origin, range);
     } else if (result.value) {
       note("pass");
     } else {
-      const message = hasErrors(worded.diagnostics) ? NO_MESSAGE : wordMessage(worded.value);
-      if (message === undefined) {
-        diagnostics.push(error("Invalid error message", "error_message must be a string.", errorMessage.range));
-      }
       note("fail", message ?? NO_MESSAGE);
       diagnostics.push(object.failure(message ?? NO_MESSAGE, range));
     }

@@ -46,6 +46,10 @@ export class Outputs {
 
 function findLeak(tree: ModuleTree, output: Output, { deepMarks }: Value): Diagnostic | undefined {
   const isRoot = tree.caller === undefined;
+  if (isRoot && output.ephemeral) {
+    const detail = `output.${output.name} is saved in the state, so only an output of a child module can be ephemeral.`;
+    return error("Invalid output configuration", detail, output.range);
+  }
   if ((deepMarks & EPHEMERAL) !== 0 && !output.ephemeral) {
     const advice = isRoot ? "Remove it with ephemeralasnull()." : "Add ephemeral = true to the output.";
     const detail = `output.${output.name} holds an ephemeral value. ${advice}`;

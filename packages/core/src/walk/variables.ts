@@ -41,17 +41,21 @@ export class Variables {
     // The argument's line would show a secret that is written there as a literal.
     const hide = argument !== undefined && (variable.sensitive || variable.ephemeral);
     return this.#scopes.inEachInstance(tree, (scope) =>
-      this.#checks.test(variable.validations, scope, {
-        kind: "validation",
-        name: `var.${variable.name}`,
-        failure: (message, condition) => ({
-          severity: "error",
-          summary: "Invalid value for variable",
-          detail: `${message}\n\nvar.${variable.name} failed the validation at ${formatPlace(condition)}.`,
-          range: argument?.range ?? variable.range,
-          ...(hide && { hideSource: true }),
-        }),
-      }),
+      this.#checks.test(
+        variable.validations,
+        scope.instance.isStandIn ? scope.with({ validating: variable.name }) : scope,
+        {
+          kind: "validation",
+          name: `var.${variable.name}`,
+          failure: (message, condition) => ({
+            severity: "error",
+            summary: "Invalid value for variable",
+            detail: `${message}\n\nvar.${variable.name} failed the validation at ${formatPlace(condition)}.`,
+            range: argument?.range ?? variable.range,
+            ...(hide && { hideSource: true }),
+          }),
+        },
+      ),
     );
   }
 }

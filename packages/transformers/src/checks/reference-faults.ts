@@ -5,6 +5,7 @@ import type { GraphNode } from "@tfwalk/core/nodes/capabilities";
 import { CheckNode } from "@tfwalk/core/nodes/check";
 import { LocalNode } from "@tfwalk/core/nodes/local";
 import { ResourceNode } from "@tfwalk/core/nodes/resource";
+import type { WrittenReference } from "@tfwalk/core/references/scan";
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 
@@ -13,7 +14,7 @@ export type Suggest = (name: string, candidates: Iterable<string>, prefix?: stri
 
 /** A reference, with the node that holds it and the module whose names it uses. */
 export interface Use {
-  readonly reference: Reference & { readonly readsAttribute?: boolean };
+  readonly reference: Reference & Partial<Pick<WrittenReference, "followedBy">>;
   readonly node: GraphNode;
   readonly module: Module;
 }
@@ -82,11 +83,15 @@ function outOfScope({ reference, node }: Use, { check, address }: Resource): Dia
 }
 
 function badAccess(
-  { reference: { readsAttribute, via, range } }: Use,
+  { reference: { followedBy, via, range } }: Use,
   { repetition, address }: Resource,
 ): Diagnostic | undefined {
-  if (readsAttribute !== true) return undefined;
   const name = formatResource(address);
+  const hasKeys = repetition !== undefined && repetition.kind !== "enabled";
+  if (followedBy === "index" && !hasKeys && via !== "replace_triggered_by") {
+    return error("Unexpected resource instance key", `${name} has no count or for_each, so drop the key.`, range);
+  }
+  if (followedBy !== "attribute") return undefined;
   if (via === "depends_on") {
     return error(
       "Invalid depends_on reference",
@@ -94,7 +99,7 @@ function badAccess(
       range,
     );
   }
-  if (repetition === undefined || repetition.kind === "enabled") return undefined;
+  if (!hasKeys) return undefined;
   const example = repetition.kind === "count" ? `${name}[0] or ${name}[*]` : `${name}["KEY"] or values(${name})[*]`;
   return error(
     "Missing resource instance key",

@@ -2,7 +2,7 @@ import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagn
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { reportValue } from "@tfwalk/hcl/values/report";
 import { formatKey, inModule } from "../../addresses/instance";
-import { builtinProvider, formatProviderSource } from "../../addresses/provider";
+import { isBuiltinProvider } from "../../addresses/provider";
 import { formatResource } from "../../addresses/resource";
 import type { Condition } from "../../config/model";
 import type { ProviderBinding } from "../../graph/function-tracker";
@@ -68,9 +68,9 @@ export class InstancePlanner {
     this.#parts = parts;
     this.#block = block;
     const { address } = block.node.resource;
-    const source = block.binding && formatProviderSource(block.binding.node.source);
     this.#name = formatResource(address);
-    this.isExact = address.type === "terraform_data" && source === formatProviderSource(builtinProvider);
+    this.isExact =
+      address.type === "terraform_data" && block.binding !== undefined && isBuiltinProvider(block.binding.node.source);
   }
 
   plan(scope: InstanceScope): PlannedInstance {

@@ -1,6 +1,7 @@
 import { error, hasErrors, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Body } from "@tfwalk/hcl/syntax/ast";
 import { inModule } from "../../addresses/instance";
+import { isBuiltinProvider } from "../../addresses/provider";
 import { formatResource } from "../../addresses/resource";
 import type { BuiltGraph } from "../../graph/built";
 import type { ResourceNode } from "../../nodes/resource";
@@ -17,6 +18,7 @@ import { InstancePlanner, type PlannedInstance, type PlannerParts } from "./inst
 import type { Outcome } from "./outcome";
 import { PendingChanges } from "./pending-changes";
 import { presenceOf } from "./presence";
+import { unknownBuiltinType } from "./terraform-data";
 
 interface Parts extends PlannerParts {
   readonly scopes: Scopes;
@@ -40,6 +42,9 @@ export class Resources {
     const { expander, passes, scopes, resourceProviders } = this.#parts;
     const { tree, resource } = node;
     const { repetition, range } = resource;
+    const binding = resourceProviders.get(node);
+    const unknownType = binding && isBuiltinProvider(binding.node.source) ? unknownBuiltinType(resource) : undefined;
+    if (unknownType !== undefined) return [unknownType];
     const { expansions, diagnostics } = await expander.expand(tree, {
       name: formatResource(resource.address),
       repetition,
@@ -56,7 +61,7 @@ export class Resources {
     if (hasErrors(imports.diagnostics)) return [...diagnostics, ...imports.diagnostics];
 
     const waits = resource.address.mode === "data" ? this.#pending.before(node) : "no";
-    const planner = new InstancePlanner(this.#parts, { node, binding: resourceProviders.get(node), imports, waits });
+    const planner = new InstancePlanner(this.#parts, { node, binding, imports, waits });
     const instances = expansions.flatMap(({ scope, expansion }) =>
       repetition === undefined
         ? [scope]

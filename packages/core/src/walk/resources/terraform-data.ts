@@ -1,4 +1,5 @@
 import { error, hasErrors, refusal, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import type { Traversal } from "@tfwalk/hcl/syntax/ast";
 import { identical } from "@tfwalk/hcl/values/equality";
@@ -15,6 +16,7 @@ import {
   type MappingValue,
   type Value,
 } from "@tfwalk/hcl/values/value";
+import type { Resource } from "../../config/model";
 import type { BlockSchema } from "../../providers/provider";
 import { keepStored, markSensitive, pathsUnder } from "../../state/paths";
 import { member } from "../../state/read";
@@ -59,8 +61,28 @@ export function planTerraformData(facts: InstanceFacts): Outcome {
 export function undeclaredAttribute({ steps }: Traversal, consumed: number): Diagnostic | undefined {
   const step = steps[steps[consumed]?.kind === "index" ? consumed + 1 : consumed];
   if (step?.kind !== "attribute" || SCHEMA.attributes.has(step.name)) return undefined;
-  const detail = `terraform_data has no attribute named ${step.name}.${didYouMean(step.name, SCHEMA.attributes.keys())}`;
-  return refusal("Unsupported attribute", detail, step.range);
+  return noSuchAttribute(step.name, step.range);
+}
+
+/** The built-in provider has one type of each mode, so any other is a mistake. */
+export function unknownBuiltinType({ address: { mode, type }, range }: Resource): Diagnostic | undefined {
+  if (mode === "managed" ? type === "terraform_data" : mode === "data" && type === "terraform_remote_state")
+    return undefined;
+  const summary = {
+    managed: "Invalid resource type",
+    data: "Invalid data source",
+    ephemeral: "Invalid ephemeral resource",
+  }[mode];
+  return error(
+    summary,
+    'The built-in provider has only resource "terraform_data" and data "terraform_remote_state".',
+    range,
+  );
+}
+
+function noSuchAttribute(name: string, range: Range): Diagnostic {
+  const detail = `terraform_data has no attribute named ${name}.${didYouMean(name, SCHEMA.attributes.keys())}`;
+  return refusal("Unsupported attribute", detail, range);
 }
 
 function planChange(facts: InstanceFacts, before: Attributes, created: Attributes): Outcome {
@@ -102,6 +124,9 @@ function checkArguments({ body, resource }: InstanceFacts): Diagnostic[] {
   const diagnostics: Diagnostic[] = [];
   const isPlain = body.blocks.size === 0 && body.attributes.size === Number(body.attributes.has("input"));
   if (!isPlain) fitToSchema(body, SCHEMA, resource.range, diagnostics);
+  for (const { name, range } of resource.ignoreChanges === "all" ? [] : resource.ignoreChanges) {
+    if (!SCHEMA.attributes.has(name)) diagnostics.push(noSuchAttribute(name, range));
+  }
   for (const [name, { value, syntax }] of body.attributes) {
     if (SCHEMA.attributes.get(name)?.computed === true && value.kind !== "null") {
       diagnostics.push(error(`"${name}" attribute is read-only`, `terraform_data sets ${name} itself.`, syntax.range));

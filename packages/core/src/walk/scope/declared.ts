@@ -13,8 +13,10 @@ export function resolveDeclared(
   traversal: Traversal,
   { subject, consumed }: { readonly subject: DeclaredSubject; readonly consumed: number },
   instance: ModuleInstance,
+  validating: string | undefined,
 ): Resolution | Diagnostic | undefined {
-  if (instance.isStandIn) return { value: PLACEHOLDER, consumed };
+  if (instance.isStandIn && (subject.kind !== "variable" || subject.name !== validating))
+    return { value: PLACEHOLDER, consumed };
   const found = (value: Value | undefined): Resolution | undefined => value && { value, consumed };
   switch (subject.kind) {
     case "variable":

@@ -25,6 +25,8 @@ export interface BlockNames {
   readonly self?: Value | undefined;
   /** The iterators of the `dynamic` blocks around the expression. They hide every other name. */
   readonly iterators?: ReadonlyMap<string, Value> | undefined;
+  /** The variable under validation. In a stand-in it alone has its value, so a wrong literal shows with no instance. */
+  readonly validating?: string | undefined;
   /** The expression is in no file, so its calls have no edges of their own. Its author sees to it that providers are ready. */
   readonly adHoc?: boolean | undefined;
 }
@@ -65,7 +67,7 @@ export class InstanceScope implements Scope {
     const meaning = subjectOf(traversal);
     switch (meaning.kind) {
       case "declared":
-        return resolveDeclared(traversal, meaning, this.instance) ?? notAvailable(traversal);
+        return resolveDeclared(traversal, meaning, this.instance, this.names.validating) ?? notAvailable(traversal);
       case "context":
         return resolveContextual(meaning.name, traversal, this, this.#setting.config);
       case "malformed":
