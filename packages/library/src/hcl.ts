@@ -1,4 +1,4 @@
-export { evaluate, type EvaluateOptions, type EvaluateResult } from "./language/evaluate";
+export { evaluate, type EvaluateOptions, type EvaluationResult } from "./language/evaluate";
 export { parseExpression, parseFile, type ParseOptions } from "./language/parse";
 export { callsIn, referencesIn } from "./language/uses";
 export { walk, type Syntax, type Visitor } from "@tfwalk/hcl/syntax/walk";
@@ -11,7 +11,7 @@ export type {
   Body,
   CallExpression,
   Expression,
-  Step,
+  Step as AccessStep,
   TemplatePart,
   Traversal,
 } from "@tfwalk/hcl/syntax/ast";

@@ -19,7 +19,7 @@ export type {
   Step,
 } from "@tfwalk/core/walk/result";
 export type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
-export type { Range } from "@tfwalk/hcl/diagnostics/range";
+export type { Position, Range } from "@tfwalk/hcl/diagnostics/range";
 export { ExactNumber } from "@tfwalk/hcl/values/data";
 export type { ValueReport } from "@tfwalk/hcl/values/report";
 export { buildGraph, type BuildOptions, type GraphOptions, type GraphResult } from "./api/build-graph";

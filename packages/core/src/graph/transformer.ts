@@ -1,5 +1,10 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
-import type { GraphNode, GraphNodeReferenceable, GraphNodeReferencer } from "../nodes/capabilities";
+import type {
+  GraphNode,
+  GraphNodeExecutable,
+  GraphNodeReferenceable,
+  GraphNodeReferencer,
+} from "../nodes/capabilities";
 import type { EdgeReason } from "./graph";
 
 /** The graph while it is being built. Misuse throws, and the build reports that as an error of the transformer. */
@@ -11,7 +16,7 @@ export interface GraphDraft {
    */
   find(address: string): readonly GraphNode[];
   /** A node that has `references` gets its edges to what it refers to, and to the providers whose functions it calls. */
-  add(node: GraphNode | GraphNodeReferencer | GraphNodeReferenceable): void;
+  add(node: GraphNode | GraphNodeReferencer | GraphNodeReferenceable | GraphNodeExecutable): void;
   /** Makes `from` wait for `to`. Each is a node of this draft, or its `id`. */
   connect(from: GraphNode | string, to: GraphNode | string, reason: EdgeReason): void;
 }

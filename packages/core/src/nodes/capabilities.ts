@@ -1,6 +1,7 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Reference, Referenceable } from "../addresses/reference";
+import type { NodeContext } from "../walk/node-context";
 
 export interface GraphNode {
   /** The vertex's name in `tofu graph`, such as `module.net.output.id (expand)`. */
@@ -28,7 +29,7 @@ export interface GraphNodeReferenceable extends GraphNode {
 }
 
 /** A node with work to do in the walk. An error among its diagnostics skips the nodes that wait for it. */
-export interface GraphNodeExecutable<Context> extends GraphNode {
+export interface GraphNodeExecutable<Context = NodeContext> extends GraphNode {
   execute(context: Context): readonly Diagnostic[] | Promise<readonly Diagnostic[]>;
 }
 

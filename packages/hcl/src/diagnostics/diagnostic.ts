@@ -7,7 +7,7 @@ export interface Diagnostic {
   /** What is wrong, and what to do next. */
   readonly detail: string;
   readonly range?: Range | undefined;
-  /** Set on a failure of tfwalk's own, such as a limit. `try` and `can` let it through, or a fallback would pose as the answer. */
+  /** @internal A failure of tfwalk's own, such as a limit. `try` and `can` let it through, or a fallback would pose as the answer. */
   readonly uncatchable?: true;
   /** Set where the source line may hold a secret, so it must not be shown. */
   readonly hideSource?: true;

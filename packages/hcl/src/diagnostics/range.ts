@@ -50,12 +50,14 @@ export class Range {
   readonly endOffset: number;
   readonly #source: SourceFile;
 
+  /** @internal */
   constructor(source: SourceFile, startOffset: number, endOffset: number) {
     this.#source = source;
     this.startOffset = startOffset;
     this.endOffset = endOffset;
   }
 
+  /** @internal */
   get source(): SourceFile {
     return this.#source;
   }
@@ -76,7 +78,12 @@ export class Range {
     return this.#source.text.slice(this.startOffset, this.endOffset);
   }
 
-  /** From the start of this range to the end of `last`. */
+  /** The whole line on which the range starts, without its ending. */
+  get lineText(): string {
+    return this.#source.lineText(this.start.line);
+  }
+
+  /** @internal From the start of this range to the end of `last`. */
   through(last: Range): Range {
     return new Range(this.#source, this.startOffset, last.endOffset);
   }

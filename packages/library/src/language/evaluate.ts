@@ -18,7 +18,7 @@ export interface EvaluateOptions extends LimitOptions {
   readonly showSensitive?: boolean | undefined;
 }
 
-export interface EvaluateResult {
+export interface EvaluationResult {
   /** Undefined after an error. */
   readonly value: ValueReport | undefined;
   readonly diagnostics: readonly Diagnostic[];
@@ -32,7 +32,7 @@ function refuse(): never {
 const noFiles: FileSystem = { status: refuse, read: refuse, readChunks: refuse, list: refuse, realPath: refuse };
 
 /** Evaluates an expression, or its text, with the built-in functions. It reads no files. */
-export function evaluate(expression: Expression | string, options: EvaluateOptions = {}): EvaluateResult {
+export function evaluate(expression: Expression | string, options: EvaluateOptions = {}): EvaluationResult {
   const limits = limitsOf(options);
   const parsed =
     typeof expression === "string" ? parseExpression(expression, options) : { expression, diagnostics: [] };

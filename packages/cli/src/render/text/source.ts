@@ -7,7 +7,7 @@ const LONGEST_LEAD = 60;
 /** The first line of a range, with a marker under it. */
 export function sourceLines(range: Range, margin: string, marker: Style): Line[] {
   const { line, column } = range.start;
-  const text = range.source.lineText(line);
+  const text = range.lineText;
   const start = Math.min(column - 1, text.length);
   const end = Math.min(start + range.endOffset - range.startOffset, text.length);
 
