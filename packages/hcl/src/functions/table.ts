@@ -1,3 +1,4 @@
+import { charsetFunctions } from "./charset";
 import { choiceFunctions } from "./choice";
 import { conversionFunctions } from "./conversion";
 import { cryptoFunctions } from "./crypto";
@@ -6,6 +7,7 @@ import type { HclFunction } from "./define";
 import { encodingFunctions } from "./encoding";
 import { fileFunctions } from "./file";
 import { formatFunctions } from "./format";
+import { gzipFunctions } from "./gzip";
 import { lengthFunctions } from "./length";
 import { mappingFunctions } from "./mapping";
 import { networkFunctions } from "./network";
@@ -22,6 +24,7 @@ import { yamlFunctions } from "./yaml";
 
 const builtins = new Map<string, HclFunction>(
   [
+    charsetFunctions,
     choiceFunctions,
     conversionFunctions,
     cryptoFunctions,
@@ -29,6 +32,7 @@ const builtins = new Map<string, HclFunction>(
     encodingFunctions,
     fileFunctions,
     formatFunctions,
+    gzipFunctions,
     lengthFunctions,
     mappingFunctions,
     networkFunctions,

@@ -1,0 +1,83 @@
+import type { CST, Lexer, ParsedNode } from "yaml";
+import { ValueError } from "../diagnostics/failure";
+import { SourceFile } from "../diagnostics/range";
+import { lazy } from "../lazy";
+import { limitExceeded } from "../limits";
+import type { CallContext } from "./define";
+
+export const yaml = lazy(() => require("yaml") as typeof import("yaml"));
+
+const FORBIDDEN_CHARACTER = /[^\t\n -~\xa0-\ufffd]/;
+/** The library spends about this long, and a few hundred bytes, on each token. */
+const STEPS_PER_TOKEN = 8;
+/** The library's objections to what OpenTofu accepts. */
+const TOLERATED = /^Comments must be separated|^Invalid escape sequence \\'$/;
+
+export function malformedYaml(text: string, offset: number, cause: string): ValueError {
+  const { line, column } = new SourceFile("YAML", text).positionAt(offset);
+  return new ValueError(`the YAML is malformed at line ${line}, column ${column}: ${cause}`);
+}
+
+/** The one document in `text`, whose lines must end in LF. Scalars stay text. */
+export function parseYaml(text: string, context: CallContext): ParsedNode | null {
+  const forbidden = text.search(FORBIDDEN_CHARACTER);
+  if (forbidden >= 0) throw malformedYaml(text, forbidden, "a control character needs an escape in double quotes");
+  const composer = new (yaml().Composer)({
+    schema: "failsafe",
+    uniqueKeys: false,
+    merge: false,
+    resolveKnownTags: false,
+  });
+  const documents = [...composer.compose(syntaxTree(text, context))];
+  const [document, extra] = documents.filter(({ directives, range }) => directives.docStart ?? range[0] < range[1]);
+  if (document === undefined) throw new ValueError("the YAML has no document");
+  const mistake = documents.flatMap(({ errors }) => errors).find(({ message }) => !TOLERATED.test(message));
+  if (mistake !== undefined) throw malformedYaml(text, mistake.pos[0], mistake.message);
+  if (extra !== undefined) throw malformedYaml(text, extra.range[0], "only one document is allowed");
+  return document.contents;
+}
+
+function* syntaxTree(text: string, context: CallContext): Generator<CST.Token> {
+  const { nesting } = context.environment.limits;
+  const parser = new (yaml().Parser)();
+  for (const token of lenientLexer().lex(text)) {
+    context.spend(STEPS_PER_TOKEN);
+    for (const part of parser.next(token)) {
+      if (part.type === "directive" && !/^%(TAG\s|YAML\s+1\.1$)/.test(part.source)) {
+        throw malformedYaml(text, part.offset, "the only directives are %YAML 1.1 and %TAG");
+      }
+      yield part;
+    }
+    // The stack also holds the document and a scalar.
+    if (parser.stack.length > nesting + 2) throw limitExceeded("nesting", nesting, "This YAML");
+  }
+  yield* parser.end();
+}
+
+type LexerState = (this: LexerInsides) => Generator<string, unknown>;
+
+interface LexerInsides {
+  indentNext: number;
+  parseFlowCollection: LexerState;
+  parseQuotedScalar: LexerState;
+}
+
+/**
+ * OpenTofu lets the lines inside brackets and quotes have any indent, and real files rely on it. The library has no
+ * option for that, so this reaches into its lexer, and package.json pins its version.
+ */
+function lenientLexer(): Lexer {
+  const lexer = new (yaml().Lexer)();
+  const insides = lexer as unknown as LexerInsides;
+  for (const name of ["parseFlowCollection", "parseQuotedScalar"] as const) {
+    const strict = insides[name];
+    insides[name] = function* () {
+      const { indentNext } = this;
+      this.indentNext = 0;
+      const next = yield* strict.call(this);
+      this.indentNext = indentNext;
+      return next;
+    };
+  }
+  return lexer;
+}
