@@ -10,10 +10,13 @@ export const run: Command = async (invocation) => {
   const { flags, stdout, timings } = invocation;
   const format = chooseFormat(flags);
   const [options, selection] = [buildOptions(flags), selectionOf(flags)];
-  const reduce = !flags.has("all-edges");
+  const allEdges = flags.has("all-edges");
+  // The viewer lists every edge, and decides for itself which to draw.
+  const reduce = !allEdges && format !== "html";
+  const config = await loadConfig(invocation);
 
   // Reducing while building saves a second graph, but a selection needs every edge to choose from.
-  const built = buildGraph(await loadConfig(invocation), { ...options, reduce: reduce && selection === undefined });
+  const built = buildGraph(config, { ...options, reduce: reduce && selection === undefined });
   const viewed = selection ? viewGraph(built.graph, { ...selection, reduce }) : { graph: built.graph, diagnostics: [] };
   timings.lap("graph");
 
@@ -22,7 +25,7 @@ export const run: Command = async (invocation) => {
   const findings = gather(flags, built, isWhole ? viewed : {});
   if (format === "json" || (isWhole && exitStatus(viewed) === 0)) {
     const renderer = await graphFormats.get(format)?.();
-    await stdout.write(renderer?.render(viewed.graph, findings) ?? []);
+    await stdout.write(renderer?.render(viewed.graph, findings, { config, allEdges }) ?? []);
   }
   if (format !== "json") await printDiagnostics(invocation, findings);
   return exitStatus(findings);

@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { Rolldown } from "tsdown";
 
 const NAME = "virtual:viewer";
-const path = (specifier) => fileURLToPath(import.meta.resolve(specifier));
+const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
 /** A build plugin. It provides the module that `bundle.d.ts` declares: the browser's code and style, as text. */
 export const viewerBundle = {
@@ -18,7 +19,7 @@ export const viewerBundle = {
         write: false,
         output: { format: "iife", minify: true, comments: false },
       });
-      const notice = readFileSync(`${path("@dagrejs/dagre")}.LEGAL.txt`, "utf8");
+      const notice = readFileSync(`${createRequire(import.meta.url).resolve("@dagrejs/dagre")}.LEGAL.txt`, "utf8");
       const script = `// This page includes dagre.\n${notice}\n${output[0].code}`;
       if (/<(\/?script|!--)/i.test(script)) this.error("The viewer's code would break out of its script element.");
       return `export const script = ${literal(script)}, style = ${literal(readFileSync(path("./browser/style.css"), "utf8"))};`;

@@ -1,6 +1,8 @@
 import { loadConfig, reloadConfig, type LoadOptions } from "@tfwalk/core/config/load";
 import type { Config as Model } from "@tfwalk/core/config/model";
+import { secretRanges } from "@tfwalk/core/config/secret-ranges";
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
 
 export type { LoadOptions };
 
@@ -17,6 +19,11 @@ export interface Config {
    * written, and no other file is parsed again.
    */
   withFiles(changes: Readonly<Record<string, string | null>>): Promise<Config>;
+  /**
+   * The literals to mask when quoting the source of an edge: those that go straight into `sensitive()`, or into a
+   * sensitive or ephemeral variable or output. No edge starts in a variable's default, so defaults are not among them.
+   */
+  secretRanges(): readonly Range[];
 }
 
 const models = new WeakMap<Config, Model>();
@@ -40,7 +47,14 @@ function publish(model: Model): Config {
   const modules = new Set(Array.from(model.modules.values(), (tree) => tree.module));
   const filenames = [...new Set([...[...modules].flatMap((module) => module.filenames), ...inputs.filenames])];
   const withFiles: Config["withFiles"] = async (changes) => publish(await reloadConfig(model, changes));
-  const config = Object.freeze({ directory, filenames, diagnostics, gaps, withFiles });
+  const config = Object.freeze({
+    directory,
+    filenames,
+    diagnostics,
+    gaps,
+    withFiles,
+    secretRanges: () => secretRanges(model),
+  });
   models.set(config, model);
   return config;
 }

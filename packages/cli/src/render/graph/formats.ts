@@ -1,12 +1,17 @@
-import type { DependencyGraph } from "@tfwalk/library/index";
+import type { Config, DependencyGraph } from "@tfwalk/library/index";
 import type { Findings } from "../../session/findings";
 
 /** Gives the text of a graph in pieces, escaped in the way of its format. */
-export type GraphRenderer = (graph: DependencyGraph, findings: Findings) => Iterable<string>;
+export type GraphRenderer = (
+  graph: DependencyGraph,
+  findings: Findings,
+  origin: { readonly config: Config; readonly allEdges: boolean },
+) => Iterable<string>;
 
 /** The values of `graph --format`. A new one is a row here and a file that exports `render`. */
 export const graphFormats = new Map<string, () => Promise<{ readonly render: GraphRenderer }>>([
   ["dot", () => import("./dot")],
+  ["html", () => import("./html")],
   ["json", () => import("../json/graph")],
   ["mermaid", () => import("./mermaid")],
 ]);

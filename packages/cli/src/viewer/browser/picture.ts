@@ -1,0 +1,104 @@
+import { arrowsOf, type Arrow } from "./arrows";
+import type { Box } from "./box";
+import { svg } from "./dom";
+import type { Emphasis } from "./emphasis";
+import { arrange, type Layout, type Size } from "./layout";
+import { arrowShape, boxShape, callLabel } from "./shapes";
+import type { Viewer } from "./state";
+import type { Viewport } from "./viewport";
+
+/** The drawing of one scope. */
+export class Picture {
+  readonly #viewport: Viewport;
+  readonly #boxes = new Map<Box, HTMLElement>();
+  readonly #labels = new Map<Arrow, HTMLElement>();
+  readonly #arrows = new Map<Arrow, SVGElement>();
+  readonly #layout: Layout;
+
+  constructor(viewer: Viewer, viewport: Viewport) {
+    this.#viewport = viewport;
+    const { boxes, margin } = viewer.scope;
+    const arrows = arrowsOf(viewer.scope);
+    const select =
+      ({ edges }: Arrow) =>
+      (): void => {
+        viewer.select({ kind: "edges", edges });
+      };
+    for (const box of [...boxes, ...margin]) {
+      const shape = boxShape(box, () => {
+        viewer.activate(box);
+      });
+      shape.classList.toggle("outside", margin.includes(box));
+      shape.addEventListener("focus", () => {
+        if (shape.matches(":focus-visible")) viewport.show(this.#layout.frameOf(box));
+      });
+      this.#boxes.set(box, shape);
+    }
+    for (const arrow of arrows)
+      if (arrow.functions.length > 0) this.#labels.set(arrow, callLabel(arrow, select(arrow)));
+
+    // The browser has to measure the text before anything can be placed.
+    const lines = svg("svg", { "aria-hidden": "true" });
+    viewport.sheet.replaceChildren(lines, ...this.#boxes.values(), ...this.#labels.values());
+    const labelSizes = sizesOf(this.#labels);
+    this.#layout = arrange(sizesOf(this.#boxes), new Map(arrows.map((arrow) => [arrow, labelSizes.get(arrow)])));
+
+    for (const [box, shape] of this.#boxes) centre(shape, this.#layout.frameOf(box));
+    for (const arrow of arrows) {
+      const route = this.#layout.routeOf(arrow);
+      const [shape, label] = [arrowShape(arrow, route), this.#labels.get(arrow)];
+      shape.addEventListener("click", select(arrow));
+      if (label !== undefined) centre(label, route.middle);
+      if (label !== undefined || arrow.cycle) lines.append(shape);
+      else lines.prepend(shape);
+      this.#arrows.set(arrow, shape);
+    }
+    viewport.open(this.#layout);
+  }
+
+  emphasise(emphasis: Emphasis): void {
+    for (const [box, shape] of this.#boxes) {
+      shape.dataset.tone = emphasis.box(box);
+      shape.ariaCurrent = String(shape.dataset.tone === "chosen");
+      if (shape.dataset.tone === "chosen") this.#viewport.show(this.#layout.frameOf(box));
+    }
+    for (const [arrow, shape] of [...this.#arrows, ...this.#labels]) {
+      shape.dataset.tone = emphasis.arrow(arrow);
+      shape.classList.toggle("insisted", emphasis.insists?.(arrow) === true);
+    }
+  }
+
+  /** Gives the keyboard to the selected box, or else to the first. */
+  focus(): void {
+    const boxes = [...this.#boxes].sort(([a], [b]) => this.#layout.frameOf(a).x - this.#layout.frameOf(b).x);
+    (boxes.find(([, shape]) => shape.dataset.tone === "chosen") ?? boxes[0])?.[1].focus();
+  }
+
+  /** Gives the keyboard to the nearest box in a direction. */
+  moveFocus(right: number, down: number): void {
+    const current = [...this.#boxes].find(([, shape]) => shape === document.activeElement);
+    if (current === undefined) {
+      this.focus();
+      return;
+    }
+    const origin = this.#layout.frameOf(current[0]);
+    const ahead = [...this.#boxes].flatMap(([box, shape]) => {
+      const { x, y } = this.#layout.frameOf(box);
+      const along = (x - origin.x) * right + (y - origin.y) * down;
+      const across = Math.abs((x - origin.x) * down + (y - origin.y) * right);
+      return along > 1 ? { shape, distance: along + 3 * across } : [];
+    });
+    ahead.sort((a, b) => a.distance - b.distance)[0]?.shape.focus();
+  }
+}
+
+function sizesOf<Key>(shapes: ReadonlyMap<Key, HTMLElement>): Map<Key, Size> {
+  return new Map(
+    Array.from(shapes, ([key, { offsetWidth, offsetHeight }]) => [key, { width: offsetWidth, height: offsetHeight }]),
+  );
+}
+
+function centre({ style }: HTMLElement, { x, y }: { x: number; y: number }): void {
+  style.left = `${x}px`;
+  style.top = `${y}px`;
+}

@@ -1,0 +1,81 @@
+import { foldModules, vertexBox, type Box } from "./box";
+import { moduleName, neighbours, pathOf, type Direction, type Edge, type Graph, type Vertex } from "./graph";
+import { foldGroups } from "./groups";
+
+/** A part of the graph that is small enough, once folded, to be read as one picture. */
+export interface Scope {
+  readonly title: string;
+  readonly parent: Scope | undefined;
+  /** The module from which names are given. */
+  readonly viewpoint: string;
+  readonly boxes: readonly Box[];
+  /** What lies outside the scope and touches it. */
+  readonly margin: readonly Box[];
+}
+
+const ROOM = 48;
+const ROOM_IN_MARGIN = 6;
+const ROOM_ON_EACH_SIDE = 16;
+const RINGS = 3;
+
+export function moduleScope(graph: Graph, module: string): Scope {
+  const vertices = graph.vertices.filter(({ path }) => module === "" || path.includes(module));
+  return {
+    title: moduleName(module) || "root module",
+    // A getter, so that only the modules that the user goes up to are folded.
+    get parent() {
+      return module === "" ? undefined : moduleScope(graph, pathOf(module).at(-2) ?? "");
+    },
+    ...framed(foldModules(vertices, module), module),
+  };
+}
+
+export function groupScope(group: Box, parent: Scope): Scope {
+  const { viewpoint } = parent;
+  const modules = foldModules(group.vertices, viewpoint);
+  const isOfModules = group.kind === "module" && modules.length > 1;
+  const boxes = isOfModules ? modules : group.vertices.map((vertex) => vertexBox(vertex, viewpoint));
+  return { title: group.title, parent, ...framed(boxes, viewpoint) };
+}
+
+/** The ends of some edges, such as those of a cycle. */
+export function edgeScope(graph: Graph, title: string, edges: readonly Edge[]): Scope {
+  const vertices = [...new Set(edges.flatMap(({ from, to }) => [from, to]))];
+  return { title, parent: moduleScope(graph, ""), viewpoint: "", boxes: fitted(vertices, ROOM, ""), margin: [] };
+}
+
+/** One vertex, with as much of what it needs and of what needs it as there is room for. */
+export function vertexScope(graph: Graph, vertex: Vertex): Scope {
+  const viewpoint = vertex.module;
+  const taken = new Set([vertex]);
+  const side = (direction: Direction): Box[] => {
+    const found: Vertex[] = [];
+    let ring = [vertex];
+    for (let depth = 0; depth < RINGS; depth++) {
+      const next = neighbours(ring, direction).filter((other) => !taken.has(other));
+      ring = next.filter(({ bookkeeping }) => !bookkeeping || vertex.bookkeeping);
+      if (depth > 0 && found.length + ring.length > ROOM_ON_EACH_SIDE) break;
+      for (const other of ring) found.push(other);
+      for (const other of ring) taken.add(other);
+    }
+    return fitted(found, ROOM_ON_EACH_SIDE, viewpoint);
+  };
+  const boxes = [vertexBox(vertex, viewpoint), ...side("needs"), ...side("neededBy")];
+  return { title: vertex.name, parent: moduleScope(graph, viewpoint), viewpoint, boxes, margin: [] };
+}
+
+function framed(inside: readonly Box[], viewpoint: string): Pick<Scope, "viewpoint" | "boxes" | "margin"> {
+  const vertices = inside.flatMap((box) => box.vertices);
+  const taken = new Set(vertices);
+  const margin = (["needs", "neededBy"] as const).flatMap((direction) => {
+    const outside = neighbours(vertices, direction).filter((other) => !other.bookkeeping && !taken.has(other));
+    for (const other of outside) taken.add(other);
+    return fitted(outside, ROOM_IN_MARGIN, viewpoint);
+  });
+  return { viewpoint, boxes: foldGroups(inside, ROOM), margin };
+}
+
+function fitted(vertices: readonly Vertex[], room: number, viewpoint: string): Box[] {
+  if (vertices.length <= room) return vertices.map((vertex) => vertexBox(vertex, viewpoint));
+  return foldGroups(foldModules(vertices, viewpoint), room);
+}

@@ -1,0 +1,84 @@
+import type { DependencyGraph, EdgeReason, VertexAttributes } from "@tfwalk/library/index";
+import { printable } from "../io/line";
+import { labelOf } from "../render/graph/drawing";
+import { place } from "../render/text/layout";
+import type { Findings } from "../session/findings";
+import type { EdgeData, ReasonData, VertexData, ViewerData } from "./data";
+import type { Excerpts } from "./excerpt";
+
+export function collectGraph(
+  graph: DependencyGraph,
+  excerpts: Excerpts,
+): Pick<ViewerData, "vertices" | "edges" | "reasons"> {
+  const vertices: VertexData[] = [];
+  const numbers = new Map<string, number>();
+  const relays = relaysOf(graph);
+  graph.forEachNode((id, attributes) => {
+    if (!relays.has(id)) numbers.set(id, vertices.push(vertexData(id, attributes)) - 1);
+  });
+
+  // The calls of one module repeat its reasons, so each is stored once.
+  const reasons: ReasonData[] = [];
+  const reasonNumbers = new Map<string, number>();
+  const numberOf = (reason: EdgeReason): number => {
+    const key = JSON.stringify([reason.kind, reason.function, reason.note, reason.range]);
+    const number = reasonNumbers.get(key) ?? reasons.push(reasonData(reason, excerpts)) - 1;
+    reasonNumbers.set(key, number);
+    return number;
+  };
+
+  const edges = new Map<string, EdgeData>();
+  graph.forEachEdge((_key, attributes, source, target) => {
+    const [from, to] = [source, target].map((id) => numbers.get(relays.get(id) ?? id));
+    if (from === undefined || to === undefined || relays.get(source) === target) return;
+    const key = `${from} ${to}`;
+    const [, , known = [], cycle = attributes.cycle] = edges.get(key) ?? [];
+    const all = [...new Set([...known, ...attributes.reasons.map(numberOf)])];
+    edges.set(key, cycle ? [from, to, all, cycle] : [from, to, all]);
+  });
+  return { vertices, edges: [...edges.values()], reasons };
+}
+
+/**
+ * A variable with no validation still has a second vertex, which only hands its value on. Drawn, it would stand
+ * between the variable and every user. This maps each such vertex to the variable's first.
+ */
+function relaysOf(graph: DependencyGraph): Map<string, string> {
+  const relays = new Map<string, string>();
+  graph.forEachEdge((_key, _edge, source, target, from, to) => {
+    const isRelay = from.kind === "variable" && from.bookkeeping && from.address === to.address;
+    if (isRelay && source !== target) relays.set(source, target);
+  });
+  return relays;
+}
+
+/** It holds no source text: the line of a declaration may hold a variable's default. */
+function vertexData(id: string, { kind, address, module, wave, bookkeeping, range }: VertexAttributes): VertexData {
+  return {
+    label: printable(labelOf(id)),
+    kind,
+    module: printable(kind === "module" ? address : module),
+    wave,
+    bookkeeping,
+    place: range && printable(place(range)),
+  };
+}
+
+function reasonData({ kind, function: called, note, range }: EdgeReason, excerpts: Excerpts): ReasonData {
+  return {
+    kind,
+    function: called && printable(called),
+    note: note && printable(note),
+    place: range && printable(place(range)),
+    excerpt: range && excerpts.of(range),
+  };
+}
+
+/** The details stay out: they may quote a value, or a module's address with its credentials. */
+export function collectNotices({ diagnostics, gaps }: Findings): string[] {
+  const lines = [
+    ...diagnostics.map(({ summary, range }) => (range === undefined ? summary : `${summary} (${place(range)})`)),
+    ...gaps.map(({ kind, subject }) => `Not known in full: ${subject} (${kind})`),
+  ];
+  return [...new Set(lines)].map(printable);
+}
