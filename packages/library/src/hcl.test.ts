@@ -100,6 +100,7 @@ describe("evaluate", () => {
     ["name", {}, "Unknown variable"],
     ["when", { variables: { when: new Date(0) } }, "Invalid variable value"],
     ["[for n in range(100) : n]", { limits: { steps: 50 } }, "Limit exceeded: steps"],
+    ['try(file("package.json"), "")', {}, "File access not allowed"],
   ])("%s gives a diagnostic and no value", (text, options, summary) => {
     const evaluated = evaluate(text, options);
     expect(summaries(evaluated)).toEqual([summary]);

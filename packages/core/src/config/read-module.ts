@@ -39,7 +39,7 @@ export function readModule(
     // What the parser lost would show up again as missing arguments, and as overrides with no original.
     return hasErrors(diagnostics) || (incomplete && decoder.isOverride)
       ? diagnostics
-      : decoder.diagnostics.sort(byPlace);
+      : [...diagnostics, ...decoder.diagnostics].sort(byPlace);
   });
   const filenames = files.map(({ path }) => filenameOf(context.directory, path));
   const module = draft.finish({ directory: folder.directory, filenames, incomplete });

@@ -1,4 +1,4 @@
-import { refusal, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { hasErrors, refusal, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
 import { parseExpression } from "@tfwalk/hcl/syntax/parser";
 import type { Config } from "../config/model";
@@ -31,7 +31,7 @@ export async function executeCustomNode(
       .filter(({ instance }) => !instance.isStandIn);
     return parts.passes.map(instances, (scope) => ({
       module: scope.instance.address,
-      ...(diagnostics.length > 0
+      ...(hasErrors(diagnostics)
         ? { value: undefined, diagnostics }
         : reportEvaluation(scope.with({ adHoc: true }).evaluate(expression), showSensitive)),
     }));

@@ -95,13 +95,13 @@ function readLabel(cursor: Cursor): string {
 
 function readBlockBody(cursor: Cursor): Body {
   const { start } = cursor;
-  const earlierMistakes = cursor.log.diagnostics.length;
+  const earlierMistakes = cursor.log.errorCount;
   const items: Items = { attributes: new Map(), blocks: [] };
   cursor.next();
   if (atLineEnd(cursor) || cursor.sees("}")) readItems(cursor, items, "}");
   else readOnlyAttribute(cursor, items);
   // After a mistake in the block, its brace may have been skipped along with the broken item.
-  if (!cursor.accept("}") && cursor.log.diagnostics.length === earlierMistakes) {
+  if (!cursor.accept("}") && cursor.log.errorCount === earlierMistakes) {
     const detail = "This { has no closing }. The one that is missing may belong to something inside the block.";
     cursor.log.report("Unclosed configuration block", detail, cursor.range(start, start + 1));
   }

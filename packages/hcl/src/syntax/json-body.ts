@@ -86,9 +86,9 @@ function findBlocks(
       log.report(WRONG_TYPE, `Expected an object with the arguments of the ${type} block.`, node.range);
     return [];
   }
-  const earlierMistakes = log.diagnostics.length;
+  const earlierMistakes = log.errorCount;
   const members = membersOf(node, log, `the labels of ${type} blocks`);
-  if (members.length === 0 && log.diagnostics.length === earlierMistakes) {
+  if (members.length === 0 && log.errorCount === earlierMistakes) {
     log.report(
       "Missing block label",
       `Expected a key that is a label of a ${type} block. Add one, or remove this.`,

@@ -136,12 +136,13 @@ class JsonReader {
   private readKey(): JsonString {
     const first = this.peek();
     if (first !== '"') {
-      if (!/\w/.test(first)) this.stopAtNonValue(first);
-      this.stop("Invalid object property name", "Put the key in double quotes.");
+      if (!/[\w.+{[-]/.test(first)) this.stopAtNonValue(first);
+      this.stop("Invalid object property name", "Expected a key, in double quotes.");
     }
     const key = this.readString();
-    if (this.peek() !== ":")
-      this.stop("Missing property value colon", "In JSON, a colon goes between a key and its value.");
+    const next = this.peek();
+    if (next === "}" || next === ",") this.stop("Missing object value", "This key needs a colon and a value.");
+    if (next !== ":") this.stop("Missing property value colon", "In JSON, a colon goes between a key and its value.");
     this.at++;
     return key;
   }

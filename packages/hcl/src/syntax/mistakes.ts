@@ -1,4 +1,4 @@
-import { error, type Diagnostic } from "../diagnostics/diagnostic";
+import { error, warning, type Diagnostic } from "../diagnostics/diagnostic";
 import type { Range } from "../diagnostics/range";
 import { limitExceeded } from "../limits";
 
@@ -11,9 +11,11 @@ export const STOP = new Error("The parser stops.");
 /** The diagnostics of one text. It stops the parser when there are too many to be worth reading. */
 export class MistakeLog {
   readonly diagnostics: Diagnostic[] = [];
+  /** Warnings do not count. */
+  errorCount = 0;
 
   add(diagnostic: Diagnostic): void {
-    if (this.diagnostics.length < MOST_MISTAKES) {
+    if (this.errorCount++ < MOST_MISTAKES) {
       this.diagnostics.push(diagnostic);
       return;
     }
@@ -23,6 +25,12 @@ export class MistakeLog {
 
   report(summary: string, detail: string, range: Range): void {
     this.add(error(summary, detail, range));
+  }
+
+  /** Once for each summary, since one change to the file mends all the places. */
+  warn(summary: string, detail: string, range: Range): void {
+    if (!this.diagnostics.some((earlier) => earlier.summary === summary))
+      this.diagnostics.push(warning(summary, detail, range));
   }
 
   stop(diagnostic: Diagnostic): never {

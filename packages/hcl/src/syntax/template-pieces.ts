@@ -1,4 +1,3 @@
-import { warning } from "../diagnostics/diagnostic";
 import type { Range } from "../diagnostics/range";
 import { didYouMean } from "../diagnostics/suggest";
 import type { Expression } from "./ast";
@@ -45,11 +44,13 @@ export function readPieces(cursor: Cursor, form: TemplateForm): Piece[] {
     const at = cursor.end;
     if (opensSequence(text, at)) {
       const previous = pieces.at(-1);
-      if (text[at + 2] === "~" && previous?.kind === "text") previous.value = withoutTrailingSpaces(previous.value);
+      if (text[at + 2] === "~" && previous?.kind === "text") previous.value = stripEnd(previous.value, form);
       pieces.push(readSequence(cursor, at));
+      // An end with no directive to close is reported later. Until then it must not earn room to nest in.
+      if (cursor.depth < depth) cursor.depth = depth;
       stripNext = cursor.sees("~}");
     } else {
-      const value = readText(cursor, form.kind === "quoted");
+      const value = readText(cursor, form.kind);
       const kept = stripNext ? value.slice(leadingSpaces(value)) : value;
       pieces.push({ kind: "text", value: kept, start: at, end: cursor.end });
       stripNext = false;
@@ -58,6 +59,12 @@ export function readPieces(cursor: Cursor, form: TemplateForm): Piece[] {
   cursor.newlinesMatter = newlinesMatter;
   cursor.depth = depth;
   return pieces;
+}
+
+/** OpenTofu splits a line one character after a `$` or `%`, so there `~` reaches no further back than the line break. */
+function stripEnd(value: string, form: TemplateForm): string {
+  const split = form.kind === "quoted" ? null : /[$%][^\n](\r?\n)$/.exec(value.slice(-4));
+  return split?.[1] === undefined ? withoutTrailingSpaces(value) : value.slice(0, -split[1].length);
 }
 
 function opensSequence(text: string, at: number): boolean {
@@ -97,14 +104,15 @@ function readHeredocEnd(cursor: Cursor, marker: string, start: number): boolean 
   cursor.end = text.indexOf(marker, end) + marker.length;
   if (lineEnd(text, end) === text.length) {
     const detail = `OpenTofu does not see the closing ${marker} unless a line break follows it. Add one.`;
-    cursor.log.add(warning("Missing newline after heredoc", detail, cursor.range(end, cursor.end)));
+    cursor.log.warn("Missing newline after heredoc", detail, cursor.range(end, cursor.end));
   }
   return true;
 }
 
 /** Reads up to a sequence, the closing quote or the end of the line. Unquoted text includes its line feed. */
-function readText(cursor: Cursor, quoted: boolean): string {
+function readText(cursor: Cursor, form: TemplateForm["kind"]): string {
   const { text } = cursor;
+  const quoted = form === "quoted";
   let value = "";
   let from = cursor.end;
   let at = from;
@@ -121,6 +129,10 @@ function readText(cursor: Cursor, quoted: boolean): string {
     } else if (!quoted) {
       at++;
       if (code === LINE_FEED) break;
+      if (code !== CARRIAGE_RETURN || text.charCodeAt(at) === LINE_FEED) continue;
+      if (form === "bare") return value + text.slice(from, at) + readRestAsText(cursor, at);
+      const detail = 'This heredoc holds a carriage return with no line feed. Delete it, or write ${"\\r"}.';
+      cursor.log.report("Invalid character", detail, cursor.range(at - 1, at));
     } else if (code === BACKSLASH) {
       const escape = readEscape(text, at) ?? invalidEscape(cursor, at);
       value += text.slice(from, at) + escape.value;
@@ -133,6 +145,12 @@ function readText(cursor: Cursor, quoted: boolean): string {
   }
   cursor.end = at;
   return value + text.slice(from, at);
+}
+
+/** After a carriage return that ends no line, OpenTofu takes all the rest of a template file as plain text. */
+function readRestAsText(cursor: Cursor, from: number): string {
+  cursor.end = cursor.text.length;
+  return cursor.text.slice(from).replace(/([$%])\1\{/g, "$1{");
 }
 
 function invalidEscape(cursor: Cursor, at: number): { readonly value: string; readonly end: number } {

@@ -22,6 +22,12 @@ export function readHeredoc(cursor: Cursor): Expression {
   const opening = cursor.word();
   const pieces = readPieces(cursor, { kind: "heredoc", marker: heredocMarker(opening) });
   if (opening.startsWith("<<-")) removeIndent(pieces);
+  if (pieces.some((piece) => piece.kind === "text" && piece.value.endsWith("\r\n"))) {
+    const detail =
+      "As in OpenTofu, the heredocs of this file keep its CRLF line ends, so their values differ from those in a " +
+      "copy with LF. For the same values everywhere, save the file with LF.";
+    cursor.log.warn("Heredoc with CRLF line ends", detail, cursor.range(start, start + opening.trimEnd().length));
+  }
   return finish(cursor, pieces, start);
 }
 

@@ -1,3 +1,4 @@
+import { hasErrors } from "../diagnostics/diagnostic";
 import { SourceFile } from "../diagnostics/range";
 import { evaluate } from "../eval/expression";
 import type { Environment, Evaluation } from "../eval/scope";
@@ -20,7 +21,7 @@ export interface EvaluateOptions {
 export function evaluateSource(source: string, options: EvaluateOptions = {}): Evaluation {
   const environment = testEnvironment(options.environment);
   const { expression, diagnostics } = parseExpression(new SourceFile("test.tf", source), environment.limits);
-  if (diagnostics.length > 0) return { value: nullValue(), diagnostics };
+  if (hasErrors(diagnostics)) return { value: nullValue(), diagnostics };
   return evaluate(expression, contextScope(new Map(Object.entries(options.variables ?? {})), environment));
 }
 

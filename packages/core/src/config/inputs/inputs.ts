@@ -1,4 +1,4 @@
-import { error, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { error, hasErrors, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { SourceFile, type Range } from "@tfwalk/hcl/diagnostics/range";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
@@ -99,7 +99,7 @@ export class VariableInputs {
     if (kind === "string" || kind === "number" || kind === "bool") return { value: stringValue(text), diagnostics: [] };
     const source = new SourceFile(`<value for var.${name}>`, text);
     const { expression, diagnostics } = parseExpression(source, this.#constants.environment.limits);
-    return diagnostics.length > 0 ? failed(diagnostics) : evaluate(expression, this.#constants);
+    return hasErrors(diagnostics) ? failed(diagnostics) : evaluate(expression, this.#constants);
   }
 
   #readData(data: unknown, { name, range }: Variable): Evaluation {
