@@ -118,7 +118,7 @@ describe("completion", () => {
     testWith(shell)(`${shell} accepts its script`, async () => {
       const input = await script(shell);
       expect(input).toContain("all-edges");
-      expect(spawnSync(shell, ["-n"], { input, encoding: "utf8" })).toMatchObject({ status: 0, stderr: "" });
+      expect(spawnSync(shell, ["-n", "-c", input], { encoding: "utf8" })).toMatchObject({ status: 0, stderr: "" });
     });
   }
 });

@@ -11,8 +11,7 @@ import { fileFailure } from "./failure";
 /** The limits that count the bytes of a file. */
 type SizeLimit = Extract<keyof Limits, "fileSize" | "readSize">;
 
-// The parsers see the byte order mark, so that they can treat it as OpenTofu does.
-const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** How ranges and messages name a path: relative to the root module, with forward slashes. */
 export function filenameOf(directory: string, path: string): string {

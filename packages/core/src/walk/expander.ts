@@ -11,6 +11,8 @@ import type { InstanceScope } from "./scope/instance-scope";
 import type { Scopes } from "./scope/scopes";
 import { describeOrigin } from "./unknowns";
 
+const SUPPLY = "To see them, supply that value: with --mock or --state, or for a variable with --var.";
+
 /** A resource or a module call. `name` is its address inside its module. */
 export interface Repeatable {
   readonly name: string;
@@ -70,8 +72,9 @@ export class Expander {
     if (decoded.kind !== "deferred") return { scope, expansion: decoded, diagnostics };
 
     const subject = inModule(scope.instance.tree.path, name);
-    const detail = `The instances of ${subject} are unknown, because its ${kind} depends on ${describeOrigin(decoded.origin)}.`;
-    this.#findings.addGap({ kind: "deferred", subject, detail, range });
+    const cause = `${kind} depends on ${describeOrigin(decoded.origin)}.`;
+    this.#findings.addGap({ kind: "deferred", subject, detail: `Its ${cause}`, range });
+    const detail = `The instances of ${subject} are unknown, because its ${cause}\n${SUPPLY}`;
     return { scope, expansion: decoded, diagnostics: [...diagnostics, warning("Instances deferred", detail, range)] };
   }
 }

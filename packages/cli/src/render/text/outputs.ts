@@ -9,8 +9,10 @@ export function* outputLines(result: PlanResult, showSensitive: boolean): Iterab
   const changed = new Map(outputs.filter(([, { action }]) => action !== "no-op"));
   const removed = new Map(Object.entries(result.removedOutputs));
   const names = [...changed.keys(), ...removed.keys()].sort();
-  const unchanged = outputs.length - changed.size;
-  if (names.length + unchanged === 0) return;
+  const hidden = outputs.filter(([name]) => !changed.has(name)).map(([, output]) => output);
+  const nulls = hidden.filter(({ value, sensitive }) => value === null && !sensitive).length;
+  const unchanged = hidden.length - nulls;
+  if (names.length + hidden.length === 0) return;
 
   yield heading("Changes to Outputs");
   const label = labeller(names);
@@ -21,6 +23,7 @@ export function* outputLines(result: PlanResult, showSensitive: boolean): Iterab
     if (gone !== undefined) yield* changeLines(treeOf(gone, showSensitive), undefined, slot);
   }
   if (unchanged > 0) yield [styled("dim", `    # (${count(unchanged, "unchanged output")} hidden)`)];
+  if (nulls > 0) yield [styled("dim", `    # (${count(nulls, "null output")} hidden)`)];
   for (const note of legend(result, [...changed.values()])) yield [styled("dim", `  ${note}`)];
 }
 

@@ -1,12 +1,14 @@
 import type { Step } from "@tfwalk/library/index";
 import { styled, type Line, type Span } from "../../io/line";
 import { labelOf } from "../graph/drawing";
-import { abridged, count, groupBy, heading, tally } from "./layout";
+import { count, groupBy, heading, tally } from "./layout";
 
-/** Kinds that come by the hundred and say little, with the most of each that one wave lists by name. */
+/** Kinds that come by the hundred and say little, with the most of them that one wave lists by name. */
 const QUIET_KINDS = new Set(["variable", "local", "output"]);
 const QUIET_SHOWN = 4;
 const OTHERS_SHOWN = 12;
+/** A walk of no more steps than this is not folded. */
+const ALL_NAMED = 80;
 const WAVES_AT_EACH_END = 30;
 
 type Wave = readonly [number, readonly Step[]];
@@ -22,7 +24,8 @@ export function* waveLines(steps: readonly Step[], full: boolean): Iterable<Line
   const waves: Wave[] = [...groupBy(listed, ({ wave }) => wave)];
   const width = String(lastWave).length + 2;
   const folded = full || waves.length < 3 * WAVES_AT_EACH_END ? [] : waves.slice(WAVES_AT_EACH_END, -WAVES_AT_EACH_END);
-  const rows = (some: readonly Wave[]): Line[] => some.flatMap((wave) => oneWave(wave, width, full));
+  const entriesOf = full ? inFull : listed.length <= ALL_NAMED ? byName : inBrief;
+  const rows = (some: readonly Wave[]): Line[] => some.flatMap((wave) => oneWave(wave, width, entriesOf));
 
   if (folded.length === 0) {
     yield* rows(waves);
@@ -37,25 +40,47 @@ export function* waveLines(steps: readonly Step[], full: boolean): Iterable<Line
   }
 }
 
-function oneWave([wave, steps]: Wave, width: number, full: boolean): Line[] {
-  const entries = full
-    ? steps.map((step) => [step.id, statusOf(step)])
-    : [...groupBy(steps, ({ kind, status }) => `${kind} ${status}`).values()].flatMap(foldRun);
-  return entries.map((entry, at) => [styled("dim", (at === 0 ? String(wave) : "").padStart(width)), "  ", ...entry]);
+function oneWave([wave, steps]: Wave, width: number, entriesOf: (steps: readonly Step[]) => Span[][]): Line[] {
+  return entriesOf(steps).map((entry, at) => [
+    styled("dim", (at === 0 ? String(wave) : "").padStart(width)),
+    "  ",
+    ...entry,
+  ]);
 }
 
-/** The entries for the steps of one wave that share a kind and a status. */
-function foldRun(run: readonly [Step, ...Step[]]): Span[][] {
-  const [first] = run;
-  const isQuiet = QUIET_KINDS.has(first.kind) && first.status !== "failed";
-  const named = (step: Step): Span[] => [labelOf(step.id), statusOf(step)];
-  if (run.length <= (isQuiet ? QUIET_SHOWN : OTHERS_SHOWN + 1)) return run.map(named);
+function inFull(steps: readonly Step[]): Span[][] {
+  return steps.map((step) => [step.id, statusOf(step)]);
+}
 
-  const folded = isQuiet ? run : run.slice(OTHERS_SHOWN);
-  const noun = first.kind === "data" ? "data source" : first.kind;
-  const modules = [...new Set(folded.map(({ module }) => module || "the root module"))];
-  const summary = `${count(folded.length, isQuiet ? noun : `more ${noun}`)} in ${abridged(modules, 2)}`;
-  return [...run.slice(0, -folded.length).map(named), [styled("dim", summary), statusOf(first)]];
+function byName(steps: readonly Step[]): Span[][] {
+  return steps.map((step) => [labelOf(step.id), statusOf(step)]);
+}
+
+/** Providers, modules and resources come first, by name. Then one line counts the quiet steps. */
+function inBrief(steps: readonly Step[]): Span[][] {
+  const isQuiet = ({ kind, status }: Step): boolean => QUIET_KINDS.has(kind) && status !== "failed";
+  const others = groupBy(
+    steps.filter((step) => !isQuiet(step)),
+    ({ kind, status }) => `${kind} ${status}`,
+  );
+  const quiet = groupBy(steps.filter(isQuiet), ({ status }) => status);
+  return [
+    ...[...others.values()].flatMap((run) =>
+      run.length <= OTHERS_SHOWN + 1
+        ? byName(run)
+        : [...byName(run.slice(0, OTHERS_SHOWN)), ...counted(run.slice(OTHERS_SHOWN), "more ")],
+    ),
+    ...[...quiet.values()].flatMap((run) => (run.length <= QUIET_SHOWN ? byName(run) : counted(run, ""))),
+  ];
+}
+
+/** One entry for steps that share a status. */
+function counted(run: readonly Step[], qualifier: string): Span[][] {
+  const kinds = groupBy(run, ({ kind }) => (kind === "data" ? "data source" : kind));
+  const amounts = Array.from(kinds, ([noun, alike]) => count(alike.length, qualifier + noun));
+  const modules = [...new Set(run.map(({ module }) => module || "the root module"))];
+  const where = modules.length === 1 ? modules.join() : count(modules.length, "module");
+  return run.slice(0, 1).map((first) => [styled("dim", `${amounts.join(", ")} in ${where}`), statusOf(first)]);
 }
 
 function statusOf({ status }: Step): Span {

@@ -1,0 +1,88 @@
+import { inspect } from "node:util";
+import { runOn } from "@tfwalk/cli/test-support/configurations";
+import { load, plan } from "@tfwalk/library/index";
+
+const SECRET = "hunter2";
+
+const base = `
+terraform {
+  required_providers {
+    lua = { source = "opentofu/lua" }
+  }
+}
+provider "lua" {
+  lua = "function echo(text) return text end function fail(text) error(text) end"
+}
+variable "secret" {
+  sensitive = true
+  default   = "${SECRET}"
+}
+variable "passing" {
+  ephemeral = true
+  default   = "${SECRET}"
+}
+resource "terraform_data" "holder" { input = { nested = [var.secret] } }
+resource "aws_db_instance" "main" {
+  password    = var.secret
+  password_wo = var.passing
+}
+output "echoed" {
+  value     = { (var.secret) = provider::lua::echo(var.secret) }
+  sensitive = true
+}
+`;
+
+const failing = (expression: string) => `locals { broken = ${expression} }`;
+const additions = {
+  nothing: "",
+  "a failed conversion": failing("tonumber(var.secret)"),
+  "a failed conversion of an ephemeral value": failing("tonumber(var.passing)"),
+  "a missing key": failing("{ a = 1 }[var.secret]"),
+  "a missing key in lookup": failing("lookup({ a = 1 }, var.secret)"),
+  "a duplicate key": failing("{ for key in [var.secret, var.secret] : key => 1 }"),
+  "a bad pattern": failing('regex("(${var.secret}", "")'),
+  "bad JSON": failing("jsondecode(var.secret)"),
+  "bad YAML": failing('yamldecode("[${var.secret}")'),
+  "a bad address": failing("cidrhost(var.secret, 1)"),
+  "a missing file": failing("file(var.secret)"),
+  "a bad template": failing('templatestring("$${${var.secret}}", {})'),
+  "every argument of try failing": failing("try(tonumber(var.secret), tobool(var.secret))"),
+  "a type mismatch": failing("true ? { (var.secret) = [] } : [1]"),
+  "a script's error": failing("provider::lua::fail(var.secret)"),
+  "an instance key": 'resource "terraform_data" "keyed" { for_each = toset([var.secret]) }',
+  "an assertion's message":
+    'check "c" {\n assert {\n condition = var.secret == ""\n error_message = "Got ${var.secret}."\n }\n}',
+  "a default of the wrong type": `variable "typed" {\n sensitive = true\n type = number\n default = "${SECRET}"\n}`,
+  "a failed validation": `variable "checked" {\n sensitive = true\n default = "${SECRET}"\n validation {\n condition = var.checked == ""\n error_message = var.checked\n }\n}`,
+};
+
+describe.each(Object.entries(additions))("with %s, a secret is absent from", (_, addition) => {
+  const text = `${base}${addition}\n`;
+
+  test.each([
+    ["text", ["plan", "--show-values", "--full"]],
+    ["JSON", ["plan", "--show-values", "--json"]],
+    ["eval", ["eval", "-e", "[var.secret, var.passing, terraform_data.holder]", "-e", "type({ (var.secret) = 1 })"]],
+  ])("%s", async (_name, args) => {
+    const { stdout, stderr } = await runOn(text, args);
+    expect(stdout + stderr).toMatch(addition === "" ? /sensitive/ : /error|warning/i);
+    expect(stdout + stderr).not.toContain(SECRET);
+  });
+
+  test("the result, its diagnostics and hook events", async () => {
+    const events = [];
+    const note = (event) => void events.push(event);
+    const hooks = { beforeNode: note, afterNode: note, beforeCall: note, afterCall: note };
+    const result = await plan(await load({ files: { "main.tf": text }, env: {} }), { hooks, showValues: true });
+    expect(result.diagnostics.length > 0).toBe(addition !== "");
+    expect(JSON.stringify([result, events]) + inspect([result, events], { depth: null })).not.toContain(SECRET);
+  });
+});
+
+test("a secret shows where it is asked for", async () => {
+  const results = [];
+  const hooks = { afterCall: ({ result }) => void results.push(result.value) };
+  await plan(await load({ files: { "main.tf": base }, env: {} }), { hooks, showSensitive: true });
+  expect(results).toEqual([SECRET]);
+  expect((await runOn(base, ["plan", "--show-sensitive"])).stdout).toContain(SECRET);
+});
