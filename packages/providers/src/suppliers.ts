@@ -1,13 +1,11 @@
 import { formatProviderSource, parseProviderSource, type ProviderSource } from "@tfwalk/core/addresses/provider";
 import type { Config } from "@tfwalk/core/config/model";
 import type { FindSupplier, ProviderSupplier } from "@tfwalk/core/providers/provider";
-// WIRE: import { builtinSupplier } from "./builtin/supplier"; and drop the stand-in below
+import { builtinSupplier } from "./builtin/supplier";
 import { definedSupplier, type ProviderDefinition } from "./define";
 import { funcSupplier } from "./javascript/supplier";
 import { luaSupplier } from "./lua/supplier";
 import { pluginSupplier } from "./plugin/supplier";
-
-const builtinSupplier = switchedOff("is not wired", "");
 
 export interface SupplierOptions {
   /** Providers made with `defineProvider`, by source address. They run in this process, in place of any other. */
