@@ -1,10 +1,12 @@
 import { formatProviderSource, parseProviderSource, type ProviderSource } from "@tfwalk/core/addresses/provider";
 import type { Config } from "@tfwalk/core/config/model";
 import type { FindSupplier, ProviderSupplier } from "@tfwalk/core/providers/provider";
+import { lazy } from "@tfwalk/hcl/lazy";
 import { builtinSupplier } from "./builtin/supplier";
 import { definedSupplier, type ProviderDefinition } from "./define";
 import { funcSupplier } from "./javascript/supplier";
 import { luaSupplier } from "./lua/supplier";
+import { requirementsOf } from "./plugin/requirements";
 import { pluginSupplier } from "./plugin/supplier";
 
 export interface SupplierOptions {
@@ -42,6 +44,8 @@ export function supplierFinder(config: Config, options: SupplierOptions): FindSu
   const { pluginDirectories = [], configurePlugins: configure = false } = options;
   const allowFetch = options.allowFetch === true && !config.confined;
   const defined = definedSuppliers(options.providers ?? {});
+  const requirements = lazy(() => requirementsOf(config));
+  const plugins = new Map<string, ProviderSupplier>();
   const plugin = (source: ProviderSource): ProviderSupplier => {
     if (config.confined)
       return switchedOff(
@@ -50,7 +54,13 @@ export function supplierFinder(config: Config, options: SupplierOptions): FindSu
       );
     if (options.plugins === false)
       return switchedOff("is a plugin, and plugins are switched off", "Leave out --no-plugins to start it.");
-    return pluginSupplier(source, { dataDirectory: config.dataDirectory, pluginDirectories, configure });
+    const address = formatProviderSource(source);
+    const constraints = requirements().get(address)?.constraints;
+    const supplier =
+      plugins.get(address) ??
+      pluginSupplier(source, { dataDirectory: config.dataDirectory, pluginDirectories, constraints, configure });
+    plugins.set(address, supplier);
+    return supplier;
   };
   return (source) => defined.get(registryNeutral(source)) ?? embeddedSupplier(source, { allowFetch }) ?? plugin(source);
 }

@@ -61,6 +61,7 @@ async function planOptions(invocation: Invocation): Promise<PlanOptions> {
     ...buildOptions(flags),
     unknownVariables: flags.has("unknown-vars"),
     mock: flags.value("mock"),
+    providers: flags.has("provider") ? (await import("../commands/provider-modules")).definedProviders(flags) : {},
     plugins: !flags.has("no-plugins"),
     pluginDirectories: flags.values("plugin-dir"),
     configurePlugins: flags.has("configure"),

@@ -1,8 +1,9 @@
-import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { ProviderContext } from "@tfwalk/core/providers/provider";
 import { ValueError } from "@tfwalk/hcl/diagnostics/failure";
+import { replaceFile } from "../replace-file";
 import { digestOf } from "./checksum";
 import type { LibraryFile } from "./library-file";
 import type { RemoteSource } from "./source";
@@ -23,7 +24,7 @@ function identityOf(source: RemoteSource, { directory }: ProviderContext): strin
   return JSON.stringify([source.url.startsWith(".") ? directory : "", source.label, source.ref, source.checksum]);
 }
 
-function userCache(env: ProviderContext["env"]): string {
+export function userCache(env: ProviderContext["env"]): string {
   const home = firstSet(env.HOME) ?? homedir();
   const usual = process.platform === "darwin" ? join(home, "Library", "Caches") : join(home, ".cache");
   return firstSet(env.XDG_CACHE_HOME, env.LOCALAPPDATA) ?? usual;
@@ -49,15 +50,8 @@ export function readCacheEntry(path: string, { files }: ProviderContext): Librar
   }
 }
 
-/** Renames a finished file into place, so that no reader sees half an entry. */
 export async function writeCacheEntry(path: string, library: readonly LibraryFile[]): Promise<void> {
   const entry = Object.fromEntries(library.map(({ name, bytes }) => [name, Buffer.from(bytes).toString("base64")]));
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  const staging = await mkdtemp(`${path}.`);
-  try {
-    await writeFile(join(staging, "entry"), JSON.stringify(entry));
-    await rename(join(staging, "entry"), path);
-  } finally {
-    await rm(staging, { recursive: true, force: true });
-  }
+  await replaceFile(path, JSON.stringify(entry));
 }

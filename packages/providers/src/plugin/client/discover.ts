@@ -1,0 +1,91 @@
+import { readdir } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { formatProviderSource, type ProviderSource } from "@tfwalk/core/addresses/provider";
+import { satisfies } from "@tfwalk/core/config/versions";
+import { filenameOf } from "@tfwalk/core/files/source";
+import type { ProviderContext, ProviderStart } from "@tfwalk/core/providers/provider";
+import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
+import { executableName, PLATFORM, spellingsOf } from "../layout";
+import type { PluginOptions } from "../supplier";
+import { LOCK_FILE, readLock, type Lock } from "./lock-file";
+
+export type Unavailable = Extract<ProviderStart, { kind: "unavailable" }>;
+
+interface Package {
+  readonly version: string;
+  readonly folder: string;
+  readonly executable: string;
+}
+
+const INSTALL = 'Run "tofu init", or name a mirror that holds it with --plugin-dir.';
+
+/** The path of the plugin's executable. Throws a Refusal if what is installed is not what is locked. */
+export async function findPlugin(
+  source: ProviderSource,
+  { dataDirectory, pluginDirectories = [], constraints = [] }: PluginOptions,
+  context: ProviderContext,
+): Promise<string | Unavailable> {
+  const initialised = join(dataDirectory, "providers");
+  const mirrors = pluginDirectories.map((mirror) => resolve(mirror));
+  const lock = readLock(source, context);
+  if (lock !== undefined) {
+    if (!satisfies(lock.version, constraints)) {
+      return unavailable(
+        `is locked at ${lock.version}, which this configuration rules out`,
+        'Run "tofu init -upgrade".',
+      );
+    }
+    const packages = await packagesIn([initialised, ...mirrors], [lock.source]);
+    const locked = packages.filter(({ version }) => version === lock.version);
+    return locked.length > 0
+      ? firstMatching(locked, lock, context)
+      : unavailable(`is not installed at ${lock.version}`, INSTALL);
+  }
+  // The user named the mirrors. What lies in the configuration's own folder starts only once it is checked.
+  const packages = await packagesIn(mirrors, spellingsOf(source));
+  const allowed = packages.filter(({ version }) => satisfies(version, constraints));
+  const [newest] = allowed.sort((a, b) => b.version.localeCompare(a.version, "en", { numeric: true }));
+  if (newest !== undefined) return newest.executable;
+  if (packages.length > 0) return unavailable("is not installed at a version that this configuration allows", INSTALL);
+  const isUnlocked = (await packagesIn([initialised], spellingsOf(source))).length > 0;
+  return unavailable(isUnlocked ? `is not in ${LOCK_FILE}` : "is not installed", INSTALL);
+}
+
+async function packagesIn(mirrors: readonly string[], sources: readonly ProviderSource[]): Promise<Package[]> {
+  const packages: Package[] = [];
+  for (const mirror of mirrors) {
+    for (const source of sources) {
+      const versions = join(mirror, formatProviderSource(source));
+      for (const version of await namesIn(versions)) {
+        const folder = join(versions, version, PLATFORM);
+        const name = (await namesIn(folder)).find((file) => file.split(/[_.]/, 1)[0] === executableName(source));
+        if (name !== undefined) packages.push({ version, folder, executable: join(folder, name) });
+      }
+    }
+  }
+  return packages;
+}
+
+async function namesIn(folder: string): Promise<string[]> {
+  return (await readdir(folder).catch(() => [])).sort();
+}
+
+async function firstMatching(
+  packages: readonly Package[],
+  { hashes }: Lock,
+  context: ProviderContext,
+): Promise<string> {
+  const { packageHash } = await import("./package-hash");
+  for (const { folder, executable } of packages) {
+    if (hashes.length === 0 || hashes.includes(await packageHash(folder, context))) return executable;
+  }
+  const folders = packages.map(({ folder }) => filenameOf(context.directory, folder)).join(" or ");
+  throw new Refusal(
+    "Provider plugin does not match the lock file",
+    `No checksum in ${LOCK_FILE} matches ${folders}, so the plugin was not started. It has changed since it was locked, or it was locked on another platform. "tofu init" installs and locks it again.`,
+  );
+}
+
+function unavailable(reason: string, advice: string): Unavailable {
+  return { kind: "unavailable", reason, advice };
+}
