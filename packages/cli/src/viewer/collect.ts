@@ -13,8 +13,12 @@ export function collectGraph(
   const vertices: VertexData[] = [];
   const numbers = new Map<string, number>();
   const relays = relaysOf(graph);
+  const localNames = new Map(
+    graph.mapNodes((_, { address, localName }) => [address, localName] as const).filter(([, name]) => name),
+  );
   graph.forEachNode((id, attributes) => {
-    if (!relays.has(id)) numbers.set(id, vertices.push(vertexData(id, attributes)) - 1);
+    if (!relays.has(id))
+      numbers.set(id, vertices.push(vertexData(id, attributes, localNames.get(attributes.address))) - 1);
   });
 
   // The calls of one module repeat its reasons, so each is stored once.
@@ -53,9 +57,16 @@ function relaysOf(graph: DependencyGraph): Map<string, string> {
 }
 
 /** It holds no source text: the line of a declaration may hold a variable's default. */
-function vertexData(id: string, { kind, address, module, wave, bookkeeping, range }: VertexAttributes): VertexData {
+function vertexData(id: string, attributes: VertexAttributes, localName: string | undefined): VertexData {
+  const { kind, address, module, wave, bookkeeping, range } = attributes;
+  const label = labelOf(id);
+  const name =
+    localName === undefined
+      ? label.slice(module && label.startsWith(`${module}.`) ? module.length + 1 : 0)
+      : `provider.${localName}${label.slice(address.length)}`;
   return {
-    label: printable(labelOf(id)),
+    label: printable(label),
+    name: printable(name),
     kind,
     module: printable(kind === "module" ? address : module),
     wave,

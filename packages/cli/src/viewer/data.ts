@@ -11,6 +11,8 @@ export interface ViewerData {
 
 export interface VertexData {
   readonly label: string;
+  /** Shorter than the label, and without the module. */
+  readonly name: string;
   readonly kind: string;
   /** The module whose box holds it. For the start and the end of a module, that is the module itself. */
   readonly module: string;

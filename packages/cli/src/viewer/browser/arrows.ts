@@ -9,11 +9,11 @@ export interface Arrow {
   readonly edges: readonly Edge[];
   readonly functions: readonly string[];
   readonly cycle: boolean;
-  /** Other arrows lead the same way. That is never said of a call or a cycle, which must stay in sight. */
-  readonly implied: boolean;
+  /** It is drawn only on request, since other arrows imply it or it would crowd them. A call or a cycle never is. */
+  readonly hidden: boolean;
 }
 
-export function arrowsOf({ boxes, margin }: Scope): Arrow[] {
+export function arrowsOf({ boxes, margin, head, foot }: Scope): Arrow[] {
   const all = [...boxes, ...margin];
   const holders = new Map(all.flatMap((box) => box.vertices.map((vertex) => [vertex, box] as const)));
   const outside = new Set(margin);
@@ -23,14 +23,16 @@ export function arrowsOf({ boxes, margin }: Scope): Arrow[] {
       if (to === undefined || (to === from && from.shape !== "vertex") || (outside.has(from) && outside.has(to)))
         return [];
       const functions = [...new Set(joined.flatMap((edge) => edge.functions))];
-      return { from, to, edges: joined, functions, cycle: joined.some(({ cycle }) => cycle), implied: false };
+      const cycle = joined.some((edge) => edge.cycle);
+      const hidden = !cycle && functions.length === 0 && [from, to].some((box) => head.has(box) || foot.has(box));
+      return { from, to, edges: joined, functions, cycle, hidden };
     });
   });
 
   // Folding can join boxes in a ring. Dropping one arrow at a time keeps every box within reach even then.
   const leaving = Map.groupBy(arrows, ({ from }) => from);
   for (const arrow of arrows.toSorted((a, b) => a.edges.length - b.edges.length)) {
-    arrow.implied = !arrow.cycle && arrow.functions.length === 0 && hasDetour(arrow, leaving);
+    arrow.hidden ||= !arrow.cycle && arrow.functions.length === 0 && hasDetour(arrow, leaving);
   }
   return arrows;
 }
@@ -38,7 +40,7 @@ export function arrowsOf({ boxes, margin }: Scope): Arrow[] {
 function hasDetour(arrow: Arrow, leaving: ReadonlyMap<Box, readonly Arrow[]>): boolean {
   const found = new Set([arrow.from]);
   for (const box of found) {
-    for (const next of leaving.get(box) ?? []) if (next !== arrow && !next.implied) found.add(next.to);
+    for (const next of leaving.get(box) ?? []) if (next !== arrow && !next.hidden) found.add(next.to);
     if (found.has(arrow.to)) return true;
   }
   return false;

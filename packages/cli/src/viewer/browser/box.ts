@@ -16,7 +16,8 @@ export interface Box {
 export function vertexBox(vertex: Vertex, viewpoint: string): Box {
   const { kind, module, wave, name } = vertex;
   const caption = module === viewpoint ? "" : module || "root module";
-  return { shape: "vertex", kind, title: name, caption, module, wave, vertices: [vertex] };
+  const title = kind === "module" && !vertex.bookkeeping ? `${name} (expand)` : name;
+  return { shape: "vertex", kind, title, caption, module, wave, vertices: [vertex] };
 }
 
 /** A box for each vertex, but one for each module that `viewpoint` is not inside. */

@@ -9,7 +9,7 @@ export type Tone = "plain" | "faint" | "chosen" | "needed" | "needing" | "curren
 export interface Emphasis {
   box(box: Box): Tone;
   arrow(arrow: Arrow): Tone;
-  /** The arrow is drawn even if it is implied. */
+  /** The arrow is drawn even if it is hidden. */
   insists?(arrow: Arrow): boolean;
 }
 

@@ -1,8 +1,6 @@
 import type { ReasonData, VertexData, ViewerData } from "../data";
 
 export interface Vertex extends VertexData {
-  /** The label without the module. */
-  readonly name: string;
   /** The address of each module around it, outermost first. */
   readonly path: readonly string[];
   readonly needs: Edge[];
@@ -28,11 +26,12 @@ export interface Graph {
 export type Direction = "needs" | "neededBy";
 
 export function readGraph(data: ViewerData): Graph {
-  const vertices = data.vertices.map((vertex): Vertex => {
-    const { label, module } = vertex;
-    const name = label.startsWith(`${module}.`) ? label.slice(module.length + 1) : label;
-    return { ...vertex, name, path: pathOf(module), needs: [], neededBy: [] };
-  });
+  const vertices = data.vertices.map((vertex): Vertex => ({
+    ...vertex,
+    path: pathOf(vertex.module),
+    needs: [],
+    neededBy: [],
+  }));
   const edges = data.edges.flatMap(([source, target, numbers, cycle = false]) => {
     const [from, to] = [vertices[source], vertices[target]];
     if (from === undefined || to === undefined) return [];

@@ -3,62 +3,48 @@ import { compareNames, count, nounOf, waveRange } from "./words";
 
 /** Boxes of one kind that can be drawn as one. */
 interface Pile {
-  readonly kind: string;
   readonly boxes: readonly Box[];
-  /** What they have in common besides their kind. */
-  readonly trait: string;
+  /** What all their titles match. */
+  readonly pattern?: string;
+  /** The first title and the last. */
+  readonly names?: string;
 }
 
 /** Kinds that come by the hundred and say little, in the order in which they unfold. */
 const QUIET_KINDS = ["local", "variable", "output"];
 /** More variables or outputs than this stay in one pile beside other kinds. */
 const MOST_LOOSE = 8;
-const MOST_RANGES = 10;
+const MOST_RANGES = 12;
 
-/** Groups boxes until about `room` are left. It starts with a pile for each kind, and splits piles while the parts fit. */
+/** Groups boxes until about `room` are left. It starts with a pile for each kind, and divides those whose parts fit. */
 export function foldGroups(boxes: readonly Box[], room: number): Box[] {
   if (boxes.length <= room / 2) return [...boxes];
-  const pending = Array.from(
-    Map.groupBy(boxes, ({ kind }) => kind),
-    ([kind, same]): Pile => ({ kind, boxes: same, trait: "" }),
+  const kinds = [...Map.groupBy(boxes, ({ kind }) => kind)].sort(
+    ([a, some], [b, others]) => QUIET_KINDS.indexOf(a) - QUIET_KINDS.indexOf(b) || some.length - others.length,
   );
-  const isMixed = pending.length > 1;
-  const settled: Pile[] = [];
-  for (let pile; (pile = pending.sort(byUrgency).shift());) {
-    const staysWhole = isMixed && QUIET_KINDS.indexOf(pile.kind) > 0 && pile.boxes.length > MOST_LOOSE;
-    const parts = staysWhole ? [] : split(pile, room - settled.length - pending.length);
-    if (parts.length > 1) pending.push(...parts);
-    else settled.push(pile);
-  }
-  return settled.flatMap((pile) => (pile.boxes.length > 1 ? groupBox(pile) : pile.boxes));
+  let spare = room - kinds.length;
+  return kinds.flatMap(([kind, same]) => {
+    const staysWhole = kinds.length > 1 && isInterface(kind) && same.length > MOST_LOOSE;
+    const piles = divide(kind, same, staysWhole ? 1 : 1 + spare);
+    spare -= piles.length - 1;
+    return piles.flatMap((pile) => (pile.boxes.length > 1 ? groupBox(kind, pile) : pile.boxes));
+  });
 }
 
-/** Every kind is split once before any is split twice, and small piles go first. */
-function byUrgency(a: Pile, b: Pile): number {
-  const byDepth = Number(a.trait !== "") - Number(b.trait !== "");
-  return byDepth || QUIET_KINDS.indexOf(a.kind) - QUIET_KINDS.indexOf(b.kind) || a.boxes.length - b.boxes.length;
+function isInterface(kind: string): boolean {
+  return kind === "variable" || kind === "output";
 }
 
-/** The most telling way to divide a pile into at most `room` parts. */
-function split({ kind, boxes, trait }: Pile, room: number): Pile[] {
-  const piles = (groups: Iterable<Box[]>, traitOf: (group: Box[]) => string): Pile[] =>
-    Array.from(groups, (group) => ({ kind, boxes: group, trait: traitOf(group) }));
-  const by = (keyOf: (box: Box) => string): Pile[] =>
-    Array.from(Map.groupBy(boxes, keyOf), ([key, group]) => ({ kind, boxes: group, trait: key }));
-  if (boxes.length <= room)
-    return piles(
-      boxes.map((box) => [box]),
-      () => "itself",
-    );
-  // Deeper splits would fill the room with the smallest piles, which says no more than the piles do.
-  if (trait !== "") return [];
-
+/** The most telling way to divide boxes of one kind into at most `room` piles. */
+function divide(kind: string, boxes: readonly Box[], room: number): Pile[] {
+  if (boxes.length <= room) return boxes.map((box) => ({ boxes: [box] }));
+  const by = (patternOf: (box: Box) => string): Pile[] =>
+    Array.from(Map.groupBy(boxes, patternOf), ([pattern, same]) => ({ boxes: same, pattern }));
   const ranges = Math.max(1, Math.min(room, MOST_RANGES));
-  const [byType, byWord] = [by(typeOf), by(firstWordOf)];
-  const byWave = piles(waveRanges(boxes, ranges), waveRange);
-  const byName = piles(nameRanges(boxes, ranges), nameRange);
-  const ways = kind === "variable" || kind === "output" ? [byWord, byName] : [byType, byWave, byWord, byName];
-  return ways.find(({ length }) => length > 1 && length <= room) ?? [];
+  const byWave = Array.from(waveRanges(boxes, ranges), (same) => ({ boxes: same }));
+  const byName = Array.from(nameRanges(boxes, ranges), (same) => ({ boxes: same, names: nameRange(same) }));
+  const ways = isInterface(kind) ? [by(firstWordOf), byName] : [by(typeOf), byWave, by(firstWordOf), byName];
+  return ways.find(({ length }) => length > 1 && length <= room) ?? [{ boxes }];
 }
 
 function typeOf({ title }: Box): string {
@@ -84,9 +70,11 @@ function nameRange(sorted: readonly Box[]): string {
   return `${sorted.at(0)?.title ?? ""} … ${sorted.at(-1)?.title.replace(/.*\./, "") ?? ""}`;
 }
 
-function groupBox({ kind, boxes, trait }: Pile): Box {
+function groupBox(kind: string, { boxes, pattern, names }: Pile): Box {
   const vertices = boxes.flatMap((box) => box.vertices);
   const amount = count(boxes.length, nounOf(kind));
-  const [title, caption] = trait.endsWith("*") ? [trait, amount] : [amount, trait || waveRange(vertices)];
+  const [shared, ...others] = new Set(boxes.map((box) => (box.shape === "vertex" ? box.caption : "")));
+  const whereabouts = shared && others.length === 0 ? shared : waveRange(vertices);
+  const [title, caption] = pattern === undefined ? [amount, names ?? whereabouts] : [pattern, amount];
   return { shape: "group", kind, title, caption, module: "", wave: 0, vertices };
 }

@@ -1,75 +1,101 @@
-import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel, type Point } from "@dagrejs/dagre";
 import type { Arrow } from "./arrows";
 import type { Box } from "./box";
-
-export interface Size {
-  readonly width: number;
-  readonly height: number;
-}
-
-/** `x` and `y` are its centre. */
-export type Frame = Point & Size;
-
-export interface Route {
-  /** The line and its arrowhead, in SVG's notation. */
-  readonly path: string;
-  readonly head: string;
-  readonly middle: Point;
-}
+import { NOWHERE, scaleToFit, type Frame, type Size } from "./geometry";
+import { rank, type Ranks, type Style } from "./ranks";
+import { loop, route, type Route } from "./route";
+import type { Scope } from "./scope";
+import { compareNames } from "./words";
 
 export interface Layout extends Size {
-  frameOf(box: Box): Frame;
+  /** Of a box, or of the label of an arrow. */
+  frameOf(item: Box | Arrow): Frame;
   routeOf(arrow: Arrow): Route;
 }
 
-const NOWHERE: Frame = { x: 0, y: 0, width: 0, height: 0 };
-const HEAD_LENGTH = 7;
+const OTHER_STYLES: readonly Style[] = [
+  { isVertical: true },
+  { isVertical: true, align: "UL" },
+  { isVertical: true, align: "DR" },
+];
+const MOST_ARROWS_TO_PACK = 100;
+const WORTH_PACKING = 1.15;
+const GAP = 14;
+const GAP_BETWEEN_BANDS = 44;
 
-/** Puts what is needed on the left, so that the walk reads from left to right. Implied arrows take no room. */
-export function arrange(boxes: ReadonlyMap<Box, Size>, arrows: ReadonlyMap<Arrow, Size | undefined>): Layout {
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ rankdir: "RL", nodesep: 12, edgesep: 6, ranksep: 56 });
-  const ids = new Map(Array.from(boxes.keys(), (box, at) => [box, `box ${at}`]));
-  const idOf = (box: Box): string => ids.get(box) ?? "";
-  for (const [box, size] of boxes) graph.setNode(idOf(box), { ...size });
-  for (const [{ from, to, implied }, label] of arrows) {
-    if (!implied && from !== to) graph.setEdge(idOf(from), idOf(to), { ...label, labelpos: "c" });
-  }
-  if (boxes.size > 0) layout(graph);
+/**
+ * Stacks four bands: the scope's head, the boxes that no drawn arrow touches, those that one does, and its foot.
+ */
+export function arrange(
+  scope: Scope,
+  arrows: readonly Arrow[],
+  sizes: ReadonlyMap<Box | Arrow, Size>,
+  room: Size,
+): Layout {
+  const ranks = bestRanks(
+    arrows.filter(({ hidden }) => !hidden),
+    sizes,
+    room,
+  );
+  const width = Math.max(ranks.width, ranks.width > 0 && scope.head.size === 0 ? room.width / 2 : room.width);
 
-  const frameOf = (box: Box): Frame => ({ ...NOWHERE, ...graph.node(idOf(box)) });
-  const routeOf = ({ from, to, implied }: Arrow): Route => {
+  const frames = new Map<Box | Arrow, Frame>();
+  let top = 0;
+  const shelve = (boxes: readonly Box[]): void => {
+    for (const row of rowsOf(
+      boxes.map((box) => ({ box, ...NOWHERE, ...sizes.get(box) })),
+      width,
+    )) {
+      const height = Math.max(...row.map((size) => size.height));
+      let left = (width - lengthOf(row)) / 2;
+      for (const { box, ...size } of row) {
+        frames.set(box, { ...size, x: left + size.width / 2, y: top + height / 2 });
+        left += size.width + GAP;
+      }
+      top += height + GAP;
+    }
+    if (boxes.length > 0) top += GAP_BETWEEN_BANDS - GAP;
+  };
+  const isLoose = (box: Box): boolean => !ranks.frames.has(box);
+  const middle = [...scope.boxes, ...scope.margin].filter((box) => !scope.head.has(box) && !scope.foot.has(box));
+  shelve([...scope.head].filter(isLoose));
+  shelve(middle.filter(isLoose).sort((a, b) => compareNames(a.title, b.title)));
+  const [right, lower] = [(width - ranks.width) / 2, top];
+  const moved = (frame: Frame): Frame => ({ ...frame, x: frame.x + right, y: frame.y + lower });
+  for (const [item, frame] of ranks.frames) frames.set(item, moved(frame));
+  if (ranks.height > 0) top += ranks.height + GAP_BETWEEN_BANDS;
+  shelve([...scope.foot].filter(isLoose));
+
+  const frameOf = (item: Box | Arrow): Frame => frames.get(item) ?? NOWHERE;
+  const routeOf = (arrow: Arrow): Route => {
+    const { from, to } = arrow;
     if (from === to) return loop(frameOf(from));
-    const bends = implied ? [] : (graph.edge(idOf(from), idOf(to)).points?.slice(1, -1) ?? []);
-    return route(frameOf(from), bends, frameOf(to));
+    const isVertical = ranks.isVertical || !ranks.frames.has(from) || !ranks.frames.has(to);
+    return route(frameOf(from), ranks.lanes.get(arrow)?.map(moved) ?? [], frameOf(to), isVertical);
   };
-  const { width = 0, height = 0 } = graph.graph();
-  return { width, height, frameOf, routeOf };
+  return { width, height: Math.max(1, top - GAP_BETWEEN_BANDS), frameOf, routeOf };
 }
 
-/** A curve from the side of one box to the side of another, level at both ends and at each bend. */
-function route(from: Frame, bends: readonly Point[], to: Frame): Route {
-  const way = Math.sign(to.x - from.x) || -1;
-  // An arrow that runs backward keeps clear of the one that runs forward between the same boxes.
-  const drop = way > 0 ? 8 : 0;
-  const start = { x: from.x + (way * from.width) / 2, y: from.y + drop };
-  const end = { x: to.x - way * (to.width / 2 + HEAD_LENGTH), y: to.y + drop };
-  let path = `M${start.x},${start.y}`;
-  let last = start;
-  for (const next of [...bends, end]) {
-    const half = (last.x + next.x) / 2;
-    path += `C${half},${last.y} ${half},${next.y} ${next.x},${next.y}`;
-    last = next;
+/** The first style that fits at full size, or else the one that comes closest. */
+function bestRanks(arrows: readonly Arrow[], sizes: ReadonlyMap<Box | Arrow, Size>, room: Size): Ranks {
+  let best = rank(arrows, sizes, { isVertical: false });
+  for (const style of OTHER_STYLES) {
+    if (scaleToFit(best, room) >= 1 || (style.align && arrows.length > MOST_ARROWS_TO_PACK)) break;
+    const next = rank(arrows, sizes, style);
+    if (scaleToFit(next, room) > scaleToFit(best, room) * (style.align ? WORTH_PACKING : 1)) best = next;
   }
-  const head = `M${end.x},${end.y - 4}l${way * HEAD_LENGTH},4 ${-way * HEAD_LENGTH},4z`;
-  return { path, head, middle: bends[Math.floor(bends.length / 2)] ?? end };
+  return best;
 }
 
-function loop({ x, y, height }: Frame): Route {
-  const top = y - height / 2;
-  return {
-    path: `M${x + 14},${top}c0,-28 -28,-28 -28,${-HEAD_LENGTH}`,
-    head: `M${x - 14},${top}l-4,${-HEAD_LENGTH}h8z`,
-    middle: { x, y: top - 24 },
-  };
+function rowsOf<Item extends Size>(items: readonly Item[], width: number): Item[][] {
+  const rows: Item[][] = [];
+  for (const item of items) {
+    const row = rows.at(-1);
+    if (row !== undefined && lengthOf([...row, item]) <= width) row.push(item);
+    else rows.push([item]);
+  }
+  return rows;
+}
+
+function lengthOf(row: readonly Size[]): number {
+  return row.reduce((length, { width }) => length + width + GAP, -GAP);
 }

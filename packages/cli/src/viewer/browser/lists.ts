@@ -33,7 +33,8 @@ export function section<Item>(
 }
 
 export function vertexLink(viewer: Viewer, vertex: Vertex): HTMLElement {
-  const name = vertex.module === viewer.scope.viewpoint ? vertex.name : vertex.label;
+  const isNear = vertex.module === viewer.scope.viewpoint || vertex.module === "";
+  const name = isNear ? vertex.name : vertex.label;
   const link = button(
     "link",
     () => {
@@ -75,7 +76,7 @@ export function byInterest(a: Vertex, b: Vertex): number {
   return rank(a) - rank(b) || compareNames(a.label, b.label);
 }
 
-/** A name that wraps after its dots. */
+/** A name that can wrap between its words. */
 export function breakable(name: string): HTMLElement {
-  return element("span", "name", ...name.split(/(?<=\.)/).flatMap((part) => [part, element("wbr", "")]));
+  return element("span", "name", ...name.split(/(?<=[._/])/).flatMap((part) => [part, element("wbr", "")]));
 }

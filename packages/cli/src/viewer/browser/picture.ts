@@ -2,7 +2,8 @@ import { arrowsOf, type Arrow } from "./arrows";
 import type { Box } from "./box";
 import { svg } from "./dom";
 import type { Emphasis } from "./emphasis";
-import { arrange, type Layout, type Size } from "./layout";
+import type { Size } from "./geometry";
+import { arrange, type Layout } from "./layout";
 import { arrowShape, boxShape, callLabel } from "./shapes";
 import type { Viewer } from "./state";
 import type { Viewport } from "./viewport";
@@ -30,26 +31,36 @@ export class Picture {
       });
       shape.classList.toggle("outside", margin.includes(box));
       shape.addEventListener("focus", () => {
-        if (shape.matches(":focus-visible")) viewport.show(this.#layout.frameOf(box));
+        if (!shape.matches(":focus-visible")) return;
+        viewport.show(this.#layout.frameOf(box));
+        this.#preview(box);
       });
+      shape.addEventListener("pointerenter", () => {
+        this.#preview(box);
+      });
+      for (const type of ["blur", "pointerleave"])
+        shape.addEventListener(type, () => {
+          this.#preview(undefined);
+        });
       this.#boxes.set(box, shape);
     }
     for (const arrow of arrows)
-      if (arrow.functions.length > 0) this.#labels.set(arrow, callLabel(arrow, select(arrow)));
+      if (arrow.functions.length > 0 && arrow.from !== arrow.to)
+        this.#labels.set(arrow, callLabel(arrow, select(arrow)));
 
     // The browser has to measure the text before anything can be placed.
     const lines = svg("svg", { "aria-hidden": "true" });
     viewport.sheet.replaceChildren(lines, ...this.#boxes.values(), ...this.#labels.values());
-    const labelSizes = sizesOf(this.#labels);
-    this.#layout = arrange(sizesOf(this.#boxes), new Map(arrows.map((arrow) => [arrow, labelSizes.get(arrow)])));
-
-    for (const [box, shape] of this.#boxes) centre(shape, this.#layout.frameOf(box));
+    const placed = new Map<Box | Arrow, HTMLElement>([...this.#boxes, ...this.#labels]);
+    this.#layout = arrange(viewer.scope, arrows, sizesOf(placed), viewport.room);
+    for (const [item, { style }] of placed) {
+      const { x, y } = this.#layout.frameOf(item);
+      Object.assign(style, { left: `${x}px`, top: `${y}px` });
+    }
     for (const arrow of arrows) {
-      const route = this.#layout.routeOf(arrow);
-      const [shape, label] = [arrowShape(arrow, route), this.#labels.get(arrow)];
+      const shape = arrowShape(arrow, this.#layout.routeOf(arrow));
       shape.addEventListener("click", select(arrow));
-      if (label !== undefined) centre(label, route.middle);
-      if (label !== undefined || arrow.cycle) lines.append(shape);
+      if (arrow.functions.length > 0 || arrow.cycle) lines.append(shape);
       else lines.prepend(shape);
       this.#arrows.set(arrow, shape);
     }
@@ -68,9 +79,15 @@ export class Picture {
     }
   }
 
+  /** Shows all the arrows of one box. */
+  #preview(box: Box | undefined): void {
+    for (const [{ from, to }, shape] of this.#arrows) shape.classList.toggle("previewed", from === box || to === box);
+  }
+
   /** Gives the keyboard to the selected box, or else to the first. */
   focus(): void {
-    const boxes = [...this.#boxes].sort(([a], [b]) => this.#layout.frameOf(a).x - this.#layout.frameOf(b).x);
+    const distance = (box: Box): number => Math.hypot(this.#layout.frameOf(box).x, this.#layout.frameOf(box).y);
+    const boxes = [...this.#boxes].sort(([a], [b]) => distance(a) - distance(b));
     (boxes.find(([, shape]) => shape.dataset.tone === "chosen") ?? boxes[0])?.[1].focus();
   }
 
@@ -96,9 +113,4 @@ function sizesOf<Key>(shapes: ReadonlyMap<Key, HTMLElement>): Map<Key, Size> {
   return new Map(
     Array.from(shapes, ([key, { offsetWidth, offsetHeight }]) => [key, { width: offsetWidth, height: offsetHeight }]),
   );
-}
-
-function centre({ style }: HTMLElement, { x, y }: { x: number; y: number }): void {
-  style.left = `${x}px`;
-  style.top = `${y}px`;
 }

@@ -11,12 +11,17 @@ export interface Scope {
   readonly boxes: readonly Box[];
   /** What lies outside the scope and touches it. */
   readonly margin: readonly Box[];
+  /** In a crowded scope, boxes that touch nearly all others. They stand above and below the rest, with no arrows. */
+  readonly head: ReadonlySet<Box>;
+  readonly foot: ReadonlySet<Box>;
 }
 
-const ROOM = 48;
+const ROOM = 52;
 const ROOM_IN_MARGIN = 6;
 const ROOM_ON_EACH_SIDE = 16;
 const RINGS = 3;
+const CROWD = 24;
+const UNFRAMED = { margin: [], head: new Set<Box>(), foot: new Set<Box>() };
 
 export function moduleScope(graph: Graph, module: string): Scope {
   const vertices = graph.vertices.filter(({ path }) => module === "" || path.includes(module));
@@ -41,7 +46,7 @@ export function groupScope(group: Box, parent: Scope): Scope {
 /** The ends of some edges, such as those of a cycle. */
 export function edgeScope(graph: Graph, title: string, edges: readonly Edge[]): Scope {
   const vertices = [...new Set(edges.flatMap(({ from, to }) => [from, to]))];
-  return { title, parent: moduleScope(graph, ""), viewpoint: "", boxes: fitted(vertices, ROOM, ""), margin: [] };
+  return { title, parent: moduleScope(graph, ""), viewpoint: "", boxes: fitted(vertices, ROOM, ""), ...UNFRAMED };
 }
 
 /** One vertex, with as much of what it needs and of what needs it as there is room for. */
@@ -61,18 +66,32 @@ export function vertexScope(graph: Graph, vertex: Vertex): Scope {
     return fitted(found, ROOM_ON_EACH_SIDE, viewpoint);
   };
   const boxes = [vertexBox(vertex, viewpoint), ...side("needs"), ...side("neededBy")];
-  return { title: vertex.name, parent: moduleScope(graph, viewpoint), viewpoint, boxes, margin: [] };
+  return { title: vertex.name, parent: moduleScope(graph, viewpoint), viewpoint, boxes, ...UNFRAMED };
 }
 
-function framed(inside: readonly Box[], viewpoint: string): Pick<Scope, "viewpoint" | "boxes" | "margin"> {
+function framed(inside: readonly Box[], viewpoint: string): Omit<Scope, "title" | "parent"> {
   const vertices = inside.flatMap((box) => box.vertices);
   const taken = new Set(vertices);
-  const margin = (["needs", "neededBy"] as const).flatMap((direction) => {
+  const side = (direction: Direction): Box[] => {
     const outside = neighbours(vertices, direction).filter((other) => !other.bookkeeping && !taken.has(other));
     for (const other of outside) taken.add(other);
     return fitted(outside, ROOM_IN_MARGIN, viewpoint);
-  });
-  return { viewpoint, boxes: foldGroups(inside, ROOM), margin };
+  };
+  const [before, boxes, after] = [side("needs"), foldGroups(inside, ROOM), side("neededBy")];
+  const margin = [...before, ...after];
+  if (boxes.length + margin.length <= CROWD) return { ...UNFRAMED, viewpoint, boxes, margin };
+  const isMixed = boxes.some(({ kind }) => kind !== boxes[0]?.kind);
+  const last = boxes.filter((box) => isMixed && comesLast(box));
+  const first = boxes.filter((box) => isMixed && comesFirst(box) && !comesLast(box));
+  return { viewpoint, boxes, margin, head: new Set([...before, ...first]), foot: new Set([...last, ...after]) };
+}
+
+function comesFirst({ kind, shape }: Box): boolean {
+  return kind === "variable" || kind === "provider" || (kind === "module" && shape === "vertex");
+}
+
+function comesLast({ kind, vertices }: Box): boolean {
+  return kind === "output" || vertices.every(({ bookkeeping }) => bookkeeping);
 }
 
 function fitted(vertices: readonly Vertex[], room: number, viewpoint: string): Box[] {

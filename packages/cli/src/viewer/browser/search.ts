@@ -26,7 +26,10 @@ export function searchField(viewer: Viewer): HTMLInputElement {
 function find(vertices: readonly Vertex[], query: string): Vertex[] {
   const words = query.split(/\s+/);
   return vertices
-    .map((vertex) => ({ vertex, text: vertex.label.toLowerCase() }))
+    .map((vertex) => ({
+      vertex,
+      text: `${vertex.kind === "provider" ? vertex.name : ""} ${vertex.label}`.toLowerCase(),
+    }))
     .filter(({ text }) => words.every((word) => text.includes(word)))
     .sort((a, b) => Number(b.text.endsWith(query)) - Number(a.text.endsWith(query)) || a.text.length - b.text.length)
     .map(({ vertex }) => vertex);

@@ -1,8 +1,10 @@
 import type { Arrow } from "./arrows";
 import type { Box } from "./box";
 import { button, element, svg } from "./dom";
-import type { Route } from "./layout";
+import type { Route } from "./route";
 import { count, nounOf } from "./words";
+
+const LONGEST_LINE = 28;
 
 export function kindDot(kind: string): HTMLElement {
   const dot = element("span", "dot");
@@ -13,7 +15,7 @@ export function kindDot(kind: string): HTMLElement {
 
 export function boxShape(box: Box, onClick: () => void): HTMLElement {
   const { shape, title, caption, vertices } = box;
-  const text = element("span", "text", element("span", "title", title), element("span", "caption", caption));
+  const text = element("span", "text", titleShape(box), element("span", "caption", caption));
   const made = button(`box ${shape}`, onClick, kindDot(box.kind), text);
   made.title = shape === "vertex" ? (vertices[0]?.label ?? "") : `Open ${title} (${caption})`;
   made.classList.toggle(
@@ -33,8 +35,15 @@ export function boxShape(box: Box, onClick: () => void): HTMLElement {
   return made;
 }
 
-export function arrowShape({ from, to, edges, functions, cycle, implied }: Arrow, { path, head }: Route): SVGElement {
-  const classes = ["arrow", functions.length > 0 && "call", cycle && "cycle", implied && "implied"];
+/** A long title takes two lines, with the type above the name. */
+function titleShape({ shape, kind, title }: Box): HTMLElement {
+  const hasType = shape === "vertex" && ["resource", "data", "ephemeral"].includes(kind);
+  const cut = hasType && title.length > LONGEST_LINE ? title.lastIndexOf(".") + 1 : 0;
+  return element("span", "title", element("small", "", title.slice(0, cut)), title.slice(cut));
+}
+
+export function arrowShape({ from, to, edges, functions, cycle, hidden }: Arrow, { path, head }: Route): SVGElement {
+  const classes = ["arrow", functions.length > 0 && "call", cycle && "cycle", hidden && "hidden"];
   return svg(
     "g",
     { class: classes.filter(Boolean).join(" ") },
@@ -49,7 +58,7 @@ export function callLabel({ functions }: Arrow, onClick: () => void): HTMLElemen
   const [only] = functions;
   const text =
     functions.length === 1 && only !== undefined ? only.replace(/.*::/, "") : count(functions.length, "function");
-  const made = button("call-label", onClick, `ƒ ${text}`);
+  const made = button("call call-label", onClick, `ƒ ${text}`);
   made.title = functions.join("\n");
   return made;
 }

@@ -32,13 +32,20 @@ export function themeSwitch(): HTMLElement {
 
 export function legend(): HTMLElement {
   const entry = (style: string, text: string): HTMLElement => element("span", "", element("i", style), text);
-  return element("div", "legend", entry("", "needs"), entry("call", "provider function"), entry("cycle", "cycle"));
+  return element(
+    "div",
+    "legend",
+    entry("", "needs"),
+    entry("call", "provider function"),
+    entry("cycle", "cycle"),
+    element("span", "hint", "Point at a box to see all its edges"),
+  );
 }
 
 export function viewTools(viewport: Viewport, allEdges: boolean): Content[] {
   const checkbox = Object.assign(element("input", "all-edges"), { type: "checkbox", checked: allEdges });
   const label = element("label", "", checkbox, "All edges");
-  label.title = "Also draw the edges that a longer path implies";
+  label.title = "Also draw the edges that are implied, or left out of a crowded picture";
   return [
     label,
     named(

@@ -1,10 +1,10 @@
 import { element } from "./dom";
-import type { Frame, Size } from "./layout";
+import { scaleToFit, type Frame, type Size } from "./geometry";
 
 const PADDING = 40;
 const [SMALLEST, LARGEST] = [0.1, 2.5];
 /** A picture that would have to be smaller than this to fit starts with only a part in sight. */
-const SMALLEST_LEGIBLE = 0.6;
+const SMALLEST_LEGIBLE = 0.5;
 const LARGEST_FIT = 1.3;
 
 /** A window onto a larger sheet, which the pointer pans and zooms. */
@@ -41,6 +41,11 @@ export class Viewport {
     this.window.addEventListener("wheel", onWheel, { passive: false });
   }
 
+  get room(): Size {
+    const { clientWidth, clientHeight } = this.window;
+    return { width: clientWidth - 2 * PADDING, height: clientHeight - 2 * PADDING };
+  }
+
   open(size: Size): void {
     this.#size = size;
     this.fit(SMALLEST_LEGIBLE);
@@ -49,10 +54,9 @@ export class Viewport {
   fit(smallest = SMALLEST): void {
     const { clientWidth, clientHeight } = this.window;
     const { width, height } = this.#size;
-    const scale = Math.min((clientWidth - 2 * PADDING) / width, (clientHeight - 2 * PADDING) / height, LARGEST_FIT);
-    this.#scale = Math.max(scale, smallest);
+    this.#scale = Math.max(smallest, Math.min(scaleToFit(this.#size, this.room), LARGEST_FIT));
     this.#x = Math.max(PADDING, (clientWidth - width * this.#scale) / 2);
-    this.#y = (clientHeight - height * this.#scale) / 2;
+    this.#y = Math.max(PADDING, (clientHeight - height * this.#scale) / 2);
     this.pan(0, 0);
   }
 
