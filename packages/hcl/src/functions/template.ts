@@ -1,3 +1,4 @@
+import { isError } from "../diagnostics/diagnostic";
 import { Refusal, ValueError } from "../diagnostics/failure";
 import { formatPlace, SourceFile, type Range } from "../diagnostics/range";
 import type { Environment } from "../eval/scope";
@@ -5,12 +6,13 @@ import type { Expression } from "../syntax/ast";
 import { isIdentifier } from "../syntax/identifier";
 import { parseTemplate } from "../syntax/parser";
 import { visitUses } from "../syntax/visit";
+import { withMarks } from "../values/marking";
 import { quote } from "../values/quote";
-import { dynamicType, stringType } from "../values/type";
+import { dynamicType } from "../values/type";
 import { isMapping, type Value } from "../values/value";
-import { blaming, wrongKind } from "./arguments";
+import { blaming, PARTS_AS_THEY_ARE, wrongKind } from "./arguments";
 import { utf8Text } from "./bytes";
-import { defineFunction, parameter, type CallContext, type HclFunction } from "./define";
+import { defineFunction, lateMarkedText, parameter, type CallContext, type HclFunction } from "./define";
 import { readWhole } from "./file-access";
 
 interface Template {
@@ -20,7 +22,6 @@ interface Template {
   readonly uses: ReadonlyMap<string, Range>;
 }
 
-const VARIABLES = parameter("vars", dynamicType, { unknown: "inside" });
 const CHARACTERS_PER_STEP = 64;
 
 /** The latest template of each name, since a loop renders one many times. */
@@ -32,7 +33,7 @@ function compile(name: string, text: string, environment: Environment): Template
   if (known?.text === text) return known;
 
   const { expression, diagnostics } = parseTemplate(new SourceFile(name, text), environment.limits);
-  const [mistake] = diagnostics;
+  const mistake = diagnostics.find(isError);
   if (mistake?.uncatchable) throw new Refusal(mistake.summary, mistake.detail);
   if (mistake !== undefined) {
     throw new ValueError(`${mistake.summary} at ${formatPlace(mistake.range ?? expression.range)}: ${mistake.detail}`);
@@ -63,7 +64,7 @@ function render(name: string, text: string, variables: Value, context: CallConte
 
 const templatefile = defineFunction({
   description: "Renders the template in a file with the given variables.",
-  parameters: [parameter("path", stringType), VARIABLES],
+  parameters: [lateMarkedText("path"), parameter("vars", dynamicType, { unknown: "inside" })],
   returns: dynamicType,
   mayReturnNull: true,
   run(written, variables, context) {
@@ -74,10 +75,10 @@ const templatefile = defineFunction({
 
 const templatestring = defineFunction({
   description: "Renders the template in a string with the given variables.",
-  parameters: [parameter("template", stringType), VARIABLES],
+  parameters: [lateMarkedText("template"), parameter("vars", dynamicType, PARTS_AS_THEY_ARE)],
   returns: dynamicType,
   mayReturnNull: true,
-  run: (text, variables, context) => render("<template>", text, variables, context),
+  run: (text, variables, context) => withMarks(render("<template>", text, variables, context), variables.marks),
 });
 
 export const templateFunctions: Readonly<Record<string, HclFunction>> = { templatefile, templatestring };
