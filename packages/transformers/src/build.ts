@@ -31,7 +31,7 @@ export function build(config: Config, options: BuildOptions = {}, reduce = false
   const nodes = new Map<string, GraphNode>();
   for (const { id, value } of draft.graph.vertices) nodes.set(id, value);
 
-  const { tracker, resourceProviders, faults, doubts, gaps } = draft;
+  const { tracker, resourceProviders, faults, latentFaults, doubts, gaps } = draft;
   const diagnostics = [...invalid, ...distinct(reported), ...cycles];
-  return { graph, nodes, tracker, resourceProviders, ...selection, faults, doubts, diagnostics, gaps };
+  return { graph, nodes, tracker, resourceProviders, ...selection, faults, latentFaults, doubts, diagnostics, gaps };
 }

@@ -1,4 +1,5 @@
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import { limitExceeded } from "@tfwalk/hcl/limits";
 import type { Config } from "../config/model";
@@ -20,6 +21,7 @@ export class Draft implements GraphDraft {
   readonly resourceProviders = new Map<ResourceNode, ProviderBinding>();
   readonly assumedEdges: Edge[] = [];
   readonly faults = new Map<string, readonly Diagnostic[]>();
+  readonly latentFaults = new Map<Range, Diagnostic>();
   readonly doubts: Diagnostic[] = [];
   readonly gaps: Gap[] = [];
   /** Made on the first `find`, which only transformers from outside call. */

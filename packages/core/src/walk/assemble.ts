@@ -68,7 +68,12 @@ export async function assembleWalk(setup: WalkSetup, options: WalkOptions): Prom
   const targeting = new Targeting(built.targets, built.excludes);
   const checks = new Checks(findings);
   const scopes: Scopes = new Scopes(
-    { config, environment, findFunction: (call, scope) => functions.find(call, scope) },
+    {
+      config,
+      environment,
+      latentFaults: built.latentFaults,
+      findFunction: (call, scope) => functions.find(call, scope),
+    },
     passes,
   );
   const expander = new Expander(scopes, findings, config.limits.instances);

@@ -8,7 +8,6 @@ import { objectValue, tupleValue, unknownValue, type Value } from "@tfwalk/hcl/v
 import { dynamicType } from "@tfwalk/hcl/values/type";
 import { entriesOf } from "./entries";
 import type { InstanceScope } from "./scope/instance-scope";
-import { PLACEHOLDER } from "./unknowns";
 
 /** A body as it is written, with no schema to go by. */
 export interface EvaluatedBody {
@@ -78,7 +77,6 @@ class BodyEvaluator {
     const collection = this.#value(parts.forEach, scope);
     if (collection.kind === "unknown" || (collection.kind === "set" && !collection.whollyKnown)) {
       group.unknown = withMarks(unknownValue(dynamicType, collection.origin), collection.marks);
-      if (scope.instance.isStandIn) this.body(parts.content, within(PLACEHOLDER));
       return;
     }
     for (const [key, value] of this.#entries(collection, parts.forEach, scope)) {

@@ -3,6 +3,7 @@ import type { ModuleTree } from "@tfwalk/core/config/model";
 import type { Draft } from "@tfwalk/core/graph/draft";
 import { isReferencer, type GraphNodeReferencer } from "@tfwalk/core/nodes/capabilities";
 import { ConfigNode } from "@tfwalk/core/nodes/config-node";
+import type { Site } from "@tfwalk/core/references/scan";
 import { warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
@@ -45,7 +46,23 @@ class ReferenceChecker {
       if (fault !== undefined) faults.push(fault);
       else if (reference.subject.kind === "module-output") this.#checkOutput(reference, node, tree);
     }
-    if (faults.length > 0) this.#draft.faults.set(node.id, faults);
+    if (faults.length > 0) this.#record(node, faults);
+  }
+
+  /** OpenTofu looks at the content of a `dynamic` block only once that has an element, except for self-references. */
+  #record(node: GraphNodeReferencer, faults: readonly Diagnostic[]): void {
+    const contents = node instanceof ConfigNode ? node.sites().flatMap(({ syntax }) => dynamicContents(syntax)) : [];
+    const certain: Diagnostic[] = [];
+    for (const fault of faults) {
+      const { range, summary } = fault;
+      if (range === undefined || summary.startsWith("Self-") || !isWithin(range, contents)) {
+        certain.push(fault);
+      } else {
+        this.#draft.latentFaults.set(range, fault);
+        this.#draft.doubts.push(fault);
+      }
+    }
+    if (certain.length > 0) this.#draft.faults.set(node.id, certain);
   }
 
   #faultOf(reference: Reference, node: GraphNodeReferencer, { module }: ModuleTree): Diagnostic | undefined {
@@ -69,7 +86,14 @@ class ReferenceChecker {
   }
 }
 
-function isGuarded(node: ConfigNode, { source, startOffset }: Range): boolean {
+function dynamicContents(syntax: Site["syntax"]): Range[] {
+  if (!("blocks" in syntax)) return [];
+  return syntax.blocks.flatMap(({ type, body }) =>
+    type === "dynamic" ? body.blocks.map((content) => content.body.range) : dynamicContents(body),
+  );
+}
+
+function isGuarded(node: ConfigNode, range: Range): boolean {
   const guards: Range[] = [];
   for (const { syntax } of node.sites()) {
     visitUses(syntax, {
@@ -79,7 +103,11 @@ function isGuarded(node: ConfigNode, { source, startOffset }: Range): boolean {
       },
     });
   }
-  return guards.some(
-    (guard) => guard.source === source && guard.startOffset <= startOffset && startOffset < guard.endOffset,
+  return isWithin(range, guards);
+}
+
+function isWithin({ source, startOffset }: Range, others: readonly Range[]): boolean {
+  return others.some(
+    (other) => other.source === source && other.startOffset <= startOffset && startOffset < other.endOffset,
   );
 }

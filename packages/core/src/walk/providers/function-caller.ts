@@ -96,6 +96,7 @@ function toParameter({ name, type, allowNull, allowUnknown }: ProviderParameter)
   return {
     name,
     type,
+    marksUnknownResult: true,
     handles: { marks: true, null: allowNull === true, ...(allowUnknown === true && { unknown: "anywhere" }) },
   };
 }

@@ -5,6 +5,7 @@ import type { HclFunction } from "@tfwalk/hcl/functions/define";
 import type { CallExpression, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
 import type { Value } from "@tfwalk/hcl/values/value";
 import type { Config, Repetition } from "../../config/model";
+import type { BuiltGraph } from "../../graph/built";
 import { subjectOf } from "../../references/subject";
 import type { Iteration } from "../expansion";
 import type { ModuleInstance } from "../module-instance";
@@ -15,6 +16,7 @@ import { resolveDeclared } from "./declared";
 export interface ScopeSetting {
   readonly config: Config;
   readonly environment: Environment;
+  readonly latentFaults: BuiltGraph["latentFaults"];
   findFunction(call: CallExpression, scope: InstanceScope): HclFunction | Diagnostic;
 }
 
@@ -64,6 +66,9 @@ export class InstanceScope implements Scope {
   resolve(traversal: Traversal): Resolution | Diagnostic {
     const iterator = this.names.iterators?.get(traversal.name);
     if (iterator !== undefined) return { value: iterator, consumed: 0 };
+    const { latentFaults } = this.#setting;
+    const fault = latentFaults.size === 0 ? undefined : latentFaults.get(traversal.range);
+    if (fault !== undefined) return { ...fault, uncatchable: true };
     const meaning = subjectOf(traversal);
     switch (meaning.kind) {
       case "declared":
