@@ -3,10 +3,11 @@ import { convert } from "../values/convert";
 import { withMarks } from "../values/marking";
 import { NO_MARKS, SECRET, type Marks } from "../values/marks";
 import { formatNumber, isInteger } from "../values/number";
+import { joinOrigins } from "../values/origin";
 import { quote } from "../values/quote";
 import { dynamicType, isCollectionType, numberType, stringType, type Type } from "../values/type";
 import { describeType } from "../values/type-text";
-import { attributeOfUnknown, lengthBounds, unknownFrom } from "../values/unknown";
+import { attributeOfUnknown, lengthBounds, marksWhileWaiting, outerMarks, unknownFrom } from "../values/unknown";
 import { isMapping, isSequence, unknownValue, type Value } from "../values/value";
 
 /** A failed attribute or index, which knows OpenTofu's summary for it. */
@@ -53,7 +54,7 @@ export function getIndex(value: Value, key: Value): Value {
   if (key.kind === "null") throw invalidIndex("The key is null. Give a string or a number.");
   const kind = value.kind === "unknown" ? value.type.kind : value.kind;
   if (kind === "dynamic") return indexUndecided(value, key);
-  if (key.type.kind === "dynamic") return unknownFrom(dynamicType, [value, key]);
+  if (key.type.kind === "dynamic") return unknownElement(value, key, dynamicType);
   if (kind === "list" || kind === "tuple") return indexByNumber(value, convertKey(key, numberType));
   if (kind === "map" || kind === "object") return indexByName(value, convertKey(key, stringType));
   if (kind === "set") throw invalidIndex("The elements of a set have no index. Use a for expression, or tolist first.");
@@ -87,15 +88,17 @@ function findByName(value: Value, name: string): Value | undefined {
 }
 
 function indexUndecided(value: Value, key: Value): Value {
-  if (value.kind !== "unknown" || key.kind !== "string") return unknownFrom(dynamicType, [value, key]);
+  if (value.kind !== "unknown" || key.kind !== "string" || value.refinements.attributes === undefined) {
+    return unknownElement(value, key, dynamicType);
+  }
   const found = attributeOfUnknown(value, key.value);
   // The name of a missing attribute goes into its origin, where a secret must not.
-  const isNamedBySecret = (key.marks & SECRET) !== 0 && value.refinements.attributes?.has(key.value) !== true;
+  const isNamedBySecret = (key.marks & SECRET) !== 0 && !value.refinements.attributes.has(key.value);
   return withMarks(isNamedBySecret ? unknownValue(dynamicType, value.origin) : found, key.marks | value.marks);
 }
 
 function indexByName(value: Value, key: Value): Value {
-  if (key.kind !== "string") return unknownFrom(elementType(value), [value, key]);
+  if (key.kind !== "string" || value.kind === "unknown") return unknownElement(value, key);
   const found = findByName(value, key.value);
   if (found === undefined) throw invalidIndex(missingKey(value, key.value, key.marks));
   // OpenTofu keeps the marks of a map's key, but drops those of an object's.
@@ -104,7 +107,7 @@ function indexByName(value: Value, key: Value): Value {
 
 function indexByNumber(value: Value, key: Value): Value {
   if (key.kind !== "number" || (value.kind === "unknown" && value.type.kind === "list")) {
-    return unknownFrom(elementType(value), [value, key]);
+    return unknownElement(value, key);
   }
   const index = typeof key.value === "number" ? key.value : -1;
   if (isSequence(value)) {
@@ -119,6 +122,11 @@ function indexByNumber(value: Value, key: Value): Value {
   const { maxLength } = lengthBounds(value);
   const range = maxLength === 0 ? "it is empty" : `its indexes run from 0 to ${maxLength - 1}`;
   throw invalidIndex(`This collection has no element ${formatNumber(key.value)}: ${range}.`);
+}
+
+function unknownElement(value: Value, key: Value, type = elementType(value)): Value {
+  const origin = joinOrigins(value.origin, key.origin);
+  return withMarks(unknownValue(type, origin), outerMarks(value) | marksWhileWaiting(key, origin));
 }
 
 function elementType(value: Value): Type {

@@ -3,9 +3,9 @@ import type { CallContext, HclFunction, Parameter } from "../functions/define";
 import { isLimitSummary } from "../limits";
 import { convert } from "../values/convert";
 import { unmarkDeep, withMarks } from "../values/marking";
-import { NO_MARKS, SECRET } from "../values/marks";
+import { NO_MARKS, SECRET, type Marks } from "../values/marks";
 import { joinOrigins, type Origin } from "../values/origin";
-import { outerMarks, refineNotNull, withOrigin } from "../values/unknown";
+import { marksWhileWaiting, refineNotNull, withOrigin } from "../values/unknown";
 import { unknownValue, type Value } from "../values/value";
 
 export function parameterAt({ parameters, variadic }: HclFunction, index: number): Parameter | undefined {
@@ -35,7 +35,8 @@ export function callFunction(fn: HclFunction, args: readonly Value[], context: C
   });
   try {
     const result = withOrigin(canRun ? fn.invoke(prepared, context) : unknownResult(fn, prepared), origin);
-    return withMarks(fn.mayReturnNull === true ? result : refineNotNull(result), marks);
+    const resultMarks = canRun ? marks : marksOfUnknownResult(fn, args, origin);
+    return withMarks(fn.mayReturnNull === true ? result : refineNotNull(result), resultMarks);
   } catch (failure) {
     throw args.some((arg) => (arg.deepMarks & SECRET) !== 0) ? withoutDetail(failure) : failure;
   }
@@ -57,8 +58,14 @@ function acceptsUnknown({ handles }: Parameter, arg: Value): boolean {
 }
 
 function unknownResult({ returns }: HclFunction, args: readonly Value[]): Value {
-  const marks = args.reduce((joined, arg) => joined | outerMarks(arg), NO_MARKS);
-  return withMarks(unknownValue(typeof returns === "function" ? returns(args) : returns, undefined), marks);
+  return unknownValue(typeof returns === "function" ? returns(args) : returns, undefined);
+}
+
+function marksOfUnknownResult(fn: HclFunction, args: readonly Value[], origin: Origin | undefined): Marks {
+  return args.reduce((marks, arg, index) => {
+    const { marksUnknownResult, handles } = parameterAt(fn, index) ?? {};
+    return marks | ((marksUnknownResult ?? handles?.marks !== true) ? arg.deepMarks : marksWhileWaiting(arg, origin));
+  }, NO_MARKS);
 }
 
 /** A function sees its arguments unmarked, so what it says of them may quote a secret. */

@@ -1,8 +1,8 @@
 import type { Expression, ObjectExpression, TupleExpression } from "../syntax/ast";
-import { withMarks } from "../values/marking";
+import { withMarks, withoutMarks } from "../values/marking";
 import { NO_MARKS } from "../values/marks";
 import { dynamicType, stringType } from "../values/type";
-import { unknownFrom } from "../values/unknown";
+import { marksWhileWaiting, unknownFrom } from "../values/unknown";
 import { objectValue, tupleValue, type Value } from "../values/value";
 import { FAILED, type Run } from "./run";
 
@@ -29,7 +29,9 @@ export function evaluateObject({ items }: ObjectExpression, run: Run): Value {
     else unknownKeys.push(key);
   }
   if (unknownKeys.length === 0) return withMarks(run.budget.admit(objectValue(entries)), marks);
-  return run.errors.length > errorCount ? FAILED : withMarks(unknownFrom(dynamicType, unknownKeys), marks);
+  if (run.errors.length > errorCount) return FAILED;
+  const unknown = withMarks(unknownFrom(dynamicType, unknownKeys), marks);
+  return withMarks(withoutMarks(unknown), marksWhileWaiting(unknown, unknown.origin));
 }
 
 function evaluateKey(key: Expression, run: Run): Value {

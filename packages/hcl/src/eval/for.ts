@@ -45,7 +45,7 @@ class Comprehension {
 
   evaluate(): Value {
     const { key, condition } = this.#expression;
-    if (condition !== undefined && lengthBounds(this.#collection).maxLength === 0)
+    if (condition !== undefined && (condition.kind === "null" || lengthBounds(this.#collection).maxLength === 0))
       this.#checkUnusedCondition(condition);
     const built = key === undefined ? this.#buildTuple() : this.#buildObject(key);
     return withMarks(

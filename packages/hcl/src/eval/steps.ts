@@ -1,5 +1,6 @@
 import type { SplatStep, Step, Traversal } from "../syntax/ast";
 import { withMarks } from "../values/marking";
+import { SECRET } from "../values/marks";
 import { normalise } from "../values/text";
 import { dynamicType, listType, tupleType, type Type } from "../values/type";
 import { typesEqual } from "../values/type-compare";
@@ -78,8 +79,14 @@ function splatSequence(source: SequenceValue, step: SplatStep, run: Run): Value 
   const errorCount = run.errors.length;
   const items: Value[] = [];
   for (const item of source.items) {
-    items.push(applySteps(withMarks(item, source.marks), step.each, 0, run));
-    if (run.errors.length > errorCount) return FAILED;
+    items.push(applySteps(item, step.each, 0, run));
+    if (run.errors.length === errorCount) continue;
+    if ((source.marks & SECRET) !== 0) {
+      // With the marks on the element, the same error leaves out its keys.
+      run.takeErrors(errorCount);
+      applySteps(withMarks(item, source.marks), step.each, 0, run);
+    }
+    return FAILED;
   }
   const element = items[0]?.type ?? dynamicType;
   // The attributes of open objects in one list need not be of one type.

@@ -2,7 +2,7 @@ import type { Diagnostic } from "../diagnostics/diagnostic";
 import type { CallExpression } from "../syntax/ast";
 import { withMarks } from "../values/marking";
 import { boolType, dynamicType } from "../values/type";
-import { unknownFrom } from "../values/unknown";
+import { marksWhileWaiting } from "../values/unknown";
 import { boolValue, isSequence, unknownValue, type Value } from "../values/value";
 import type { Run } from "./run";
 
@@ -13,8 +13,12 @@ type Outcome =
 export function evaluateTry(call: CallExpression, run: Run): Value {
   const outcome = firstSuccess(call, run);
   if ("refusal" in outcome) return run.report(outcome.refusal);
-  // An unknown part may yet fail, and then a later argument would be the answer.
-  if ("value" in outcome) return outcome.value.whollyKnown ? outcome.value : unknownFrom(dynamicType, [outcome.value]);
+  if ("value" in outcome) {
+    const { value } = outcome;
+    if (value.whollyKnown) return value;
+    // An unknown part may yet fail, and then a later argument would be the answer.
+    return withMarks(unknownValue(dynamicType, value.origin), marksWhileWaiting(value, value.origin));
+  }
   const causes = outcome.errors.map(({ summary, detail }) => `\n- ${summary}: ${detail}`).join("");
   return run.fail("Error in function call", `try needs an argument that works, and has none.${causes}`, call.range);
 }

@@ -19,6 +19,12 @@ function findCodec(name: string): string {
   throw new Refusal("Unsupported text encoding", `OpenTofu has the encoding ${quote(name)}, but tfwalk does not.`);
 }
 
+/** iconv-lite fills the holes of some encodings with control characters or U+FFFD, where OpenTofu leaves them empty. */
+function hasUnassigned(text: string, codec: string): boolean {
+  if (/^iso8859(?!1$|9$)/.test(codec)) return /[\x80-\x9f\ufffd]/.test(text);
+  return !/^(utf|gb18030)/.test(codec) && text.includes("\ufffd");
+}
+
 function decode(bytes: Buffer, codec: string): string {
   if (codec !== "utf16") return iconv().decode(bytes, codec, { stripBOM: false });
   // With no mark it is big-endian, where iconv-lite would guess.
@@ -32,11 +38,12 @@ const textencodebase64 = defineFunction({
   run(text, name) {
     const codec = findCodec(name);
     const bytes =
-      codec === "utf16" && text !== ""
+      codec === "utf16"
         ? iconv().encode(BYTE_ORDER_MARK + text, "utf16be")
         : iconv().encode(text, codec, { addBOM: false });
     // iconv-lite writes a question mark for what it cannot encode.
-    if (decode(bytes, codec) !== text) throw new ValueError(`it has characters that ${name} lacks`, 0);
+    if (decode(bytes, codec) !== text || hasUnassigned(text, codec))
+      throw new ValueError(`it has characters that ${name} lacks`, 0);
     return bytes.toString("base64");
   },
 });
@@ -50,7 +57,8 @@ const textdecodebase64 = defineFunction({
     const bytes = base64Bytes(source, 0);
     const text = decode(bytes, codec);
     const isCutShort = codec.startsWith("utf16") && bytes.length % 2 === 1;
-    if (isCutShort || /[\ufffd\ud800-\udfff]/u.test(text)) throw new ValueError(`its bytes are not ${name} text`, 0);
+    if (isCutShort || hasUnassigned(text, codec) || /[\ufffd\ud800-\udfff]/u.test(text))
+      throw new ValueError(`its bytes are not ${name} text`, 0);
     return text;
   },
 });

@@ -1,6 +1,6 @@
 import { ValueError } from "../diagnostics/failure";
 import { numberType, stringType } from "../values/type";
-import { base64Bytes } from "./bytes";
+import { base64Bytes, looseText } from "./bytes";
 import { defineFunction, parameter, type HclFunction } from "./define";
 import { describeDigest, digestOf, DIGESTS, type Digest } from "./digest";
 import { decidedDuringApply } from "./impure";
@@ -62,11 +62,11 @@ const rsadecrypt = defineFunction({
   description: "Decrypts Base64 ciphertext with an RSA private key.",
   parameters: [parameter("ciphertext", stringType), parameter("privatekey", stringType)],
   returns: stringType,
-  run(ciphertext, keyText) {
+  run(ciphertext, keyText, context) {
     const bytes = base64Bytes(ciphertext, 0);
     const key = parseRsaKey(keyText);
     if (key === undefined) throw new ValueError("an RSA private key in PEM form, with no passphrase, is required", 1);
-    return decryptRsa(bytes, key).toString();
+    return looseText(decryptRsa(bytes, key), "rsadecrypt", context);
   },
 });
 

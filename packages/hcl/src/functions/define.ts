@@ -2,12 +2,13 @@ import type { Environment } from "../eval/scope";
 import type { Range } from "../diagnostics/range";
 import type { Expression } from "../syntax/ast";
 import type { Numeric } from "../values/number";
-import type { Type } from "../values/type";
+import { stringType, type Type } from "../values/type";
 import {
   boolValue,
   numberValue,
   stringValue,
   type MappingValue,
+  type NumberValue,
   type SequenceValue,
   type Value,
 } from "../values/value";
@@ -27,6 +28,8 @@ export interface Parameter<T extends Type = Type, H extends Handles | undefined 
   /** The argument is converted to this first. */
   readonly type: T;
   readonly handles: H;
+  /** Whether an unknown result takes the argument's marks. By default it does, unless the function handles marks. */
+  readonly marksUnknownResult?: boolean;
 }
 
 export interface CallContext {
@@ -64,7 +67,9 @@ type Argument<P> =
           ? MappingValue
           : H extends undefined
             ? Bare<T>
-            : Value
+            : T["kind"] extends "number"
+              ? NumberValue
+              : Value
     : never;
 
 type Bare<T extends Type> = T["kind"] extends "string"
@@ -95,6 +100,11 @@ export function parameter<T extends Type>(name: string, type: T): Parameter<T, u
 export function parameter<T extends Type, const H extends Handles>(name: string, type: T, handles: H): Parameter<T, H>;
 export function parameter(name: string, type: Type, handles?: Handles): Parameter {
   return { name, type, handles };
+}
+
+/** A string whose marks reach the result only once that is known. */
+export function lateMarkedText(name: string): Parameter<typeof stringType, undefined> {
+  return { ...parameter(name, stringType), marksUnknownResult: false };
 }
 
 export function defineFunction<const P extends readonly Parameter[], V extends Parameter | undefined = undefined>(

@@ -1,16 +1,18 @@
 import path from "node:path";
 import { ValueError } from "../diagnostics/failure";
+import type { FileSystem } from "../file-system";
 import { quote } from "../values/quote";
 import { setValue } from "../values/set";
 import { boolType, setType, stringType } from "../values/type";
 import { stringValue } from "../values/value";
 import { blaming } from "./arguments";
 import { utf8Text } from "./bytes";
-import { defineFunction, parameter, type HclFunction } from "./define";
+import { defineFunction, lateMarkedText, parameter, type HclFunction } from "./define";
 import { describeDigest, digestOf, DIGESTS, type Digest } from "./digest";
 import { cleanPath, describeNonFile, expandHome, locate, readWhole, withFile } from "./file-access";
 import { findFiles } from "./glob";
 
+const FILE_PATH = [lateMarkedText("path")] as const;
 const PATH = [parameter("path", stringType)] as const;
 
 function withForwardSlashes(written: string): string {
@@ -19,7 +21,7 @@ function withForwardSlashes(written: string): string {
 
 const file = defineFunction({
   description: "Reads a file of UTF-8 text.",
-  parameters: PATH,
+  parameters: FILE_PATH,
   returns: stringType,
   run: (written, context) =>
     utf8Text(
@@ -31,25 +33,36 @@ const file = defineFunction({
 
 const filebase64 = defineFunction({
   description: "Reads a file of any bytes, as Base64.",
-  parameters: PATH,
+  parameters: FILE_PATH,
   returns: stringType,
   run: (written, context) => blaming(0, () => readWhole(written, context)).toString("base64"),
 });
 
 const fileexists = defineFunction({
   description: "Tells whether a file exists.",
-  parameters: PATH,
+  parameters: FILE_PATH,
   returns: boolType,
   run(written, { environment }) {
-    const status = environment.files.status(locate(written, environment));
-    if (status === undefined || status.kind === "file") return status !== undefined;
-    throw new ValueError(`${quote(written)} is ${describeNonFile(status.kind)}`);
+    const place = locate(written, environment);
+    const status = environment.files.status(place);
+    if (status?.kind === "file") return true;
+    if (status !== undefined) throw new ValueError(`${quote(written)} is ${describeNonFile(status.kind)}`);
+    if (isBelowFile(place, environment.files)) throw new ValueError(`${quote(written)} treats a file as a folder`);
+    return false;
   },
 });
 
+function isBelowFile(missing: string, files: FileSystem): boolean {
+  for (let place = missing; place !== path.dirname(place); place = path.dirname(place)) {
+    const status = files.status(path.dirname(place));
+    if (status !== undefined) return status.kind !== "directory";
+  }
+  return false;
+}
+
 const fileset = defineFunction({
   description: "Lists the files below a folder that match a pattern.",
-  parameters: [parameter("path", stringType), parameter("pattern", stringType)],
+  parameters: [lateMarkedText("path"), lateMarkedText("pattern")],
   returns: setType(stringType),
   run(folder, pattern, context) {
     const base = path.resolve(context.environment.directory, folder);
@@ -57,7 +70,7 @@ const fileset = defineFunction({
     const found = findFiles(withForwardSlashes(cleanPath(path.join(folder, pattern))), context);
     return setValue(
       stringType,
-      found.map((match) => stringValue(withForwardSlashes(path.relative(base, match)))),
+      found.map((match) => stringValue(withForwardSlashes(path.relative(base, match) || "."))),
     );
   },
 });

@@ -30,7 +30,7 @@ export function parseGlob(pattern: string, context: CallContext): Segment[][] {
 function expandChoices(tokens: readonly string[], context: CallContext): string[][] {
   const open: { before: string[][]; choices: string[][] }[] = [];
   let current: string[][] = [[]];
-  for (const token of tokens) {
+  for (const [index, token] of tokens.entries()) {
     const group = open.at(-1);
     context.spend(current.length);
     if (token === "{") {
@@ -41,7 +41,9 @@ function expandChoices(tokens: readonly string[], context: CallContext): string[
       current = [[]];
     } else if (token === "}") {
       if (group === undefined) throw malformed("a } has no {");
-      const choices = group.choices.concat(current);
+      const isEmptyChoice = tokens[index - 1] === "," || tokens[index - 1] === "{";
+      // OpenTofu passes over an empty last choice: `y{,a}ml` has two spellings, and `y{a,}ml` one.
+      const choices = group.choices.concat(isEmptyChoice ? [] : current);
       context.spend(group.before.length * choices.length * tokens.length);
       current = group.before.flatMap((start) => choices.map((choice) => start.concat(choice)));
       open.pop();

@@ -1,8 +1,9 @@
+import { constants } from "node:buffer";
 import { ValueError } from "../diagnostics/failure";
 import { lazy } from "../lazy";
 import { stringType } from "../values/type";
-import { base64Bytes } from "./bytes";
-import { defineFunction, parameter, type HclFunction } from "./define";
+import { base64Bytes, looseText } from "./bytes";
+import { defineFunction, lateMarkedText, parameter, type HclFunction } from "./define";
 
 const zlib = lazy(() => require("node:zlib") as typeof import("node:zlib"));
 
@@ -21,24 +22,25 @@ const base64gzip = defineFunction({
       const detail = "The result unpacks to the same text as OpenTofu's, but its bytes, length and hash may differ.";
       environment.reportGap({ kind: "inexact-function", subject: "base64gzip()", detail, range });
     }
-    const { constants, crc32, deflateRawSync } = zlib();
+    const { crc32, deflateRawSync } = zlib();
     const bytes = Buffer.from(text);
     const trailer = Buffer.alloc(8);
     trailer.writeUInt32LE(crc32(bytes), 0);
     trailer.writeUInt32LE(bytes.length, 4);
-    const blocks = deflateRawSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH });
+    const blocks = deflateRawSync(bytes, { finishFlush: zlib().constants.Z_SYNC_FLUSH });
     return Buffer.concat([HEADER, blocks, LAST_BLOCK, trailer]).toString("base64");
   },
 });
 
 const base64gunzip = defineFunction({
   description: "Reads Base64 that holds text compressed with gzip.",
-  parameters: [parameter("text", stringType)],
+  parameters: [lateMarkedText("text")],
   returns: stringType,
   run(text, context) {
     const bytes = base64Bytes(text);
     try {
-      return zlib().gunzipSync(bytes, { maxOutputLength: context.environment.limits.valueSize }).toString();
+      const maxOutputLength = Math.min(context.environment.limits.valueSize, constants.MAX_STRING_LENGTH);
+      return looseText(zlib().gunzipSync(bytes, { maxOutputLength }), "base64gunzip", context);
     } catch (failure) {
       const { code, message } = failure as NodeJS.ErrnoException;
       if (code === "ERR_BUFFER_TOO_LARGE") context.reserve(Infinity);

@@ -2,7 +2,7 @@ import { withMarks } from "../values/marking";
 import { fromBigInt } from "../values/number";
 import { dynamicType, numberType } from "../values/type";
 import { lengthBounds } from "../values/unknown";
-import { numberValue, type SequenceValue, type Value } from "../values/value";
+import { countValue, type SequenceValue, type Value } from "../values/value";
 import { LARGEST_INT64, typeKind, unknownResult, wrongKind } from "./arguments";
 import { defineFunction, parameter, type HclFunction } from "./define";
 import { countGraphemes } from "./graphemes";
@@ -13,7 +13,7 @@ export function hasKnownLength(sequence: SequenceValue): boolean {
 }
 
 function lengthOf(value: Value): Value {
-  if (value.kind === "string") return numberValue(countGraphemes(value.value));
+  if (value.kind === "string") return countValue(countGraphemes(value.value));
   const kind = typeKind(value);
   if (kind === "number" || kind === "bool") throw wrongKind("a string or a collection", value);
   if (kind === "dynamic") return unknownResult(numberType, [value]);
@@ -22,7 +22,7 @@ function lengthOf(value: Value): Value {
     return unknownResult(numberType, [value], { notNull: true, lower });
   }
   const { minLength, maxLength } = lengthBounds(value);
-  if (minLength === maxLength) return numberValue(minLength);
+  if (minLength === maxLength) return countValue(minLength);
   const lower = { value: minLength, inclusive: true };
   const upper = { value: maxLength === Infinity ? fromBigInt(LARGEST_INT64) : maxLength, inclusive: true };
   return unknownResult(numberType, [value], { notNull: true, lower, upper });

@@ -89,6 +89,8 @@ const cidrsubnets = defineFunction({
       const count = addressCount({ width, length });
       const value = ((free + count - 1n) / count) * count;
       free = value + count;
+      if (value === 0n)
+        throw new ValueError("OpenTofu cannot divide a network that starts at address 0; use cidrsubnet", argument);
       if (free > prefix.value + addressCount(prefix)) {
         throw new ValueError(`${formatPrefix(prefix)} has no room left for a /${length}`, argument);
       }
@@ -102,6 +104,7 @@ const cidrcontains = defineFunction({
   description: "Tells whether a network holds an address, or the whole of another network.",
   parameters: [parameter("containing_prefix", stringType), parameter("contained_ip_or_prefix", stringType)],
   returns: boolType,
+  mayReturnNull: true,
   run(outerText, innerText) {
     const outer = unmapped(parsePrefix(outerText));
     const address = parseAddress(innerText);

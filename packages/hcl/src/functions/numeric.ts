@@ -1,10 +1,22 @@
 import { ValueError } from "../diagnostics/failure";
+import { calculate } from "../eval/numeric";
+import { bitLength, FULL_PRECISION } from "../values/big-float";
 import { convert } from "../values/convert";
-import { add, ceil, compareNumbers, floor, fromBigInt, fromDouble, toDouble, type Numeric } from "../values/number";
+import { NO_MARKS } from "../values/marks";
+import {
+  ceil,
+  compareNumbers,
+  DOUBLE_PRECISION,
+  floor,
+  fromBigInt,
+  fromDouble,
+  toDouble,
+  type Numeric,
+} from "../values/number";
 import { dynamicType, listType, numberType } from "../values/type";
-import { isSequence, listValue, numberValue, type Value } from "../values/value";
+import { COUNT_PRECISION, countValue, isSequence, listValue, NumberValue, type Value } from "../values/value";
 import { blaming, onceTyped, unknownResult, wholeNumber, wrongKind } from "./arguments";
-import { defineFunction, parameter, type HclFunction } from "./define";
+import { defineFunction, parameter, type HclFunction, type Parameter } from "./define";
 import { magnitude } from "./format-number";
 import { logarithm, power } from "./power";
 
@@ -12,20 +24,33 @@ const DIGITS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 /** So many digits of any base fit in a double. */
 const DIGITS_IN_DOUBLE = 8;
 const LONGEST_RANGE = 1024;
+const ZERO = new NumberValue(0, NO_MARKS, DOUBLE_PRECISION);
+
+/** A number that arrives as a value, for a function whose result takes its precision. */
+function withPrecision(name: string): Parameter<typeof numberType, object> {
+  return parameter(name, numberType, {});
+}
 
 function numberFunction(description: string, run: (value: Numeric) => Numeric): HclFunction {
-  return defineFunction({ description, parameters: [parameter("number", numberType)], returns: numberType, run });
+  return defineFunction({
+    description,
+    parameters: [withPrecision("number")],
+    returns: numberType,
+    run: ({ value, precision }) => new NumberValue(run(value), NO_MARKS, precision),
+  });
 }
 
 function extreme(description: string, direction: 1 | -1): HclFunction {
   return defineFunction({
     description,
     parameters: [],
-    variadic: parameter("numbers", numberType),
+    variadic: withPrecision("numbers"),
     returns: numberType,
     run: (numbers) => {
       if (numbers.length === 0) throw new ValueError("at least one number is required");
-      return numbers.reduce((best, number) => (compareNumbers(number, best) * direction > 0 ? number : best));
+      return numbers.reduce((best, number) =>
+        compareNumbers(number.value, best.value) * direction > 0 ? number : best,
+      );
     },
   });
 }
@@ -42,7 +67,7 @@ function inDoubles(
     run: (first, second) => {
       const result = compute(doubleArgument(first), doubleArgument(second));
       if (Number.isNaN(result)) throw new ValueError("the result is not a real number");
-      return fromDouble(result);
+      return new NumberValue(fromDouble(result), NO_MARKS, DOUBLE_PRECISION);
     },
   });
 }
@@ -88,14 +113,15 @@ const parseint = defineFunction({
     if (digits === "") throw new ValueError("the string has no digits", 0);
     context.spend(digits.length * DIGITS_IN_DOUBLE);
     const size = parseDigits(digits, base);
-    return fromBigInt(text.value.startsWith("-") ? -size : size);
+    const value = fromBigInt(text.value.startsWith("-") ? -size : size);
+    return new NumberValue(value, NO_MARKS, Math.min(Math.max(bitLength(size), COUNT_PRECISION), FULL_PRECISION));
   },
 });
 
-function addend(item: Value): Numeric {
+function addend(item: Value): NumberValue {
   const number = convert(item, numberType);
   if (number.kind !== "number") throw new ValueError("the collection must not hold a null", 0);
-  return number.value;
+  return number;
 }
 
 const sum = defineFunction({
@@ -106,31 +132,41 @@ const sum = defineFunction({
     if (!isSequence(numbers)) throw wrongKind("a list, set or tuple", numbers, 0);
     if (numbers.items.length === 0) throw new ValueError("the collection is empty; put a 0 in it with concat()", 0);
     if (!numbers.whollyKnown) return unknownResult(numberType, [numbers]);
-    return numbers.items.map((item) => blaming(0, () => addend(item))).reduce((total, number) => add(total, number));
+    return numbers.items
+      .map((item) => blaming(0, () => addend(item)))
+      .reduce((total, number) => calculate("+", total, number));
   },
 });
 
 const range = defineFunction({
   description: "Lists the numbers from a start (0) up to but not including a limit, a step (1 or -1) apart.",
   parameters: [],
-  variadic: parameter("bounds", numberType),
+  variadic: withPrecision("bounds"),
   returns: listType(numberType),
   run: (bounds, context) => {
-    const [start, limit, givenStep] = bounds.length === 1 ? [0, ...bounds] : bounds;
+    const [start, limit, givenStep] = bounds.length === 1 ? [ZERO, ...bounds] : bounds;
     if (start === undefined || limit === undefined || bounds.length > 3) {
       throw new ValueError("one, two or three arguments are required");
     }
-    const step = givenStep ?? (compareNumbers(limit, start) < 0 ? -1 : 1);
-    const direction = compareNumbers(step, 0) < 0 ? -1 : 1;
-    if (compareNumbers(limit, start) * direction < 0) throw new ValueError("the step leads away from the limit", 1);
+    const step = givenStep ?? countValue(compareNumbers(limit.value, start.value) < 0 ? -1 : 1);
+    const direction = compareNumbers(step.value, 0) < 0 ? -1 : 1;
+    if (compareNumbers(limit.value, start.value) * direction < 0)
+      throw new ValueError("the step leads away from the limit", 1);
     const items: Value[] = [];
-    for (let next = start; compareNumbers(limit, next) * direction > 0; next = add(next, step)) {
+    for (let next = start; compareNumbers(limit.value, next.value) * direction > 0; next = calculate("+", next, step)) {
       if (items.length === LONGEST_RANGE) throw new ValueError(`a range can hold at most ${LONGEST_RANGE} numbers`);
-      items.push(numberValue(next));
+      items.push(next);
     }
     context.spend(items.length);
     return listValue(numberType, items);
   },
+});
+
+const signum = defineFunction({
+  description: "Gives -1, 0 or 1: the sign of a whole number.",
+  parameters: [parameter("number", numberType)],
+  returns: numberType,
+  run: (value) => countValue(compareNumbers(wholeNumber(value), 0)),
 });
 
 export const numericFunctions: Readonly<Record<string, HclFunction>> = {
@@ -143,8 +179,6 @@ export const numericFunctions: Readonly<Record<string, HclFunction>> = {
   parseint,
   pow: inDoubles("Raises a number to a power.", ["number", "power"], power),
   range,
-  signum: numberFunction("Gives -1, 0 or 1: the sign of a whole number.", (value) =>
-    compareNumbers(wholeNumber(value), 0),
-  ),
+  signum,
   sum,
 };

@@ -2,7 +2,7 @@ import { ValueError } from "../diagnostics/failure";
 import { convert } from "../values/convert";
 import { equals, valueKey } from "../values/equality";
 import { boolType, dynamicType, listType, numberType, type Type } from "../values/type";
-import { isSequence, listValue, type SequenceValue, type Value } from "../values/value";
+import { countValue, isSequence, listValue, type SequenceValue, type Value } from "../values/value";
 import { argumentType, commonType, elementType, onceTyped, unknownResult, wrongKind } from "./arguments";
 import { defineFunction, parameter, type CallContext, type HclFunction } from "./define";
 
@@ -71,7 +71,7 @@ const index = defineFunction({
     const { position, inDoubt } = find(list, value, context);
     if (inDoubt) return unknownResult(numberType, [list, value]);
     if (position === undefined) throw new ValueError("no element equals the value; check first with contains()");
-    return position;
+    return countValue(position);
   },
 });
 

@@ -139,7 +139,11 @@ const concat = defineFunction({
     lists.forEach((list, index) => {
       for (const item of ordered(type === undefined ? list : convert(list, type), index).items) items.push(item);
     });
-    return withMarks(type === undefined ? tupleValue(items) : listValue(elementType(type), items), marksOf(lists));
+    if (type === undefined) return withMarks(tupleValue(items), marksOf(lists));
+    // Elements whose type is not decided take that of the others.
+    const element = items.find((item) => item.type.kind !== "dynamic")?.type ?? elementType(type);
+    const typed = elementType(type).kind === "dynamic" ? items.map((item) => convert(item, element)) : items;
+    return withMarks(listValue(element, typed), marksOf(lists));
   },
 });
 

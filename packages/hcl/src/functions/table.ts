@@ -8,6 +8,7 @@ import { encodingFunctions } from "./encoding";
 import { fileFunctions } from "./file";
 import { formatFunctions } from "./format";
 import { gzipFunctions } from "./gzip";
+import { jsonFunctions } from "./json";
 import { lengthFunctions } from "./length";
 import { mappingFunctions } from "./mapping";
 import { networkFunctions } from "./network";
@@ -33,6 +34,7 @@ const builtins = new Map<string, HclFunction>(
     fileFunctions,
     formatFunctions,
     gzipFunctions,
+    jsonFunctions,
     lengthFunctions,
     mappingFunctions,
     networkFunctions,

@@ -1,6 +1,8 @@
 import { ValueError } from "../diagnostics/failure";
+import { convert } from "../values/convert";
 import { fromBigInt, parseNumber } from "../values/number";
 import { quote } from "../values/quote";
+import { stringType } from "../values/type";
 import { boolValue, nullValue, numberValue, stringValue, type Value } from "../values/value";
 import { base64Bytes } from "./bytes";
 import { formatTimestamp, matchTimestamp } from "./timestamp";
@@ -32,14 +34,14 @@ function spellings(words: string, value: Value): [string, Value][] {
 
 /** `tag` is the name after `!!`. Most tags matter only for text that would not be read as anything else. */
 export function resolveScalar(text: string, style: ScalarStyle, tag: string | undefined): Value {
+  // OpenTofu reads a block as it would plain text, and only then makes it a string: `yes` becomes "true".
+  if (style === "block" && tag === undefined) return convert(resolveScalar(text, "plain", tag), stringType);
   if (tag !== undefined && !TAGS.has(tag)) throw new ValueError(`the tag ${quote(tag)} is not supported`);
   if (tag === "binary") base64Bytes(text);
   if (tag === "str" || tag === "binary" || (style === "quoted" && tag === undefined)) return stringValue(text);
   if (style === "quoted" && /^(?:[-+.\dyYnNtTfFoO~]|$)/.test(text)) return stringValue(text);
   const value =
-    WORDS.get(text) ??
-    (tag === undefined || tag === "timestamp" ? readTime(text) : undefined) ??
-    (style === "plain" || tag !== undefined ? readNumber(text) : undefined);
+    WORDS.get(text) ?? (tag === undefined || tag === "timestamp" ? readTime(text) : undefined) ?? readNumber(text);
   if (value !== undefined) return value;
   if (tag === "null") return nullValue();
   if (tag === undefined && !/^\.(?:nan|NaN|NAN)$/.test(text)) return stringValue(text);

@@ -40,8 +40,15 @@ export function parseYaml(text: string, context: CallContext): ParsedNode | null
 function* syntaxTree(text: string, context: CallContext): Generator<CST.Token> {
   const { nesting } = context.environment.limits;
   const parser = new (yaml().Parser)();
+  let previous = "\n";
   for (const token of lenientLexer().lex(text)) {
     context.spend(STEPS_PER_TOKEN);
+    const isTabbed = previous === "\n" ? token.startsWith("\t") : previous === "-" && /^ *\t/.test(token);
+    if (isTabbed && !parser.stack.some(({ type }) => type === "flow-collection" || type === "block-scalar")) {
+      throw malformedYaml(text, parser.offset, "indent with spaces, not tabs");
+    }
+    // A plain scalar comes after a marker, and is no indicator whatever it spells.
+    previous = previous === yaml().CST.SCALAR ? "" : token;
     for (const part of parser.next(token)) {
       if (part.type === "directive" && !/^%(TAG\s|YAML\s+1\.1$)/.test(part.source)) {
         throw malformedYaml(text, part.offset, "the only directives are %YAML 1.1 and %TAG");

@@ -18,7 +18,8 @@ const ESCAPE_LETTERS = '0abtnvfre"\\NLP';
 export function writeYaml(value: Value, reserve: (size: number) => void): string {
   const writer = new YamlWriter(reserve);
   writer.writeValue(value, 0, "root");
-  return writer.finish();
+  const isBareWord = value.kind === "number" || value.kind === "bool" || value.kind === "null";
+  return writer.finish() + (isBareWord ? "...\n" : "");
 }
 
 /** What comes before a value on its line: nothing, `key:`, or one of `-`, `?` and a lone `:`. */
@@ -28,8 +29,6 @@ class YamlWriter {
   readonly #reserve: (size: number) => void;
   #text = "";
   #column = 0;
-  /** The last scalar has no clear end, so `...` must close the document. */
-  #isOpenEnded = false;
 
   constructor(reserve: (size: number) => void) {
     this.#reserve = reserve;
@@ -37,12 +36,11 @@ class YamlWriter {
 
   finish(): string {
     this.#startLine(0);
-    return this.#isOpenEnded ? `${this.#text}...\n` : this.#text;
+    return this.#text;
   }
 
   /** `indent` is the column for the value's own entries, or for its further lines. */
   writeValue(value: Value, indent: number, place: Place): void {
-    this.#isOpenEnded = false;
     if (isSequence(value) && value.items.length > 0) {
       const dashColumn = place === "after-key" ? indent - INDENT : indent;
       value.items.forEach((item, index) => {
@@ -58,10 +56,7 @@ class YamlWriter {
     } else {
       if (place !== "root") this.#write(" ");
       if (value.kind === "string") this.#writeString(value.value, Math.max(indent, INDENT));
-      else {
-        this.#write(plainText(value));
-        this.#isOpenEnded = place === "root" && !isSequence(value) && !isMapping(value);
-      }
+      else this.#write(plainText(value));
     }
   }
 
@@ -84,9 +79,9 @@ class YamlWriter {
 
   #writeBlock(text: string, indent: number): void {
     const endsInBreak = BREAK.test(text.slice(-1));
-    this.#isOpenEnded = endsInBreak && BREAK.test(text.slice(-2, -1) || "\n");
+    const keepsBlankLines = endsInBreak && BREAK.test(text.slice(-2, -1) || "\n");
     const indentHint = text.startsWith(" ") || BREAK.test(text.charAt(0)) ? INDENT : "";
-    this.#write(`|${indentHint}${this.#isOpenEnded ? "+" : endsInBreak ? "" : "-"}\n`);
+    this.#write(`|${indentHint}${keepsBlankLines ? "+" : endsInBreak ? "" : "-"}\n`);
     for (const line of text.split(/(?<=[\n\u2028\u2029])/)) {
       this.#write(BREAK.test(line.charAt(0)) ? line : " ".repeat(indent) + line);
     }
@@ -127,14 +122,15 @@ class YamlWriter {
 
 function plainText(value: Value): string {
   if (value.kind === "unknown") throw new ValueError("an unknown value has no YAML form");
-  if (value.kind === "number") return formatNumber(value.value).replace("Inf", ".inf");
+  if (value.kind === "number") return formatNumber(value.value);
   if (value.kind === "bool") return String(value.value);
   if (value.kind === "null") return "null";
   return isMapping(value) ? "{}" : "[]";
 }
 
 function escaped(text: string): string {
-  return text.replace(NEEDS_ESCAPE, (character) => {
+  // After a leading byte-order mark, libyaml escapes every character.
+  return text.replace(text.startsWith("\ufeff") ? /./gsu : NEEDS_ESCAPE, (character) => {
     const letter = ESCAPE_LETTERS[ESCAPED.indexOf(character)];
     if (letter !== undefined) return `\\${letter}`;
     const hex = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();

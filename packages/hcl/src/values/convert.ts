@@ -171,6 +171,9 @@ function convertElements(
   const parts = convertAll(given, type.element);
   const isCollection = owner.kind !== "tuple" && owner.kind !== "object";
   if (parts.length === 0 && isCollection && !canConvert(owner.type, type)) throw mismatch(owner, type);
+  if (parts.length === 0 && type.element.kind === "dynamic" && isCollectionType(owner.type)) {
+    return { element: owner.type.element, parts };
+  }
   if (!measureType(type.element).hasDynamic) return { element: withoutOptional(type.element), parts };
   if (parts.length === 0) return { element: withoutOptional(type.element), parts };
 

@@ -1,5 +1,5 @@
 import { withMarks } from "./marking";
-import { NO_MARKS, type Marks } from "./marks";
+import { NO_MARKS, SECRET, type Marks } from "./marks";
 import { compareNumbers, type Numeric } from "./number";
 import { joinOrigins, type Origin } from "./origin";
 import { mapParts } from "./parts";
@@ -22,6 +22,14 @@ import {
 /** The marks that a result takes from a value when it cannot keep its parts apart: an open object's are all of them. */
 export function outerMarks(value: Value): Marks {
   return value.kind === "unknown" ? value.deepMarks : value.marks;
+}
+
+/**
+ * The marks of `value` that reach a result which waits for an unknown from `origin`. In some places OpenTofu drops
+ * them until the result is known, which for an offline unknown it might have been.
+ */
+export function marksWhileWaiting(value: Value, origin: Origin | undefined): Marks {
+  return origin?.offline === true ? outerMarks(value) : outerMarks(value) & ~SECRET;
 }
 
 /** An unknown that depends on `sources`, with their origin and their marks. */

@@ -282,7 +282,7 @@ export class MappingValue extends Collection implements Summary {
   }
 }
 
-const COUNT_PRECISION = 64;
+export const COUNT_PRECISION = 64;
 const TRUE = new BoolValue(true, NO_MARKS);
 const FALSE = new BoolValue(false, NO_MARKS);
 export const NO_REFINEMENTS: Refinements = {};

@@ -20,7 +20,7 @@ export function builtinProvider(context: ProviderContext): Provider {
       "decode_tfvars",
       {
         description: "Reads the text of a .tfvars file as an object.",
-        parameters: [{ name: "content", type: stringType }],
+        parameters: [{ name: "content", type: dynamicType }],
         returns: dynamicType,
         call: calling(decodeTfvars, context),
       },
