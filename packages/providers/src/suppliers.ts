@@ -8,6 +8,7 @@ import { funcSupplier } from "./javascript/supplier";
 import { luaSupplier } from "./lua/supplier";
 import { requirementsOf } from "./plugin/requirements";
 import { pluginSupplier } from "./plugin/supplier";
+import { symbolsSupplier } from "./symbols/supplier";
 
 export interface SupplierOptions {
   /** Providers made with `defineProvider`, by source address. They run in this process, in place of any other. */
@@ -62,7 +63,11 @@ export function supplierFinder(config: Config, options: SupplierOptions): FindSu
     plugins.set(address, supplier);
     return supplier;
   };
-  return (source) => defined.get(registryNeutral(source)) ?? embeddedSupplier(source, { allowFetch }) ?? plugin(source);
+  return (source, library) =>
+    (library && symbolsSupplier(library)) ??
+    defined.get(registryNeutral(source)) ??
+    embeddedSupplier(source, { allowFetch }) ??
+    plugin(source);
 }
 
 function definedSuppliers(

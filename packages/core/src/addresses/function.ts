@@ -1,4 +1,7 @@
-export type FunctionName = CoreFunctionName | ProviderFunctionName | SymbolFunctionName;
+export type FunctionName = CoreFunctionName | SuppliedFunctionName;
+
+/** A vertex of the graph supplies it. */
+export type SuppliedFunctionName = ProviderFunctionName | SymbolFunctionName;
 
 export interface CoreFunctionName {
   readonly kind: "core";

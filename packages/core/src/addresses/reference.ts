@@ -10,6 +10,7 @@ export type Referenceable =
 export type DeclaredSubject =
   | { readonly kind: "variable"; readonly name: string }
   | { readonly kind: "local"; readonly name: string }
+  | { readonly kind: "symbols"; readonly name: string }
   | { readonly kind: "resource"; readonly resource: ResourceAddress }
   | { readonly kind: "module"; readonly name: string }
   | { readonly kind: "module-output"; readonly module: string; readonly name: string };
@@ -29,6 +30,8 @@ export function formatReferenceable(subject: Referenceable): string {
       return `var.${subject.name}`;
     case "local":
       return `local.${subject.name}`;
+    case "symbols":
+      return `symbols.${subject.name}`;
     case "resource":
       return formatResource(subject.resource);
     case "module":

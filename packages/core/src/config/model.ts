@@ -9,6 +9,7 @@ import type { ProviderSource } from "../addresses/provider";
 import type { ResourceAddress } from "../addresses/resource";
 import type { HeldFiles } from "../files/overlay";
 import type { Limits } from "../limits";
+import type { SymbolTable } from "../symbols/table";
 import type { VariableInputs } from "./inputs/inputs";
 
 // In every declaration, `range` is its header (a local's is its whole line), and `extent` is the whole block.
@@ -65,6 +66,7 @@ export interface Module {
   readonly providers: ReadonlyMap<string, ProviderBlock>;
   /** By local name. */
   readonly requiredProviders: ReadonlyMap<string, ProviderRequirement>;
+  readonly libraries: SymbolTable;
   readonly checks: ReadonlyMap<string, Check>;
   readonly imports: readonly Import[];
   readonly moves: readonly Move[];

@@ -1,9 +1,10 @@
 import type { Block, Body } from "@tfwalk/hcl/syntax/ast";
 import { formatProviderReference } from "../addresses/provider";
 import { formatResource } from "../addresses/resource";
+import { experimentIn } from "../symbols/module-imports";
 import { inlineActions } from "./blocks/actions";
 import { decodeCheck } from "./blocks/check";
-import { onlyAttributes, readContent } from "./blocks/content";
+import { onlyAttributes, readContent, warnForeign } from "./blocks/content";
 import type { Decoder } from "./blocks/decoder";
 import { decodeImport } from "./blocks/import";
 import { decodeModuleCall } from "./blocks/module-call";
@@ -63,7 +64,7 @@ export class ModuleDraft {
     }
   }
 
-  finish(facts: Pick<model.Module, "directory" | "filenames" | "incomplete">): model.Module {
+  finish(facts: Pick<model.Module, "directory" | "filenames" | "incomplete" | "libraries">): model.Module {
     const { resources } = this.#declared;
     for (const [name, resource] of resources) {
       if (resource.foreign.length === 0) continue;
@@ -114,6 +115,10 @@ export class ModuleDraft {
         break;
       case "removed":
         append(declared.removals, decodeRemoval(block, decoder));
+        break;
+      case "language":
+        if (experimentIn(block) === undefined)
+          warnForeign("language blocks", "Unsupported block type", block.range, decoder);
         break;
       case "required_providers":
         decoder.error("Invalid required_providers block", "Move this block inside a terraform block.", block.range);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { filenameOf, readSource } from "../files/source";
-import { constantScope } from "./blocks/constants";
+import { importLibraries } from "../symbols/module-imports";
 import { Decoder } from "./blocks/decoder";
 import { fileSchema } from "./blocks/schema";
 import { checkModule } from "./check-module";
@@ -31,7 +31,8 @@ export function readModule(
     return parsed === undefined ? [] : { ...parsed, name, path };
   });
   const incomplete = files.some(({ diagnostics }) => hasErrors(diagnostics));
-  const constants = constantScope(context.environment);
+  const bodies = files.flatMap(({ body }) => body ?? []);
+  const { libraries, constants, diagnostics: importFaults } = importLibraries(context, folder.path, bodies);
   const draft = new ModuleDraft();
   const reports = files.map(({ name, body, diagnostics }) => {
     const decoder = new Decoder(constants, isOverrideFile(name));
@@ -42,19 +43,13 @@ export function readModule(
       : [...diagnostics, ...decoder.diagnostics].sort(byPlace);
   });
   const filenames = files.map(({ path }) => filenameOf(context.directory, path));
-  const module = draft.finish({ directory: folder.directory, filenames, incomplete });
-  const diagnostics = [...reports.flat(), ...(incomplete ? [] : checkModule(module))];
-  return {
-    module,
-    diagnostics: hideSecretDefaults(
-      diagnostics,
-      files.flatMap(({ body }) => body ?? []),
-    ),
-  };
+  const module = draft.finish({ directory: folder.directory, filenames, incomplete, libraries });
+  const diagnostics = [...importFaults, ...reports.flat(), ...(incomplete ? [] : checkModule(module))];
+  return { module, diagnostics: hideSecretDefaults(diagnostics, bodies) };
 }
 
 export function emptyModule(directory: string, incomplete: boolean): Module {
-  return new ModuleDraft().finish({ directory, filenames: [], incomplete });
+  return new ModuleDraft().finish({ directory, filenames: [], incomplete, libraries: new Map() });
 }
 
 /** Undefined for a folder that has the name of a file. */

@@ -9,7 +9,7 @@ import { stringValue, unknownValue } from "@tfwalk/hcl/values/value";
 import { stepName, traversalsIn } from "./blocks/names";
 import { environmentOf } from "./context";
 import type { Config, Local, ModuleTree, Variable } from "./model";
-import { notStatic, providerCall, surroundings } from "./static-names";
+import { libraryCall, notStatic, providerCall, surroundings } from "./static-names";
 import { failed, finalValue } from "./variable-value";
 
 interface StaticOptions extends Pick<Config, "inputs" | "workspace"> {
@@ -140,7 +140,8 @@ export class StaticEvaluator {
         const { value, diagnostics } = this.#lookUp(tree, use);
         return diagnostics.find(({ severity }) => severity === "error") ?? { value, consumed: 1 };
       },
-      findFunction: (call) => providerCall(call) ?? builtins.findFunction(call),
+      findFunction: (call) =>
+        providerCall(call) ?? libraryCall(call, tree.module, environment) ?? builtins.findFunction(call),
     };
   }
 

@@ -1,6 +1,6 @@
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
-import type { ProviderFunctionName } from "../addresses/function";
+import type { SuppliedFunctionName } from "../addresses/function";
 import { inModule } from "../addresses/instance";
 import { formatProviderReference } from "../addresses/provider";
 import type { ModuleTree } from "../config/model";
@@ -16,7 +16,7 @@ export interface ProviderBinding {
 export interface TrackedCall {
   /** The path of the module where the call is written. */
   readonly module: string;
-  readonly name: ProviderFunctionName;
+  readonly name: SuppliedFunctionName;
   readonly binding: ProviderBinding;
   /** The vertex that holds the call. */
   readonly caller: string;
@@ -28,7 +28,7 @@ export class ProviderFunctionTracker {
   readonly #bindings = new Map<string, ProviderBinding>();
   #calls: TrackedCall[] = [];
 
-  bind(module: string, name: ProviderFunctionName, binding: ProviderBinding): void {
+  bind(module: string, name: SuppliedFunctionName, binding: ProviderBinding): void {
     this.#bindings.set(keyOf(module, name), binding);
   }
 
@@ -41,7 +41,7 @@ export class ProviderFunctionTracker {
     this.#calls = this.#calls.filter(({ caller }) => remains(caller));
   }
 
-  find(module: string, name: ProviderFunctionName): ProviderBinding | undefined {
+  find(module: string, name: SuppliedFunctionName): ProviderBinding | undefined {
     return this.#bindings.get(keyOf(module, name));
   }
 
@@ -50,6 +50,7 @@ export class ProviderFunctionTracker {
   }
 }
 
-function keyOf(module: string, { provider, alias }: ProviderFunctionName): string {
-  return inModule(module, formatProviderReference({ name: provider, alias }));
+function keyOf(module: string, name: SuppliedFunctionName): string {
+  if (name.kind === "symbols") return inModule(module, `symbols::${name.library}`);
+  return inModule(module, formatProviderReference({ name: name.provider, alias: name.alias }));
 }

@@ -1,8 +1,10 @@
+import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { FileSystem } from "@tfwalk/hcl/file-system";
 import type { Type } from "@tfwalk/hcl/values/type";
 import type { MappingValue, Value } from "@tfwalk/hcl/values/value";
 import type { ProviderSource } from "../addresses/provider";
 import type { Limits } from "../limits";
+import type { SymbolLibrary } from "../symbols/table";
 
 /** A diagnostic with no place yet. Whoever called the provider knows the block, and places it. */
 export interface ProviderProblem {
@@ -87,6 +89,8 @@ export interface ProviderContext {
   readonly signal: AbortSignal;
   /** For a warning that belongs to no single call. */
   warn(problem: ProviderProblem): void;
+  /** For an answer that OpenTofu would give better. */
+  reportGap?(gap: Gap): void;
 }
 
 export type ProviderStart =
@@ -96,7 +100,7 @@ export type ProviderStart =
   | { readonly kind: "failed"; readonly problems: readonly ProviderProblem[] };
 
 export interface ProviderSupplier {
-  /** What to call it in a report: `lua`, `javascript`, `built-in`, `plugin`, `in-process`. */
+  /** What to call it in a report: `lua`, `javascript`, `symbols`, `built-in`, `plugin`, `in-process`. */
   readonly runtime: string;
   /** It runs in this process. Another supplier is started only when some expression calls one of its functions. */
   readonly embedded: boolean;
@@ -104,4 +108,4 @@ export interface ProviderSupplier {
 }
 
 /** Finding a supplier is cheap, and starts nothing. */
-export type FindSupplier = (source: ProviderSource) => ProviderSupplier;
+export type FindSupplier = (source: ProviderSource, library?: SymbolLibrary) => ProviderSupplier;

@@ -14,10 +14,11 @@ export function subjectOf(traversal: Traversal): Meaning {
   const { name, steps } = traversal;
   switch (name) {
     case "var":
+    case "symbols":
     case "local": {
       const member = nameOf(steps[0]);
       if (member === undefined) return incomplete(traversal, `${name}.NAME`);
-      return declared({ kind: name === "var" ? "variable" : "local", name: member }, 1);
+      return declared({ kind: name === "var" ? "variable" : name, name: member }, 1);
     }
     case "module":
       return moduleSubject(traversal);

@@ -13,8 +13,13 @@ import type { Evaluation, Scope } from "./scope";
 import { applySteps, evaluateTraversal } from "./steps";
 import { evaluateTemplate } from "./template";
 
-export function evaluate(expression: Expression, scope: Scope): Evaluation {
-  const run = new Run(scope, new Budget(scope.environment.limits), evaluateNode);
+/** Evaluations that are parts of one piece of work share a `budget`. */
+export function evaluate(
+  expression: Expression,
+  scope: Scope,
+  budget = new Budget(scope.environment.limits),
+): Evaluation {
+  const run = new Run(scope, budget, evaluateNode);
   try {
     const value = run.evaluate(expression);
     if (run.standingErrors !== undefined) return { value: FAILED, diagnostics: [...run.standingErrors.values()] };

@@ -17,6 +17,11 @@ export interface TypeConstraint {
   readonly defaults?: Defaults | undefined;
 }
 
+export interface TypeScope extends Scope {
+  /** The type that a namespaced call, such as `symbols::lib::name()`, stands for. Undefined for another namespace. */
+  findType?(call: CallExpression): TypeConstraint | Diagnostic | undefined;
+}
+
 /** Fills in defaults, then converts. Throws a ValueError if the value does not fit. */
 export function applyConstraint(value: Value, { type, defaults }: TypeConstraint): Value {
   return convert(applyDefaults(value, defaults), type);
@@ -25,7 +30,7 @@ export function applyConstraint(value: Value, { type, defaults }: TypeConstraint
 /** Reads a type as a variable declares it. `scope` serves the defaults. A part that is in error becomes `any`. */
 export function decodeConstraint(
   expression: Expression,
-  scope: Scope,
+  scope: TypeScope,
 ): { constraint: TypeConstraint; diagnostics: readonly Diagnostic[] } {
   const keyword = keywordOf(expression);
   // These two are older than element types, and still pass as the whole of a constraint.
@@ -62,9 +67,9 @@ interface AttributeConstraint extends TypeConstraint {
 
 class ConstraintDecoder {
   readonly diagnostics: Diagnostic[] = [];
-  readonly #scope: Scope;
+  readonly #scope: TypeScope;
 
-  constructor(scope: Scope) {
+  constructor(scope: TypeScope) {
     this.#scope = scope;
   }
 
@@ -89,9 +94,13 @@ class ConstraintDecoder {
     return this.#misused(name, EXAMPLES.has(name) ? argument.range : range);
   }
 
-  /** Every namespaced call, such as `symbols::lib::name()`, comes here. No namespace supplies types. */
-  #decodeNamedType({ name, range }: CallExpression): TypeConstraint {
-    return this.#invalid(`${name} does not name a type.`, range);
+  #decodeNamedType(call: CallExpression): TypeConstraint {
+    const found = this.#scope.findType?.(call);
+    if (found === undefined) return this.#invalid(`${call.name} does not name a type.`, call.range);
+    if (call.args.length > 0) return this.#invalid(`Write ${call.name}() with no arguments.`, call.range);
+    if (!("severity" in found)) return found;
+    this.diagnostics.push(found);
+    return { type: dynamicType };
   }
 
   #decodeTuple(items: readonly Expression[]): TypeConstraint {

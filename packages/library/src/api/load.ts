@@ -1,5 +1,6 @@
 import { loadConfig, reloadConfig, type LoadOptions } from "@tfwalk/core/config/load";
 import type { Config as Model } from "@tfwalk/core/config/model";
+import { filenamesOf } from "@tfwalk/core/symbols/folders";
 import { secretRanges } from "@tfwalk/core/config/secret-ranges";
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
@@ -45,7 +46,12 @@ export function modelOf(config: Config): Model {
 function publish(model: Model): Config {
   const { directory, diagnostics, gaps, inputs } = model;
   const modules = new Set(Array.from(model.modules.values(), (tree) => tree.module));
-  const filenames = [...new Set([...[...modules].flatMap((module) => module.filenames), ...inputs.filenames])];
+  const filenames = [
+    ...new Set([
+      ...[...modules].flatMap((module) => [...module.filenames, ...filenamesOf(module.libraries)]),
+      ...inputs.filenames,
+    ]),
+  ];
   const withFiles: Config["withFiles"] = async (changes) => publish(await reloadConfig(model, changes));
   const config = Object.freeze({
     directory,

@@ -1,8 +1,8 @@
+import { refusedFiles } from "@tfwalk/core/files/refused";
 import { error, hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { basicScope } from "@tfwalk/hcl/eval/basic-scope";
 import { evaluate as evaluateInScope } from "@tfwalk/hcl/eval/expression";
-import type { FileSystem } from "@tfwalk/hcl/file-system";
 import type { LanguageLimits } from "@tfwalk/hcl/limits";
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
 import { valueFromData } from "@tfwalk/hcl/values/data";
@@ -25,11 +25,7 @@ export interface EvaluationResult {
   readonly gaps: readonly Gap[];
 }
 
-function refuse(): never {
-  throw new Refusal("File access not allowed", "evaluate() reads no files. Pass the content in as a variable.");
-}
-
-const noFiles: FileSystem = { status: refuse, read: refuse, readChunks: refuse, list: refuse, realPath: refuse };
+const noFiles = refusedFiles("evaluate() reads no files. Pass the content in as a variable.");
 
 /** Evaluates an expression, or its text, with the built-in functions. It reads no files. */
 export function evaluate(expression: Expression | string, options: EvaluateOptions = {}): EvaluationResult {

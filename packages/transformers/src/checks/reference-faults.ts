@@ -6,6 +6,7 @@ import { CheckNode } from "@tfwalk/core/nodes/check";
 import { LocalNode } from "@tfwalk/core/nodes/local";
 import { ResourceNode } from "@tfwalk/core/nodes/resource";
 import type { WrittenReference } from "@tfwalk/core/references/scan";
+import { findFunction, findLibrary } from "@tfwalk/core/symbols/table";
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 
@@ -25,7 +26,10 @@ export function faultOf(use: Use, suggest: Suggest): Diagnostic | undefined {
   const { subject, range } = reference;
   switch (subject.kind) {
     case "function":
-      return undefined;
+      if (subject.function.kind === "provider") return undefined;
+      return onlyFault(findFunction(module.libraries, subject.function, range));
+    case "symbols":
+      return onlyFault(findLibrary(module.libraries, subject.name, range));
     case "variable":
       if (module.variables.has(subject.name)) return undefined;
       return undeclared("input variable", subject, suggest(subject.name, module.variables.keys(), "var."), range);
@@ -53,6 +57,10 @@ export function faultOf(use: Use, suggest: Suggest): Diagnostic | undefined {
       return undeclared("resource", subject, near, range);
     }
   }
+}
+
+function onlyFault(found: object | Diagnostic): Diagnostic | undefined {
+  return "severity" in found ? found : undefined;
 }
 
 function undeclared(what: string, subject: DeclaredSubject, near: string, range: Range | undefined): Diagnostic {

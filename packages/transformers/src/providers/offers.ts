@@ -18,7 +18,7 @@ export class OfferTransformer implements GraphTransformer {
 
   transform(draft: GraphDraft): void {
     for (const tree of this.#trees) {
-      const calls = possibleCalls(tree);
+      const calls = [...possibleCalls(tree), ...libraryCalls(tree)];
       if (calls.length === 0) continue;
       const id = PREFIX + tree.path;
       draft.add({ id, kind: "offer", address: id, module: tree.path, bookkeeping: true, references: () => calls });
@@ -43,4 +43,13 @@ function possibleCalls({ module, caller }: ModuleTree): Reference[] {
       range,
     }));
   });
+}
+
+function libraryCalls({ module }: ModuleTree): Reference[] {
+  return [...module.libraries.values()].flatMap(({ name: library, library: loaded, range }) =>
+    Array.from(loaded?.functions.keys() ?? [], (name): Reference => ({
+      subject: { kind: "function", function: { kind: "symbols", library, name } },
+      range,
+    })),
+  );
 }

@@ -1,10 +1,16 @@
-import { formatFunctionName, type ProviderFunctionName } from "@tfwalk/core/addresses/function";
-import type { Reference } from "@tfwalk/core/addresses/reference";
+import {
+  formatFunctionName,
+  type ProviderFunctionName,
+  type SymbolFunctionName,
+} from "@tfwalk/core/addresses/function";
+import { inModule } from "@tfwalk/core/addresses/instance";
+import { formatReferenceable, type Reference } from "@tfwalk/core/addresses/reference";
 import type { ModuleTree } from "@tfwalk/core/config/model";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import type { ProviderBinding } from "@tfwalk/core/graph/function-tracker";
 import { isReferencer } from "@tfwalk/core/nodes/capabilities";
 import { ConfigNode } from "@tfwalk/core/nodes/config-node";
+import { SymbolsNode } from "@tfwalk/core/nodes/symbols";
 import { FileReadScanner } from "@tfwalk/core/references/file-reads";
 import { error, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
@@ -64,7 +70,8 @@ class CallConnector {
     for (const fileCall of node.uses().fileCalls) {
       const tree = this.#draft.config.modules.get(fileCall.module ?? node.module);
       // With no provider that could be called, there is no need to open the template.
-      if (fileCall.name !== "templatefile" || tree === undefined || tree.module.requiredProviders.size === 0) continue;
+      if (fileCall.name !== "templatefile" || tree === undefined) continue;
+      if (tree.module.requiredProviders.size + tree.module.libraries.size === 0) continue;
       for (const { calls } of this.#files.readsOf(fileCall, tree)) {
         for (const call of calls) this.#connect(vertex, tree.path, call);
       }
@@ -73,13 +80,39 @@ class CallConnector {
 
   #connect(vertex: DraftVertex, module: string, reference: Reference): void {
     const { subject, range = vertex.value.range } = reference;
-    if (subject.kind !== "function" || subject.function.kind !== "provider") return;
+    if (subject.kind !== "function") return;
     const name = subject.function;
+    if (name.kind === "symbols") {
+      this.#connectLibrary(vertex, module, name, range, reference.via);
+      return;
+    }
     const supply = this.#supplies.get(module)?.get(name) ?? this.#resolve(module, name, reference);
     if (supply === undefined) return;
     this.#draft.graph.connect(vertex, supply.supplier, { kind: "provider-function", function: supply.called, range });
     if (range !== undefined)
       this.#draft.tracker.record({ module, name, binding: supply.binding, caller: vertex.id, range });
+  }
+
+  /** A library that is not imported makes no edge, and is a fault of the plan, as an undeclared name is. */
+  #connectLibrary(
+    vertex: DraftVertex,
+    module: string,
+    name: SymbolFunctionName,
+    range: Range | undefined,
+    via: string | undefined,
+  ): void {
+    const { graph, tracker } = this.#draft;
+    const supplier = graph.get(inModule(module, formatReferenceable({ kind: "symbols", name: name.library })));
+    if (!(supplier?.value instanceof SymbolsNode)) return;
+    // A variable's type has the form of a call, but nothing is called.
+    if (via === "foreign") {
+      graph.connect(vertex, supplier, { kind: "reference", range });
+      return;
+    }
+    const binding = { node: supplier.value };
+    graph.connect(vertex, supplier, { kind: "provider-function", function: formatFunctionName(name), range });
+    tracker.bind(module, name, binding);
+    if (range !== undefined) tracker.record({ module, name, binding, caller: vertex.id, range });
   }
 
   #resolve(module: string, name: ProviderFunctionName, { range, via }: Reference): Supply | undefined {

@@ -9,6 +9,7 @@ import { sourceOf } from "@tfwalk/core/config/provider-source";
 import type { Draft } from "@tfwalk/core/graph/draft";
 import { isCalled, type CalledTree } from "@tfwalk/core/nodes/module";
 import { ProviderNode } from "@tfwalk/core/nodes/provider";
+import { SymbolsNode } from "@tfwalk/core/nodes/symbols";
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { StandardTransformer } from "../standard";
 import type { ProviderResolver } from "./resolver";
@@ -28,6 +29,7 @@ export class ProviderTransformer implements StandardTransformer {
       // What is handed in comes first, so that an empty block in the child gives way to it.
       if (isCalled(tree)) this.#declareHanded(tree, diagnostics);
       this.#declareBlocks(draft, tree);
+      for (const imported of tree.module.libraries.values()) draft.addVertex(new SymbolsNode(tree, imported));
       if (!isCalled(tree))
         for (const name of tree.module.requiredProviders.keys()) this.#providers.resolveDefault(tree, name);
     }

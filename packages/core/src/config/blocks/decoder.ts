@@ -1,17 +1,17 @@
 import { error, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { formatPlace, type Range } from "@tfwalk/hcl/diagnostics/range";
-import type { Scope } from "@tfwalk/hcl/eval/scope";
 import type { Block } from "@tfwalk/hcl/syntax/ast";
 import { isIdentifier } from "@tfwalk/hcl/syntax/identifier";
+import type { TypeScope } from "@tfwalk/hcl/values/constraint";
 
 /** What decoding the blocks of one file needs, and where its problems go. */
 export class Decoder {
   readonly diagnostics: Diagnostic[] = [];
   /** Has no names and no functions. */
-  readonly constants: Scope;
+  readonly constants: TypeScope;
   readonly isOverride: boolean;
 
-  constructor(constants: Scope, isOverride: boolean) {
+  constructor(constants: TypeScope, isOverride: boolean) {
     this.constants = constants;
     this.isOverride = isOverride;
   }

@@ -30,7 +30,7 @@ interface Description {
   readonly foreign?: readonly string[];
 }
 
-function body(description: Description): Schema {
+export function body(description: Description): Schema {
   const { values = [], constants = [], names = [], blocks = {}, others, required = [], foreign = [] } = description;
   const attributes = new Map<string, JsonStringMode>([
     ...values.map((name) => [name, "template"] as const),
@@ -40,7 +40,7 @@ function body(description: Description): Schema {
   return { attributes, blocks: new Map(Object.entries(blocks)), otherAttributes: others, required, foreign };
 }
 
-function block(content: Schema, ...labelNames: string[]): BlockSchema {
+export function block(content: Schema, ...labelNames: string[]): BlockSchema {
   return { labels: labelNames.length, labelNames, body: content };
 }
 
@@ -178,8 +178,8 @@ export const fileSchema = body({
     moved: block(movedSchema),
     removed: block(removedSchema),
     action: block(actionSchema, "type", "name"),
-    language: block(literalsSchema),
+    language: block(body({ names: ["experiments"], others: "literal" })),
     symbols: block(literalsSchema, "name"),
   },
-  foreign: ["action", "language", "symbols"],
+  foreign: ["action"],
 });

@@ -52,7 +52,8 @@ export function decodeVariable(block: Block, decoder: Decoder): Variable {
     ephemeral: constantFlag(attributes.get("ephemeral"), decoder) ?? false,
     deprecated: constantText(attributes.get("deprecated"), decoder),
     validations: decodeConditions(blocks, "validation", decoder),
-    foreign,
+    // A type from a symbol library is not evaluated in the walk either, but the variable depends on that library.
+    foreign: type?.expression.range.text.includes("symbols") === true ? [...foreign, type] : foreign,
   };
   if (variable.deprecated?.trim() === "") {
     decoder.error("Invalid `deprecated` value", "Say in this message what callers should use instead.", range);

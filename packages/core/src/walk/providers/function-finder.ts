@@ -7,7 +7,7 @@ import type { CallExpression } from "@tfwalk/hcl/syntax/ast";
 import type { Origin } from "@tfwalk/hcl/values/origin";
 import { dynamicType } from "@tfwalk/hcl/values/type";
 import { unknownValue } from "@tfwalk/hcl/values/value";
-import { formatFunctionName, parseFunctionName, type ProviderFunctionName } from "../../addresses/function";
+import { formatFunctionName, parseFunctionName, type SuppliedFunctionName } from "../../addresses/function";
 import type { ProviderFunctionTracker } from "../../graph/function-tracker";
 import type { InstanceScope } from "../scope/instance-scope";
 import { offlineOrigin, PLACEHOLDER } from "../unknowns";
@@ -37,18 +37,20 @@ export class FunctionFinder {
     const name = parseFunctionName(call.name);
     if (call.name === "type" && scope.names.adHoc === true) return typeFunction;
     if (name?.kind === "core") return findBuiltin(name.name) ?? unknownFunction(call, builtinNames());
-    if (name?.kind === "provider") return this.#findInProvider(name, call, scope);
-    const detail = `${call.name} is in no namespace. Write core::NAME, provider::PROVIDER::NAME or provider::PROVIDER::ALIAS::NAME.`;
+    if (name !== undefined) return this.#findInProvider(name, call, scope);
+    const detail = `${call.name} is in no namespace. Write core::NAME, provider::PROVIDER::NAME, provider::PROVIDER::ALIAS::NAME or symbols::LIBRARY::NAME.`;
     return error("Unknown function namespace", detail, call.range);
   }
 
-  #findInProvider(name: ProviderFunctionName, call: CallExpression, scope: InstanceScope): HclFunction | Diagnostic {
+  #findInProvider(name: SuppliedFunctionName, call: CallExpression, scope: InstanceScope): HclFunction | Diagnostic {
     if (scope.instance.isStandIn) return unknownResult(PLACEHOLDER.origin);
     const module = scope.instance.tree.path;
     const hasEdge = this.#withEdges.has(callKey(module, call.name, call.range.startOffset));
     if (!hasEdge && scope.names.adHoc !== true) return hasNoEdge(call, scope);
     const binding = this.#tracker.find(module, name);
     if (binding === undefined) {
+      if (name.kind === "symbols")
+        return refusal("Missing symbol library", `Add a symbols "${name.library}" block to this module.`, call.range);
       return refusal(
         "Unknown function provider",
         `Add ${name.provider} to this module's required_providers.`,

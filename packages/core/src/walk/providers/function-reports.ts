@@ -43,7 +43,7 @@ export function reportFunctions(
       return {
         name: written,
         supplier: node.id,
-        runtime: findSupplier(node.source).runtime,
+        runtime: findSupplier(node.source, node.library).runtime,
         ...(declared && { signature: formatSignature(name, declared), description: declared.description }),
         callSites: [...sites].sort(compareRanges),
       };

@@ -69,7 +69,7 @@ export class Providers {
     const diagnostics = bodies.flatMap((evaluated) => evaluated.diagnostics);
     if (hasErrors(diagnostics)) return diagnostics;
 
-    const supplier = findSupplier(node.source);
+    const supplier = findSupplier(node.source, node.library);
     for (const { key, body } of bodies) instances.set(key, new ProviderInstance(node, supplier, body, showSensitive));
     return supplier.embedded || called.has(node) ? [...diagnostics, ...(await this.open(node))] : diagnostics;
   }
@@ -81,7 +81,14 @@ export class Providers {
     const diagnostics: Diagnostic[] = [];
     for (const instance of this.instancesOf(node)) {
       if (cancellation.isStopped()) break;
-      const context = { directory, files, env, limits, signal: cancellation.signal };
+      const context = {
+        directory,
+        files,
+        env,
+        limits,
+        signal: cancellation.signal,
+        reportGap: findings.addGap.bind(findings),
+      };
       diagnostics.push(...(await instance.open(context, findings, called.get(node))));
     }
     return diagnostics;

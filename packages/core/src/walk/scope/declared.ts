@@ -23,6 +23,8 @@ export function resolveDeclared(
       return found(instance.variables.get(subject.name));
     case "local":
       return found(instance.locals.get(subject.name));
+    case "symbols":
+      return found(instance.tree.module.libraries.get(subject.name)?.library?.values);
     case "module":
       return instance.calls.get(subject.name)?.resolve(traversal);
     case "module-output":
