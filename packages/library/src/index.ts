@@ -22,6 +22,16 @@ export type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 export type { Position, Range } from "@tfwalk/hcl/diagnostics/range";
 export { ExactNumber } from "@tfwalk/hcl/values/data";
 export type { ValueReport } from "@tfwalk/hcl/values/report";
+export {
+  affected,
+  affectedRoots,
+  type AffectedNode,
+  type AffectedOptions,
+  type AffectedResult,
+  type AffectedRootsOptions,
+  type AffectedRootsResult,
+  type Cause,
+} from "./api/affected";
 export { buildGraph, type BuildOptions, type GraphOptions, type GraphResult } from "./api/build-graph";
 export { openEvaluator, type EvaluationResult, type Evaluator, type EvaluatorOptions } from "./api/evaluator";
 export { listFunctions, type FunctionsResult } from "./api/functions";

@@ -7,6 +7,8 @@ export interface OptionDeclaration {
   readonly value?: string;
   readonly choices?: readonly string[];
   readonly short?: string;
+  /** The words that follow its value are values too. */
+  readonly takesMany?: boolean;
 }
 
 const loadingOptions = {
@@ -52,6 +54,11 @@ const commandOptions = {
   resources: { description: "Keep only resources, data sources and provider functions" },
   focus: { value: "ADDR", description: "Keep only what ADDR needs and what needs it" },
   depth: { value: "N", description: "With --focus, go at most N edges from it" },
+  files: { value: "FILE", takesMany: true, description: "The files that changed: every word up to the next option" },
+  since: { value: "GITREF", description: "Take what changed since the merge base with GITREF, committed or not" },
+  recursive: { description: "List the affected root modules under DIR" },
+  update: { description: "Write the snapshot" },
+  "allow-opaque": { description: "Leave out the inside of remote modules, installed or not" },
   expression: { short: "e", value: "EXPR", description: "Evaluate EXPR and read no input; may be repeated" },
   module: { value: "ADDR", description: "Evaluate inside this module instance" },
 } as const satisfies Record<string, OptionDeclaration>;

@@ -35,12 +35,23 @@ const optionTypes = Object.fromEntries(
 /** Finds the command, wherever it stands among the options. Nothing else is checked yet. */
 export function splitArguments(argv: readonly string[]): Arguments {
   // Not strict, so that the messages are ours and can suggest something.
-  const { tokens, positionals } = parseArgs({ args: respell(argv), options: optionTypes, strict: false, tokens: true });
-  const typed: TypedOption[] = tokens.filter((token) => token.kind === "option");
+  const { tokens } = parseArgs({ args: respell(argv), options: optionTypes, strict: false, tokens: true });
+  const [typed, positionals]: [TypedOption[], string[]] = [[], []];
+  for (const token of tokens) {
+    const last = typed.at(-1);
+    if (token.kind === "option") typed.push(token);
+    else if (token.kind !== "positional") continue;
+    else if (last === undefined || !takesMany(last) || positionals.length === 0) positionals.push(token.value);
+    else typed.push({ ...last, value: token.value, inlineValue: true });
+  }
   const [first, ...rest] = positionals;
   if (first !== "help" && first !== "version") return { ...findCommand(positionals, typed), options: typed };
   typed.push({ name: first, rawName: first, value: undefined, inlineValue: undefined });
   return { ...findCommand(rest, typed), options: typed };
+}
+
+function takesMany({ name }: TypedOption): boolean {
+  return isOptionName(name) && options[name].takesMany === true;
 }
 
 /** Turns OpenTofu's spellings into ours, leaving the values of options alone. */

@@ -38,6 +38,28 @@ export const commands: readonly CommandDeclaration[] = [
     load: () => import("./why"),
   },
   {
+    name: "affected",
+    summary: "Show the nodes, outputs or root modules that a change reaches",
+    takesDirectory: true,
+    options: ["files", "since", "recursive", "json", "full"],
+    shared: "looks",
+    examples: [
+      "tfwalk affected --since origin/main",
+      "tfwalk affected envs/prod --files modules/network/main.tf",
+      "tfwalk affected --since origin/main --recursive --json",
+    ],
+    load: () => import("./affected"),
+  },
+  {
+    name: "snapshot",
+    summary: "Compare the edges with those saved in tfwalk.snapshot",
+    takesDirectory: true,
+    options: ["update", "allow-opaque", "full"],
+    shared: "looks",
+    examples: ["tfwalk snapshot modules/network --update", "tfwalk snapshot modules/network"],
+    load: () => import("./snapshot"),
+  },
+  {
     name: "eval",
     summary: "Evaluate expressions from -e, from the lines of stdin, or at a prompt",
     takesDirectory: true,

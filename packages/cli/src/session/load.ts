@@ -10,7 +10,7 @@ export async function loadConfig(invocation: Invocation): Promise<Config> {
   return config;
 }
 
-function loadOptions({ flags, host }: Invocation): LoadOptions {
+export function loadOptions({ flags, host }: Invocation): LoadOptions {
   return {
     inputs: flags.inOrder.flatMap(variableInput),
     env: host.env,

@@ -1,0 +1,60 @@
+import { affected, affectedRoots } from "@tfwalk/library/index";
+import type { Flags } from "../arguments/flags";
+import { UsageError } from "../arguments/usage-error";
+import type { Command, Invocation } from "../command";
+import type { Line } from "../io/line";
+import { affectedDocument, rootsDocument } from "../render/json/affected";
+import type { Pieces } from "../render/json/document";
+import { affectedLines, rootLines } from "../render/text/affected";
+import { gapLines } from "../render/text/gaps";
+import { sections } from "../render/text/layout";
+import { exitStatus, gather, printDiagnostics, type Findings } from "../session/findings";
+import { buildOptions, loadConfig, loadOptions } from "../session/load";
+
+interface Answer {
+  readonly findings: Findings;
+  readonly document: Pieces;
+  readonly lines: Iterable<Line>;
+  readonly isAffected: boolean;
+}
+
+export const run: Command = async (invocation) => {
+  const { flags, stdout, timings } = invocation;
+  const { findings, document, lines, isAffected } = await (flags.has("recursive") ? ofRoots : ofNodes)(invocation);
+  timings.lap("trace");
+  if (flags.has("json")) {
+    await stdout.write(document);
+  } else {
+    // After an error, "nothing is affected" would be a guess. An opaque module has a warning of its own.
+    const gaps = findings.gaps.filter(({ kind }) => kind !== "opaque-module");
+    if (isAffected || exitStatus(findings) === 0) await stdout.print(sections([lines, gapLines(gaps, true)]));
+    await printDiagnostics(invocation, findings);
+  }
+  return exitStatus(findings);
+};
+
+async function ofNodes(invocation: Invocation): Promise<Answer> {
+  const { flags } = invocation;
+  const options = { ...changeOptions(flags), ...buildOptions(flags) };
+  const result = await affected(await loadConfig(invocation), options);
+  const findings = gather(flags, result);
+  const lines = affectedLines(result, flags.has("full"));
+  return { findings, document: affectedDocument(result, findings), lines, isAffected: result.affected };
+}
+
+async function ofRoots(invocation: Invocation): Promise<Answer> {
+  const { flags, directory } = invocation;
+  if (flags.has("target") || flags.has("exclude")) {
+    throw new UsageError("--target and --exclude choose within one root module, so they do not go with --recursive.");
+  }
+  const result = await affectedRoots(directory, { ...loadOptions(invocation), ...changeOptions(flags) });
+  const findings = gather(flags, result);
+  const lines = rootLines(result, flags.has("full"));
+  return { findings, document: rootsDocument(result, findings), lines, isAffected: result.roots.length > 0 };
+}
+
+function changeOptions(flags: Flags): { files: string[]; since: undefined } | { files: undefined; since: string } {
+  const since = flags.value("since");
+  if (flags.has("files") === (since !== undefined)) throw new UsageError("Give either --files or --since.");
+  return since === undefined ? { files: flags.values("files"), since } : { files: undefined, since };
+}

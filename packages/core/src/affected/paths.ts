@@ -1,0 +1,48 @@
+import { basename, dirname, join, sep } from "node:path";
+import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
+import type { FileSystem } from "@tfwalk/hcl/file-system";
+
+export const LOCK_FILE = ".terraform.lock.hcl";
+
+export function isVariableFile(path: string): boolean {
+  return /\.tfvars(\.json)?$/.test(path);
+}
+
+export function asFolder(path: string): string {
+  return path.endsWith(sep) ? path : path + sep;
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(asFolder(folder));
+}
+
+/** `path` itself, and then each folder above it. */
+export function* upFrom(path: string): Iterable<string> {
+  let current = path;
+  for (; dirname(current) !== current; current = dirname(current)) yield current;
+  yield current;
+}
+
+/** Undefined where the file system fails or refuses. */
+export function attempt<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (thrown) {
+    if (thrown instanceof ValueError || thrown instanceof Refusal) return undefined;
+    throw thrown;
+  }
+}
+
+/** Follows links as far as the path exists, since a deleted file has no real path of its own. */
+export function realPathOf(files: FileSystem, path: string): string {
+  for (const existing of upFrom(path)) {
+    const real = attempt(() => files.realPath(existing));
+    if (real !== undefined) return join(real, path.slice(existing.length));
+  }
+  return path;
+}
+
+/** Follows every link but the last, as git's own paths do. */
+export function inRealFolder(files: FileSystem, path: string): string {
+  return join(realPathOf(files, dirname(path)), basename(path));
+}

@@ -1,0 +1,133 @@
+import { dirname, isAbsolute, resolve, sep } from "node:path";
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import type { Expression } from "@tfwalk/hcl/syntax/ast";
+import { isConfigurationFile } from "../config/filenames";
+import type { Config, ModuleTree } from "../config/model";
+import { FileReadScanner } from "../references/file-reads";
+import type { FileCall } from "../references/scan";
+import type { Change, ChangeSet } from "./changes";
+import { ANYTHING, pathPatterns } from "./path-patterns";
+import { pathUsesOf } from "./path-uses";
+import { asFolder, realPathOf } from "./paths";
+import type { Piece } from "./pieces";
+
+/** A changed file that a piece uses. */
+export interface Reading {
+  readonly change: Change;
+  /** Otherwise the file only fits what is known of a path, so something else may be what uses it. */
+  readonly isCertain: boolean;
+  readonly range: Range;
+}
+
+/** What parts the words of a command line. */
+const SEPARATORS = /[\s"'`=;,()<>|&]+/;
+
+/** Finds the changed files that the pieces of one configuration read. */
+export class Readers {
+  readonly #config: Config;
+  readonly #changes: ChangeSet;
+  readonly #scanner: FileReadScanner;
+  readonly #hasData: boolean;
+  readonly #realPaths = new Map<string, string>();
+
+  constructor(config: Config, changes: ChangeSet) {
+    this.#config = config;
+    this.#changes = changes;
+    this.#scanner = new FileReadScanner(config);
+    this.#hasData = changes.all.some(isData);
+  }
+
+  readingsOf(piece: Piece, tree: ModuleTree): Reading[] {
+    const { calls, texts } = pathUsesOf(piece);
+    return [
+      ...calls.flatMap((call) => this.#ofCall(call, tree)),
+      ...(this.#hasData ? texts.flatMap((text) => this.#ofText(text, tree)) : []),
+    ];
+  }
+
+  #ofCall(fileCall: FileCall, tree: ModuleTree): Reading[] {
+    const { name, call } = fileCall;
+    const [path, glob] = call.args;
+    const [own, ...nested] = this.#scanner.readsOf(fileCall, tree);
+    const patterns = path === undefined ? [] : pathPatterns(this.#config, tree, path);
+    // Where nothing but a default is known of the path, the default is a better guess than every file there is.
+    const forms = own?.path === undefined ? patterns : [own.path, ...patterns.filter((form) => form !== ANYTHING)];
+    const globs = name === "fileset" && glob !== undefined ? pathPatterns(this.#config, tree, glob) : undefined;
+    const read = [
+      ...forms.flatMap((form) => globs?.map((written) => `${form}/${globPattern(written)}`) ?? form),
+      ...nested.map((inner) => (inner.path ?? ANYTHING) + (inner.function === "fileset" ? `/${ANYTHING}` : "")),
+    ];
+    return read.flatMap((form) => {
+      const isCertain = !form.includes(ANYTHING);
+      const changes = isCertain ? this.#at(resolve(this.#config.directory, form)) : this.#fitting(form);
+      const likely = isCertain || name === "fileset" ? changes : changes.filter(isData);
+      return likely.map((change) => ({ change, isCertain, range: call.range }));
+    });
+  }
+
+  /** Such as `source_dir = "../src"`, a provisioner's command, or a function library's `source`. */
+  #ofText(text: Expression, tree: ModuleTree): Reading[] {
+    const { directory } = this.#config;
+    const words = pathPatterns(this.#config, tree, text).flatMap((pattern) => {
+      return [...new Set([pattern, ...pattern.split(SEPARATORS)])].flatMap(relativePathIn);
+    });
+    return words.flatMap((word) => {
+      // A provisioner may work in its module's folder.
+      const starts = word.startsWith("..")
+        ? new Set([directory, resolve(directory, tree.module.directory)])
+        : [directory];
+      return [...starts].flatMap((start) => {
+        const path = resolve(start, word);
+        const isWhole = !word.includes(ANYTHING);
+        const named = isWhole ? this.#at(path) : [];
+        const fitting = this.#fitting(isWhole ? asFolder(path) + ANYTHING : `${start}/${word}`);
+        return [...named, ...fitting]
+          .filter(isData)
+          .map((change) => ({ change, isCertain: named.includes(change), range: text.range }));
+      });
+    });
+  }
+
+  #at(path: string): Change[] {
+    return [...new Set([path, this.#realPath(path)].flatMap((form) => this.#changes.covering(form)))];
+  }
+
+  /** Only the known start and end of the pattern are compared, which errs towards a match. */
+  #fitting(pattern: string): Change[] {
+    const [start = "", ...rest] = pattern.split(ANYTHING);
+    const end = (rest.at(-1) ?? "").split("/").at(-1) ?? "";
+    const isAnywhere = start === "" || start.startsWith("~") || rest.some((part) => /(^|\/)\.\.(\/|$)/.test(part));
+    if (isAnywhere) return this.#changes.all.filter(({ path }) => path.endsWith(end));
+    // The extra letter keeps a final slash or dot from being resolved away.
+    const prefix = resolve(this.#config.directory, `${start}x`);
+    const folder = dirname(prefix);
+    const stem = prefix.slice(asFolder(folder).length, -1);
+    const folders = new Set([folder, this.#realPath(folder)]);
+    const inside = [...folders].flatMap((form) => this.#changes.startingWith(asFolder(form) + stem));
+    return [...this.#at(folder), ...inside.filter(({ path }) => path.endsWith(end))];
+  }
+
+  #realPath(path: string): string {
+    const real = this.#realPaths.get(path) ?? realPathOf(this.#config.files, path);
+    this.#realPaths.set(path, real);
+    return real;
+  }
+}
+
+/** A configuration file is there for the loader, so only a sure sign makes it some block's data as well. */
+function isData({ path }: Change): boolean {
+  return !isConfigurationFile(path);
+}
+
+function globPattern(glob: string): string {
+  return glob.replace(/[*?[{\\](.*[*?\]}])?/s, ANYTHING);
+}
+
+/** An absolute path is one on the machine that is deployed to, or no path at all, unless it is a `file://` address. */
+function relativePathIn(word: string): string[] {
+  const path = word.replace(/^file:\/\//, "").replace(/^\0\/(?=\.\.)/, "");
+  const [start = ""] = path.split(ANYTHING);
+  const isForeign = /^[a-z][a-z\d+.-]+:/i.test(path) || (isAbsolute(path) && path === word);
+  const looksLikePath = start === path ? /[./]/.test(path) : start.includes("/") || start.includes(sep);
+  return looksLikePath && !isForeign && !path.includes("\n") ? [globPattern(path)] : [];
+}

@@ -1,0 +1,132 @@
+import type { Expression } from "@tfwalk/hcl/syntax/ast";
+import { inModule } from "../addresses/instance";
+import { formatProviderSource } from "../addresses/provider";
+import { formatReferenceable } from "../addresses/reference";
+import type { BuiltGraph } from "../graph/built";
+import type { GraphNode } from "../nodes/capabilities";
+import { ModuleCloseNode, ModuleExpandNode } from "../nodes/module";
+import { ProviderNode } from "../nodes/provider";
+import { scan } from "../references/scan";
+import type { Cause, Origin, Target } from "./cause";
+
+/** A declaration that a change reaches. */
+export interface AffectedNode {
+  /** The name of its vertex. */
+  readonly id: string;
+  readonly kind: string;
+  readonly address: string;
+  readonly module: string;
+  /** Only the earlier configuration has it. */
+  readonly removed: boolean;
+  /** The nearest of the causes that reach it. */
+  readonly cause: Cause;
+  /** The address that the change arrives through. Undefined where the cause is in the node itself. */
+  readonly via: string | undefined;
+}
+
+type Arrival = Pick<AffectedNode, "cause" | "via">;
+
+/**
+ * All that waits for the origins, nearest first. The earlier graph counts too, since only it knows what used a block
+ * that is gone.
+ */
+export function spread(origins: readonly Origin[], now: BuiltGraph, before: BuiltGraph | undefined): AffectedNode[] {
+  const graph = new MergedGraph(before === undefined ? [now] : [now, before]);
+  const arrivals = new Map<GraphNode, Arrival>();
+  const spent = new Set<string>();
+  for (const { cause, targets } of origins) {
+    for (const key of targets.map(keyOf)) {
+      if (spent.has(key)) continue;
+      spent.add(key);
+      for (const node of graph.find(key)) if (!arrivals.has(node)) arrivals.set(node, { cause, via: undefined });
+    }
+  }
+  const affected = new Map<string, AffectedNode>();
+  for (const [node, { cause, via }] of arrivals) {
+    const { id, kind, address, module } = node;
+    const isListed = !node.bookkeeping || isOpaqueModule(node);
+    if (isListed && !affected.has(address)) {
+      affected.set(address, { id, kind, address, module, removed: !now.nodes.has(id), cause, via });
+    }
+    const next = { cause, via: affected.has(address) ? address : via };
+    for (const dependent of graph.dependentsOf(node)) if (!arrivals.has(dependent)) arrivals.set(dependent, next);
+  }
+  return [...affected.values()];
+}
+
+class MergedGraph {
+  readonly #nodes = new Map<string, GraphNode>();
+  readonly #byKey = new Map<string, GraphNode[]>();
+  readonly #dependents = new Map<string, GraphNode[]>();
+  /** An opaque module may use any provider at all. */
+  readonly #opaque: GraphNode[] = [];
+
+  constructor(versions: readonly BuiltGraph[]) {
+    for (const { nodes } of versions) for (const node of nodes.values()) this.#add(node);
+    for (const { graph, nodes } of versions) {
+      graph.forEachEdge((_key, _edge, from, to) => {
+        this.#connect(from, to);
+      });
+      for (const { from, to } of graph.getAttribute("assumedEdges")) this.#connect(from, to);
+      for (const node of nodes.values()) this.#connectStaticUses(node);
+    }
+  }
+
+  find(key: string): readonly GraphNode[] {
+    if (key === "") return [...this.#nodes.values()];
+    return [...(this.#byKey.get(key) ?? []), ...(key.startsWith(PROVIDERS) ? this.#opaque : [])];
+  }
+
+  dependentsOf({ id }: GraphNode): readonly GraphNode[] {
+    return this.#dependents.get(id) ?? [];
+  }
+
+  #add(node: GraphNode): void {
+    if (this.#nodes.has(node.id)) return;
+    this.#nodes.set(node.id, node);
+    append(this.#byKey, node.address, node);
+    if (isOpaqueModule(node)) this.#opaque.push(node);
+    if (!(node instanceof ProviderNode)) return;
+    for (const source of [undefined, formatProviderSource(node.source)]) {
+      append(this.#byKey, keyOf({ kind: "providers", source }), node);
+    }
+  }
+
+  /** What is evaluated while loading makes no edge, but a change still travels along it. */
+  #connectStaticUses(node: GraphNode): void {
+    for (const { subject } of staticExpressions(node).flatMap((expression) => scan(expression).references)) {
+      if (subject.kind === "function") continue;
+      const used = this.#byKey.get(inModule(node.module, formatReferenceable(subject)));
+      for (const { id } of used ?? []) this.#connect(node.id, id);
+    }
+  }
+
+  #connect(from: string, to: string): void {
+    const dependent = this.#nodes.get(from);
+    if (dependent !== undefined) append(this.#dependents, to, dependent);
+  }
+}
+
+const PROVIDERS = "providers ";
+
+function keyOf(target: Target): string {
+  return target.kind === "address" ? target.address : PROVIDERS + (target.source ?? "");
+}
+
+function staticExpressions(node: GraphNode): Expression[] {
+  if (node instanceof ProviderNode) return node.block?.forEach ? [node.block.forEach] : [];
+  if (!(node instanceof ModuleExpandNode)) return [];
+  const { source, version } = node.child.caller.call;
+  return version === undefined ? [source] : [source, version];
+}
+
+/** Its `(close)` stands for the resources that cannot be seen. */
+function isOpaqueModule(node: GraphNode): boolean {
+  return node instanceof ModuleCloseNode && node.child.opaque !== undefined;
+}
+
+function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
+  const list = lists.get(key);
+  if (list === undefined) lists.set(key, [item]);
+  else list.push(item);
+}
