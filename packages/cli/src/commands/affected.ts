@@ -1,4 +1,4 @@
-import { affected, affectedRoots } from "@tfwalk/library/index";
+import { affected, affectedRoots, type Cause } from "@tfwalk/library/index";
 import type { Flags } from "../arguments/flags";
 import { UsageError } from "../arguments/usage-error";
 import type { Command, Invocation } from "../command";
@@ -15,19 +15,21 @@ interface Answer {
   readonly findings: Findings;
   readonly document: Pieces;
   readonly lines: Iterable<Line>;
-  readonly isAffected: boolean;
+  readonly causes: readonly Cause[];
 }
 
 export const run: Command = async (invocation) => {
   const { flags, stdout, timings } = invocation;
-  const { findings, document, lines, isAffected } = await (flags.has("recursive") ? ofRoots : ofNodes)(invocation);
+  const { findings, document, lines, causes } = await (flags.has("recursive") ? ofRoots : ofNodes)(invocation);
   timings.lap("trace");
   if (flags.has("json")) {
     await stdout.write(document);
   } else {
-    // After an error, "nothing is affected" would be a guess. An opaque module has a warning of its own.
+    // An opaque module has a warning of its own.
     const gaps = findings.gaps.filter(({ kind }) => kind !== "opaque-module");
-    if (isAffected || exitStatus(findings) === 0) await stdout.print(sections([lines, gapLines(gaps, true)]));
+    // After an error, an answer that names no file would add only a guess.
+    const isWorthPrinting = exitStatus(findings) === 0 || causes.some(({ file }) => file !== undefined);
+    if (isWorthPrinting) await stdout.print(sections([lines, gapLines(gaps, true)]));
     await printDiagnostics(invocation, findings);
   }
   return exitStatus(findings);
@@ -39,7 +41,7 @@ async function ofNodes(invocation: Invocation): Promise<Answer> {
   const result = await affected(await loadConfig(invocation), options);
   const findings = gather(flags, result);
   const lines = affectedLines(result, flags.has("full"));
-  return { findings, document: affectedDocument(result, findings), lines, isAffected: result.affected };
+  return { findings, document: affectedDocument(result, findings), lines, causes: result.causes };
 }
 
 async function ofRoots(invocation: Invocation): Promise<Answer> {
@@ -49,8 +51,9 @@ async function ofRoots(invocation: Invocation): Promise<Answer> {
   }
   const result = await affectedRoots(directory, { ...loadOptions(invocation), ...changeOptions(flags) });
   const findings = gather(flags, result);
+  const causes = result.roots.flatMap((root) => root.causes);
   const lines = rootLines(result, flags.has("full"));
-  return { findings, document: rootsDocument(result, findings), lines, isAffected: result.roots.length > 0 };
+  return { findings, document: rootsDocument(result, findings), lines, causes };
 }
 
 function changeOptions(flags: Flags): { files: string[]; since: undefined } | { files: undefined; since: string } {

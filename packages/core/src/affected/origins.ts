@@ -1,5 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { isError, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { inModule } from "../addresses/instance";
 import { configurationFiles, isConfigurationFile, isOverrideFile } from "../config/filenames";
 import type { Config, ModuleTree } from "../config/model";
 import { addressTarget, unknownOrigin, type Cause, type Origin, type Target } from "./cause";
@@ -32,6 +33,7 @@ export function findOrigins(config: Config, survey: Survey): Origins {
   finder.addVariableFiles();
   finder.addLockFile();
   for (const folder of folders) finder.addReadings(folder);
+  for (const folder of folders) finder.addLibraries(folder);
   // Deepest first, so that a file counts for the nearest module around it.
   for (const folder of folders.toSorted((left, right) => right.path.length - left.path.length)) {
     finder.addUnclaimed(folder);
@@ -107,6 +109,23 @@ class OriginFinder {
     const names = [...(first?.module.filenames ?? []), ...(first === this.#config.root ? inputs.filenames : [])];
     for (const piece of names.flatMap((name) => this.#survey.reader.now(resolve(directory, name)) ?? [])) {
       this.#addReadingsOf(piece, trees);
+    }
+  }
+
+  /** A library is all the `.sym.hcl` files of its folder, and of the folders that it imports. */
+  addLibraries({ trees }: Folder): void {
+    for (const { name, library, range } of trees[0]?.module.libraries.values() ?? []) {
+      const paths = (library?.filenames ?? []).map((filename) => resolve(this.#config.directory, filename));
+      const siblings = [...new Set(paths.map(dirname))].flatMap((folder) =>
+        this.#survey.changes.inside(folder).filter(({ path }) => dirname(path) === folder && path.endsWith(".sym.hcl")),
+      );
+      const own = paths.flatMap((path) => this.#survey.changes.covering(this.#realPath(path)));
+      const targets = trees.map(({ path }) => addressTarget(inModule(path, `symbols.${name}`)));
+      for (const change of new Set([...siblings, ...own])) {
+        if (change.path.endsWith(".sym.hcl")) this.#claimed.add(change);
+        const file = this.#nameOf(change);
+        this.#add({ kind: "read", file, detail: `${file} is read by symbols.${name}.`, range }, targets);
+      }
     }
   }
 
