@@ -68,6 +68,8 @@ class Compiler {
       const result = workOut(declaration);
       if ("severity" in result) this.#diagnostics.add(result);
       else results.set(name, result);
+      // Past a limit, each further declaration could take as long to fail.
+      if ("severity" in result && result.uncatchable) break;
     }
     return results;
   }
