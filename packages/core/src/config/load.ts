@@ -40,11 +40,11 @@ interface Origin {
 const origins = new WeakMap<Config, Origin>();
 
 /** Never rejects for bad input: the result has the diagnostics, and whatever could be loaded. */
-export function loadConfig(options: LoadOptions): Promise<Config> {
+export function loadConfig(options: LoadOptions, cache = new ParseCache()): Promise<Config> {
   return Promise.resolve().then(() => {
     const { directory = ".", files, confine } = options;
     const folder = files === undefined ? folderOnDisk(directory, confine) : folderInMemory(directory);
-    return loadFrom({ options, folder, held: holdFiles(folder.directory, files ?? {}), cache: new ParseCache() });
+    return loadFrom({ options, folder, held: holdFiles(folder.directory, files ?? {}), cache });
   });
 }
 
