@@ -55,7 +55,13 @@ function write(shape, { folder, prefix, seen }, files, expected) {
     expected.push([prefix + vertex, seen[alias ?? "default"]]);
   });
   shape.children.forEach((child, at) => {
-    const handed = Object.entries(child.handed).filter(([, given]) => given !== "inherit");
+    // A default configuration that is only inherited cannot be handed on.
+    const handed = Object.entries(child.handed)
+      .filter(([, given]) => given !== "inherit")
+      .map(([name, given]) => [
+        name,
+        given ?? (shape.handed.default === "inherit" && folder !== "" ? "blue" : undefined),
+      ]);
     const spell = (alias = "default") => (alias === "default" ? "terraform" : `terraform.${alias}`);
     const entries = handed.map(([name, given]) => `${spell(name)} = ${spell(given)}`);
     const order = at > 0 ? `depends_on = [module.m${at - 1}]` : "";

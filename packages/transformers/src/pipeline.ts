@@ -1,5 +1,6 @@
 import type { Draft } from "@tfwalk/core/graph/draft";
 import { DeprecationTransformer } from "./checks/deprecation";
+import { RefactoringCheckTransformer } from "./checks/refactoring-check";
 import { ReferenceCheckTransformer } from "./checks/reference-check";
 import { CloseEphemeralTransformer } from "./edges/close-ephemeral";
 import { ModuleExpansionTransformer } from "./edges/module-expansion";
@@ -49,6 +50,7 @@ export function standardPipeline(draft: Draft, selection: Selection): Pipeline {
       new PruneProviderTransformer(), // after function edges: one call is enough to keep a provider
       new ModuleExpansionTransformer(), // after pruning: a module's (close) waits for its providers, used or not
       new ReferenceCheckTransformer(),
+      new RefactoringCheckTransformer(),
       new DeprecationTransformer(),
       new TargetingTransformer(selection), // after the last edge that stands for a need, and before those of closing
       new CloseEphemeralTransformer(),

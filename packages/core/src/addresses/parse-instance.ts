@@ -102,7 +102,7 @@ function resourceOf(names: readonly KeyedName[]): WrittenAddress["resource"] {
   return { address: { mode, type: type.name, name: last.name }, key: last.key };
 }
 
-function literalKey(key: Expression | undefined): InstanceKey {
+export function literalKey(key: Expression | undefined): InstanceKey {
   if (key?.kind === "string") return normalise(key.value);
   return key?.kind === "number" && Number.isSafeInteger(Number(key.digits)) ? Number(key.digits) : undefined;
 }

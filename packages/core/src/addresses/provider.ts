@@ -14,7 +14,8 @@ export function isBuiltinProvider({ host, namespace, type }: ProviderSource): bo
 
 /** The source of a local name that `required_providers` does not list. */
 export function impliedSource(localName: string): ProviderSource {
-  return localName === "terraform" ? builtinProvider : { host: DEFAULT_HOST, namespace: "hashicorp", type: localName };
+  if (localName === "terraform") return builtinProvider;
+  return { host: DEFAULT_HOST, namespace: "hashicorp", type: localName.toLowerCase() };
 }
 
 /** Reads `[[HOST/]NAMESPACE/]TYPE`. Undefined where it is malformed. */
@@ -23,7 +24,7 @@ export function parseProviderSource(text: string): ProviderSource | undefined {
   const isName = (part: string): boolean => /^[\p{L}\p{N}]+(-[\p{L}\p{N}]+)*$/u.test(part);
   const isHost = /^[\p{L}\p{N}.-]+(:\d+)?$/u.test(host);
   if (type === undefined || extra.length > 0 || !isName(type) || !isName(namespace) || !isHost) return undefined;
-  return { host, namespace, type };
+  return { host: host.replace(/:443$/, ""), namespace, type };
 }
 
 export function formatProviderSource({ host, namespace, type }: ProviderSource): string {

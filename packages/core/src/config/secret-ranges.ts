@@ -1,9 +1,9 @@
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { walk, type Syntax } from "@tfwalk/hcl/syntax/walk";
-import type { Config, Module } from "./model";
+import type { Condition, Config, Module } from "./model";
 import { isSecret } from "./secrets";
 
-/** The literals that go straight into a secret variable, a secret output or `sensitive()`, or that test such a variable. */
+/** What must be masked where the source of an edge is quoted. It goes by syntax, and follows no value through a local. */
 export function secretRanges({ modules }: Config): Range[] {
   const secrets = new Set<Syntax>();
   for (const { module, caller } of modules.values()) {
@@ -12,11 +12,15 @@ export function secretRanges({ modules }: Config): Range[] {
       if (variable !== undefined && isSecret(variable)) secrets.add(argument);
     }
   }
+  const ranges: Range[] = [];
   for (const module of new Set(Array.from(modules.values(), (tree) => tree.module))) {
     for (const secret of secretsIn(module)) secrets.add(secret);
+    // An edge may point at a variable's header, but never into its default. Only on one line do the two meet.
+    for (const variable of module.variables.values()) {
+      const { extent } = variable;
+      if (isSecret(variable) && extent.start.line === extent.end.line) ranges.push(extent);
+    }
   }
-
-  const ranges: Range[] = [];
   for (const secret of secrets) {
     walk(secret, {
       expression({ kind, range }) {
@@ -31,17 +35,27 @@ function* secretsIn(module: Module): Iterable<Syntax> {
   for (const variable of module.variables.values()) {
     if (isSecret(variable)) yield* variable.validations.map(({ condition }) => condition);
   }
+  // An address may hold credentials.
+  for (const { source } of module.moduleCalls.values()) if (source.range.text.includes("://")) yield source;
   for (const output of module.outputs.values()) if (output.sensitive || output.ephemeral) yield output.expression;
   for (const syntax of valuesIn(module)) if (syntax !== undefined) yield* sensitiveCalls(syntax);
 }
 
-function* valuesIn({ locals, outputs, providers, moduleCalls, resources }: Module): Iterable<Syntax | undefined> {
-  for (const { expression } of [...locals.values(), ...outputs.values()]) yield expression;
-  for (const { body } of providers.values()) yield body;
-  for (const call of moduleCalls.values()) yield* call.arguments.values();
-  for (const resource of resources.values()) {
+function* valuesIn(module: Module): Iterable<Syntax | undefined> {
+  for (const local of module.locals.values()) yield local.expression;
+  for (const { validations } of module.variables.values()) yield* partsOf(validations);
+  for (const { expression, preconditions } of module.outputs.values()) yield* [expression, ...partsOf(preconditions)];
+  for (const { body, forEach } of module.providers.values()) yield* [body, forEach];
+  for (const call of module.moduleCalls.values()) yield* [...call.arguments.values(), call.repetition?.expression];
+  for (const check of module.checks.values()) yield* partsOf(check.assertions);
+  for (const resource of module.resources.values()) {
+    yield* [resource.repetition?.expression, ...partsOf([...resource.preconditions, ...resource.postconditions])];
     for (const { body, connection } of [resource, ...resource.provisioners]) yield* [body, connection];
   }
+}
+
+function partsOf(conditions: readonly Condition[]): Syntax[] {
+  return conditions.flatMap(({ condition, errorMessage }) => [condition, errorMessage]);
 }
 
 function sensitiveCalls(syntax: Syntax): Syntax[] {

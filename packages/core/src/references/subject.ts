@@ -1,5 +1,6 @@
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { StaticStep, Traversal } from "@tfwalk/hcl/syntax/ast";
+import { literalKey } from "../addresses/parse-instance";
 import type { DeclaredSubject } from "../addresses/reference";
 import type { ResourceMode } from "../addresses/resource";
 
@@ -41,7 +42,8 @@ export function subjectOf(traversal: Traversal): Meaning {
     default: {
       const member = nameOf(steps[0]);
       if (member === undefined) return bareName(traversal);
-      return declared({ kind: "resource", resource: { mode: "managed", type: name, name: member } }, 1);
+      const resource = { mode: "managed", type: name, name: member } as const;
+      return badKey(steps[1]) ?? declared({ kind: "resource", resource }, 1);
     }
   }
 }
@@ -53,16 +55,26 @@ function moduleSubject(traversal: Traversal): Meaning {
   if (module === undefined) return incomplete(traversal, "module.NAME");
   const outputAt = steps[1]?.kind === "index" ? 2 : 1;
   const output = nameOf(steps[outputAt]);
-  return output === undefined
-    ? declared({ kind: "module", name: module }, 1)
-    : declared({ kind: "module-output", module, name: output }, outputAt + 1);
+  if (output !== undefined) {
+    return badKey(steps[1]) ?? declared({ kind: "module-output", module, name: output }, outputAt + 1);
+  }
+  if (steps[outputAt] === undefined) return badKey(steps[1]) ?? declared({ kind: "module", name: module }, 1);
+  const detail = `After the key of an instance, name its output with a dot: module.${module}[KEY].NAME.`;
+  return badKey(steps[1]) ?? { kind: "malformed", diagnostic: error("Invalid reference", detail, traversal.range) };
 }
 
 function prefixedResource(traversal: Traversal, mode: ResourceMode): Meaning {
   const type = nameOf(traversal.steps[0]);
   const name = nameOf(traversal.steps[1]);
   if (type === undefined || name === undefined) return incomplete(traversal, `${traversal.name}.TYPE.NAME`);
-  return declared({ kind: "resource", resource: { mode, type, name } }, 2);
+  return badKey(traversal.steps[2]) ?? declared({ kind: "resource", resource: { mode, type, name } }, 2);
+}
+
+/** For the step where the key of an instance can stand. */
+function badKey(step: StaticStep | undefined): Meaning | undefined {
+  if (step?.kind !== "index" || literalKey(step.key) !== undefined) return undefined;
+  const detail = "The key of an instance is a string or a whole number.";
+  return { kind: "malformed", diagnostic: error("Invalid index key", detail, step.range) };
 }
 
 function nameOf(step: StaticStep | undefined): string | undefined {

@@ -12,6 +12,8 @@ export interface JsonBodySchema {
   readonly blocks?: ReadonlyMap<string, JsonBlockSchema>;
   readonly attributes?: ReadonlyMap<string, JsonStringMode>;
   readonly otherAttributes?: JsonStringMode;
+  /** How to read any other key with a `dynamic` block somewhere inside, which shows that it is a block too. */
+  readonly aroundDynamic?: JsonBlockSchema;
 }
 
 interface JsonBlockSchema {
@@ -42,7 +44,7 @@ function readBody(node: JsonNode, schema: JsonBodySchema, log: MistakeLog, nesti
   const blocks: Block[] = [];
   const others: JsonMember[] = [];
   for (const member of membersOf(node, log, "the arguments of the block")) {
-    const blockSchema = schema.blocks?.get(member.key.value);
+    const blockSchema = schema.blocks?.get(member.key.value) ?? impliedBlock(member, schema);
     if (blockSchema === undefined) {
       if (member.key.value !== COMMENT_KEY) others.push(member);
       continue;
@@ -56,6 +58,29 @@ function readBody(node: JsonNode, schema: JsonBodySchema, log: MistakeLog, nesti
   return { attributes: readAttributes(others, schema, log, nesting), blocks, range: node.range };
 }
 
+function impliedBlock({ key, value }: JsonMember, schema: JsonBodySchema): JsonBlockSchema | undefined {
+  const isFree = key.value !== COMMENT_KEY && schema.attributes?.has(key.value) !== true;
+  return schema.aroundDynamic !== undefined && isFree && holdsDynamic(value) ? schema.aroundDynamic : undefined;
+}
+
+/** A map may have a key named `dynamic` too, so what is under it must have the form of the block. */
+function holdsDynamic(node: JsonNode): boolean {
+  return objectsIn(node).some(({ members }) =>
+    members.some(({ key, value }) => (key.value === "dynamic" && labelsDynamic(value)) || holdsDynamic(value)),
+  );
+}
+
+function labelsDynamic(node: JsonNode): boolean {
+  const bodies = objectsIn(node).flatMap(({ members }) => members.flatMap(({ value }) => objectsIn(value)));
+  return bodies.some(({ members }) =>
+    ["for_each", "content"].every((name) => members.some(({ key }) => key.value === name)),
+  );
+}
+
+function objectsIn(node: JsonNode): readonly Extract<JsonNode, { kind: "object" }>[] {
+  return (node.kind === "array" ? node.items : [node]).filter((item) => item.kind === "object");
+}
+
 function readAttributes(
   members: readonly JsonMember[],
   schema: JsonBodySchema,
@@ -63,7 +88,8 @@ function readAttributes(
   nesting: number,
 ): Attribute[] {
   const mayBeBlocks = (name: string): boolean => schema.blocks !== undefined && schema.attributes?.has(name) !== true;
-  const summary = schema.blocks === undefined ? "Duplicate attribute definition" : "Duplicate argument";
+  const isOnlyValues = schema.blocks === undefined || (schema.blocks.size === 0 && schema.attributes?.size === 0);
+  const summary = isOnlyValues ? "Duplicate attribute definition" : "Duplicate argument";
   return distinctMembers(members, log, summary, mayBeBlocks).map(({ key, value }) => {
     const mode = schema.attributes?.get(key.value) ?? schema.otherAttributes ?? "template";
     const expression = expressionFromJson(value, { log, mode, mayBeBlocks: mayBeBlocks(key.value) }, nesting);

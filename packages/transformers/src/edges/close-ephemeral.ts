@@ -30,8 +30,13 @@ export class CloseEphemeralTransformer implements StandardTransformer {
   }
 }
 
-/** Waiting for these is waiting for every vertex that can read the resource, with far fewer edges. */
+/**
+ * Waiting for these is waiting for every vertex that can read the resource, with far fewer edges. No provider is left
+ * out, since a direct edge decides what its own (close) waits for.
+ */
 function lastReaders(resource: DraftVertex): DraftVertex[] {
   const reads = ({ value }: DraftVertex): boolean => isReferencer(value);
-  return [...reach([resource], "in")].filter((vertex) => reads(vertex) && !vertex.in.some(({ from }) => reads(from)));
+  return [...reach([resource], "in")].filter(
+    (vertex) => vertex.value instanceof ProviderNode || (reads(vertex) && !vertex.in.some(({ from }) => reads(from))),
+  );
 }

@@ -99,7 +99,7 @@ function isResult(node: GraphNode): boolean {
 
 /** OpenTofu validates the whole configuration before it plans a part, so these faults still fail the plan. */
 function moveFaultsToRoot({ faults }: Draft, dropped: ReadonlySet<DraftVertex>): void {
-  const moved = new Set([...dropped].flatMap(({ id }) => faults.get(id) ?? []));
+  const moved = new Set([rootNode, ...dropped].flatMap(({ id }) => faults.get(id) ?? []));
   for (const { id } of dropped) faults.delete(id);
   if (moved.size > 0) faults.set(rootNode.id, [...moved]);
 }

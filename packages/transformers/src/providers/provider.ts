@@ -12,6 +12,7 @@ import { ProviderNode } from "@tfwalk/core/nodes/provider";
 import { SymbolsNode } from "@tfwalk/core/nodes/symbols";
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { StandardTransformer } from "../standard";
+import { adviceOnMissing } from "./advice";
 import type { ProviderResolver } from "./resolver";
 
 /** Adds the provider configurations. An entry of a `providers` map gets no vertex: it names the caller's. */
@@ -41,7 +42,7 @@ export class ProviderTransformer implements StandardTransformer {
     for (const { inChild, inParent } of call.providers) {
       const source =
         child.opaque === undefined ? sourceOf(child.module, inChild.name) : sourceOf(parent.module, inParent.name);
-      const binding = this.#providers.resolve(parent, inParent, source);
+      const binding = this.#providers.declaredIn(parent, source, inParent.alias);
       if (binding === undefined) {
         diagnostics.push(missingProvider(parent, source, inParent));
         continue;
@@ -67,7 +68,7 @@ function missingProvider(parent: ModuleTree, source: ProviderSource, reference: 
   return error(
     `missing provider ${inModule(parent.path, formatProviderConfiguration(source, reference.alias))}`,
     `This call hands on ${formatProviderReference(reference)}, which the calling module does not have. ` +
-      "Add a provider block with that alias, or pass one in from the module's own caller.",
+      adviceOnMissing(parent, reference),
     reference.range,
   );
 }

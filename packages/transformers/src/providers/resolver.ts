@@ -32,17 +32,20 @@ export class ProviderResolver {
   }
 
   /** Undefined only for an alias, which is never inherited. */
-  resolve(
-    tree: ModuleTree,
-    { name, alias }: LocalName,
-    source = sourceOf(tree.module, name),
-  ): ProviderBinding | undefined {
-    if (alias === undefined) return this.resolveDefault(tree, name, source);
+  resolve(tree: ModuleTree, { name, alias }: LocalName): ProviderBinding | undefined {
+    return alias === undefined
+      ? this.resolveDefault(tree, name)
+      : this.declaredIn(tree, sourceOf(tree.module, name), alias);
+  }
+
+  /** What a module has itself, without inheriting. Only that can be handed on. */
+  declaredIn(tree: ModuleTree, source: ProviderSource, alias: string | undefined): ProviderBinding | undefined {
     return this.#declared.get(tree)?.get(formatProviderConfiguration(source, alias));
   }
 
   /** The nearest default configuration up the tree. Failing that, an empty one is added to the root. */
-  resolveDefault(tree: ModuleTree, name: string, source = sourceOf(tree.module, name)): ProviderBinding {
+  resolveDefault(tree: ModuleTree, name: string): ProviderBinding {
+    const source = sourceOf(tree.module, name);
     const key = formatProviderConfiguration(source, undefined);
     for (let at: ModuleTree | undefined = tree; at !== undefined; at = at.caller?.tree) {
       const binding = this.#declared.get(at)?.get(key);

@@ -5,6 +5,7 @@ import { ResourceNode } from "@tfwalk/core/nodes/resource";
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import type { StandardTransformer } from "../standard";
+import { adviceOnMissing } from "./advice";
 import type { ProviderResolver } from "./resolver";
 
 export class ResourceProviderTransformer implements StandardTransformer {
@@ -39,14 +40,10 @@ function reasonFor({ resource: { provider, range } }: ResourceNode): EdgeReason 
 
 function notPresent({ tree, resource: { provider } }: ResourceNode): Diagnostic {
   const name = formatProviderReference(provider);
-  const advice =
-    tree.caller === undefined
-      ? "Add a provider block with that alias."
-      : "An alias is never inherited: hand it in with the providers argument of the module call.";
   const near = didYouMean(name, tree.module.providers.keys());
   return error(
     "Provider configuration not present",
-    `This module has no provider ${name}. ${advice}${near}`,
+    `This module has no provider ${name}. ${adviceOnMissing(tree, provider)}${near}`,
     provider.range,
   );
 }

@@ -1,6 +1,7 @@
 import type { Attribute, Block, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
 import { visitUses } from "@tfwalk/hcl/syntax/visit";
 import { formatResource, type ResourceAddress } from "../../addresses/resource";
+import { subjectOf } from "../../references/subject";
 import type { Condition, Resource } from "../model";
 import { decodeConditions } from "./condition";
 import { constantFlag } from "./constants";
@@ -105,6 +106,7 @@ function decodeIgnoreChanges(attribute: Attribute | undefined, decoder: Decoder)
 
 function isTrigger(expression: Expression, decoder: Decoder): boolean {
   const uses = traversalsIn(expression);
+  for (const meaning of uses.map(subjectOf)) if (meaning.kind === "malformed") decoder.report([meaning.diagnostic]);
   const others = uses.filter(({ name }) => NOT_RESOURCES.includes(name));
   for (const use of others) {
     const { name } = use;

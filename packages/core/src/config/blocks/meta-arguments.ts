@@ -24,10 +24,11 @@ export function decodeRepetition(
   if (written.length > 1) {
     const names = written.map(({ name }) => `"${name}"`);
     const list = names.length === 2 ? names.join(" and ") : '"count", "enabled", and "for_each"';
+    const first = written.reduce((a, b) => (a.range.startOffset <= b.range.startOffset ? a : b));
     decoder.error(
       `Invalid combination of ${list}`,
       "Each of these decides the instances alone. Keep one.",
-      chosen.range,
+      first.range,
     );
   }
   return {

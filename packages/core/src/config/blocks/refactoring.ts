@@ -15,7 +15,11 @@ export function decodeMove(block: Block, decoder: Decoder): Move | undefined {
   const { attributes } = contentOf(block, movedSchema, decoder);
   const from = decodeAddress(attributes.get("from"), decoder);
   const to = decodeAddress(attributes.get("to"), decoder);
-  if (from === undefined || to === undefined) return undefined;
+  if (from === undefined || to === undefined) {
+    const detail = "Make from and to the addresses of two resources or of two modules, without quotes.";
+    if (attributes.size === 2) decoder.error('Invalid "moved" address', detail, range);
+    return undefined;
+  }
   if (from.resource?.mode === "ephemeral" || to.resource?.mode === "ephemeral") {
     decoder.error('Invalid "moved" address', "An ephemeral resource has no state to move. Remove this block.", range);
   } else if ((from.resource === undefined) !== (to.resource === undefined)) {

@@ -1,4 +1,5 @@
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import { evaluate } from "@tfwalk/hcl/eval/expression";
 import type { Attribute, Block, ObjectExpression } from "@tfwalk/hcl/syntax/ast";
 import { impliedSource, parseProviderSource, type ProviderSource } from "../../addresses/provider";
 import type { ProviderRequirement } from "../model";
@@ -49,17 +50,18 @@ function objectFields({ items }: ObjectExpression, decoder: Decoder): ReadonlyMa
 }
 
 function decodeSource({ expression }: Attribute, decoder: Decoder): ProviderSource | undefined {
+  const { value } = evaluate(expression, decoder.constants);
   const reject = (summary: string, range: Range): void => {
     const detail = 'Write it as plain text in the form "[HOST/]NAMESPACE/TYPE", such as "hashicorp/aws".';
     decoder.error(summary, `${detail} The type takes no "terraform-" prefix.`, range);
   };
-  if (expression.kind !== "string") {
+  if (value.kind !== "string") {
     reject("Invalid source", expression.range);
     return undefined;
   }
-  const source = parseProviderSource(expression.value);
+  const source = parseProviderSource(value.value);
   if (source !== undefined && !source.type.startsWith("terraform-")) return source;
-  reject(sourceFault(expression.value), expression.range);
+  reject(sourceFault(value.value), expression.range);
   return undefined;
 }
 

@@ -6,6 +6,7 @@ export interface Schema {
   readonly blocks: ReadonlyMap<string, BlockSchema>;
   /** Present where the body takes arguments and blocks that are not listed. */
   readonly otherAttributes?: JsonStringMode;
+  readonly aroundDynamic?: BlockSchema;
   readonly required: readonly string[];
   /** Which of the listed names only Terraform or a newer OpenTofu knows. */
   readonly foreign: readonly string[];
@@ -37,7 +38,15 @@ export function body(description: Description): Schema {
     ...constants.map((name) => [name, "literal"] as const),
     ...names.map((name) => [name, "expression"] as const),
   ]);
-  return { attributes, blocks: new Map(Object.entries(blocks)), otherAttributes: others, required, foreign };
+  const aroundDynamic = blocks.dynamic?.body.blocks.get("content");
+  return {
+    attributes,
+    blocks: new Map(Object.entries(blocks)),
+    otherAttributes: others,
+    aroundDynamic,
+    required,
+    foreign,
+  };
 }
 
 export function block(content: Schema, ...labelNames: string[]): BlockSchema {
@@ -50,10 +59,17 @@ const repeated = ["count", "for_each"];
 
 // A `dynamic` block holds a provider's body, which may hold `dynamic` blocks in turn.
 const dynamicBlocks = new Map<string, BlockSchema>();
-const providerBody: Schema = { ...anything, blocks: dynamicBlocks };
-const dynamic = block(body({ names: ["iterator"], blocks: { content: block(providerBody) } }), "type");
+const providerBody: Schema = {
+  ...anything,
+  blocks: dynamicBlocks,
+  get aroundDynamic() {
+    return providerBlock;
+  },
+};
+const providerBlock: BlockSchema = block(providerBody);
+const dynamic = block(body({ names: ["iterator"], blocks: { content: providerBlock } }), "type");
 dynamicBlocks.set("dynamic", dynamic);
-const providerBlocks = { _: block(providerBody), dynamic };
+const providerBlocks = { _: providerBlock, dynamic };
 
 export const conditionSchema = body({
   values: ["condition", "error_message"],
@@ -159,7 +175,7 @@ export const removedSchema = body({
   foreign: ["connection"],
 });
 
-const actionSchema = body({ values: repeated, names: ["provider"], blocks: { config: block(providerBody) } });
+const actionSchema = body({ values: repeated, names: ["provider"], blocks: { config: providerBlock } });
 
 export const fileSchema = body({
   blocks: {

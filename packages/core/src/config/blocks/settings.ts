@@ -1,6 +1,8 @@
 import type { Block } from "@tfwalk/hcl/syntax/ast";
 import { contentOf } from "./content";
 import type { Decoder } from "./decoder";
+import { checkProviderName } from "./meta-arguments";
+import { itemsOf } from "./names";
 import { decodeVersion } from "./provider";
 import { terraformSchema } from "./schema";
 
@@ -20,7 +22,13 @@ export class Settings {
   add(block: Block, decoder: Decoder): readonly Block[] {
     const { attributes, blocks } = contentOf(block, terraformSchema, decoder);
     decodeVersion(attributes.get("required_version"), decoder);
-    if (!decoder.isOverride) for (const nested of blocks) this.#checkAlone(nested, decoder);
+    for (const { range } of itemsOf(attributes.get("experiments"), decoder)) {
+      decoder.warn("Experiment has concluded", "OpenTofu 1.11 has no experiments, and refuses this. Remove it.", range);
+    }
+    for (const nested of blocks) {
+      if (nested.type === "provider_meta") checkProviderName(nested.labels[0] ?? "", nested.range, decoder);
+      if (!decoder.isOverride) this.#checkAlone(nested, decoder);
+    }
     return blocks.filter(({ type }) => type === "required_providers");
   }
 
