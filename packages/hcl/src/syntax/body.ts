@@ -16,13 +16,15 @@ const DEFINITION_REQUIRED = "Argument or block definition required";
 /** Reads up to `closer` or the end of the text. Fills `items` as it goes, so they outlive a parser that stops. */
 export function readItems(cursor: Cursor, items: Items, closer: "}" | "end"): void {
   const { depth } = cursor;
-  for (cursor.skipNewlines(); !cursor.sees(closer) && !cursor.sees("end"); cursor.skipNewlines()) {
+  cursor.skipNewlines();
+  while (!cursor.sees(closer) && !cursor.sees("end")) {
     const { start } = cursor;
     try {
       readItem(cursor, items);
     } catch (thrown) {
       recover(cursor, thrown, start, depth);
     }
+    cursor.skipNewlines();
   }
 }
 
