@@ -86,10 +86,21 @@ function reasonData({ kind, function: called, note, range }: EdgeReason, excerpt
 }
 
 /** The details stay out: they may quote a value, or a module's address with its credentials. */
-export function collectNotices({ diagnostics, gaps }: Findings): string[] {
+export function collectFindings(
+  graph: DependencyGraph,
+  { diagnostics, gaps }: Findings,
+): Pick<ViewerData, "notices" | "opaqueModules"> {
+  const warnings = diagnostics.filter(({ severity }) => severity === "warning");
   const lines = [
-    ...diagnostics.map(({ summary, range }) => (range === undefined ? summary : `${summary} (${place(range)})`)),
+    ...warnings.map(({ summary, range }) => (range === undefined ? summary : `${summary} (${place(range)})`)),
     ...gaps.map(({ kind, subject }) => `Not known in full: ${subject} (${kind})`),
   ];
-  return [...new Set(lines)].map(printable);
+  // A gap stands for one module block, which may be at many addresses.
+  const blocks = new Set(gaps.flatMap(({ kind, range }) => (kind === "opaque-module" && range) || []));
+  const opaqueModules = graph
+    .mapNodes((_, { kind, address, range }) =>
+      kind === "module" && range && blocks.has(range) ? printable(address) : [],
+    )
+    .flat();
+  return { notices: [...new Set(lines)].map(printable), opaqueModules };
 }

@@ -3,7 +3,9 @@ export interface ViewerData {
   readonly vertices: readonly VertexData[];
   readonly edges: readonly EdgeData[];
   readonly reasons: readonly ReasonData[];
-  /** Warnings, errors and gaps, one line each. */
+  /** The addresses of the modules whose files are not available. */
+  readonly opaqueModules: readonly string[];
+  /** Warnings and gaps, one line each. */
   readonly notices: readonly string[];
   /** Draw the edges that a longer path implies from the start. */
   readonly allEdges: boolean;

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { script, style } from "virtual:viewer";
-import { collectGraph, collectNotices } from "../../viewer/collect";
+import { collectFindings, collectGraph } from "../../viewer/collect";
 import type { ViewerData } from "../../viewer/data";
 import { Excerpts } from "../../viewer/excerpt";
 import type { GraphRenderer } from "./formats";
@@ -17,7 +17,7 @@ const POLICY = [
 
 export const render: GraphRenderer = (graph, findings, { config, allEdges }) => {
   const excerpts = new Excerpts(config.secretRanges());
-  const data: ViewerData = { ...collectGraph(graph, excerpts), notices: collectNotices(findings), allEdges };
+  const data: ViewerData = { ...collectGraph(graph, excerpts), ...collectFindings(graph, findings), allEdges };
   return [
     '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n',
     `<meta http-equiv="Content-Security-Policy" content="${POLICY}">\n`,

@@ -13,6 +13,10 @@ export interface Box {
   readonly vertices: readonly Vertex[];
 }
 
+export function verticesOf(boxes: readonly Box[]): Vertex[] {
+  return boxes.flatMap((box) => box.vertices);
+}
+
 export function vertexBox(vertex: Vertex, viewpoint: string): Box {
   const { kind, module, wave, name } = vertex;
   const caption = module === viewpoint ? "" : module || "root module";

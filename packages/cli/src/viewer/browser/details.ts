@@ -48,6 +48,9 @@ function vertexDetails(viewer: Viewer, vertex: Vertex): Content[] {
   return [
     element("h2", "", breakable(label)),
     element("p", "remark", [nounOf(kind), `wave ${wave}`, place].filter(Boolean).join(" · ")),
+    vertex.opaque
+      ? element("p", "remark", "The files of this module are not available, so the edges inside it are unknown.")
+      : "",
     button("action", isolate, "Draw only its neighbours"),
     edgeSection(viewer, needs, "needs"),
     edgeSection(viewer, neededBy, "neededBy"),

@@ -3,6 +3,8 @@ import type { ReasonData, VertexData, ViewerData } from "../data";
 export interface Vertex extends VertexData {
   /** The address of each module around it, outermost first. */
   readonly path: readonly string[];
+  /** The files of its module are not available, so it may have edges that the graph lacks. */
+  readonly opaque: boolean;
   readonly needs: Edge[];
   readonly neededBy: Edge[];
 }
@@ -26,9 +28,11 @@ export interface Graph {
 export type Direction = "needs" | "neededBy";
 
 export function readGraph(data: ViewerData): Graph {
+  const opaque = new Set(data.opaqueModules);
   const vertices = data.vertices.map((vertex): Vertex => ({
     ...vertex,
     path: pathOf(vertex.module),
+    opaque: opaque.has(vertex.module),
     needs: [],
     neededBy: [],
   }));

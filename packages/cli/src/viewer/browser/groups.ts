@@ -1,4 +1,5 @@
-import type { Box } from "./box";
+import { verticesOf, type Box } from "./box";
+import { neighbours, type Direction } from "./graph";
 import { compareNames, count, nounOf, waveRange } from "./words";
 
 /** Boxes of one kind that can be drawn as one. */
@@ -43,8 +44,35 @@ function divide(kind: string, boxes: readonly Box[], room: number): Pile[] {
   const ranges = Math.max(1, Math.min(room, MOST_RANGES));
   const byWave = Array.from(waveRanges(boxes, ranges), (same) => ({ boxes: same }));
   const byName = Array.from(nameRanges(boxes, ranges), (same) => ({ boxes: same, names: nameRange(same) }));
-  const ways = isInterface(kind) ? [by(firstWordOf), byName] : [by(typeOf), byWave, by(firstWordOf), byName];
-  return ways.find(({ length }) => length > 1 && length <= room) ?? [{ boxes }];
+  const ways = isInterface(kind)
+    ? [by(firstWordOf), byName]
+    : [withLeavesTogether(by(typeOf)), byWave, by(firstWordOf), byName];
+  const fitting = ways.filter(({ length }) => length > 1 && length <= room);
+  return fitting.find((piles) => !isTangled(piles)) ?? fitting.at(-1) ?? [{ boxes }];
+}
+
+/** Joins, wave by wave, the piles of one box that nothing but outputs needs. They make a picture wide and say little. */
+function withLeavesTogether(piles: readonly Pile[]): Pile[] {
+  const isLeaf = ({ boxes }: Pile): boolean =>
+    boxes.length === 1 &&
+    neighbours(verticesOf(boxes), "neededBy").every(({ kind, bookkeeping }) => bookkeeping || kind === "output");
+  const leaves = Map.groupBy(
+    piles.filter(isLeaf).flatMap(({ boxes }) => boxes),
+    ({ wave }) => wave,
+  );
+  return [...piles.filter((pile) => !isLeaf(pile)), ...Array.from(leaves.values(), (boxes) => ({ boxes }))];
+}
+
+/** So many of the piles need each other that their arrows would show no order. */
+function isTangled(piles: readonly Pile[]): boolean {
+  const holders = new Map(piles.flatMap((pile) => verticesOf(pile.boxes).map((vertex) => [vertex, pile] as const)));
+  const touched = (pile: Pile, direction: Direction): Set<Pile> =>
+    new Set(neighbours(verticesOf(pile.boxes), direction).flatMap((vertex) => holders.get(vertex) ?? []));
+  const mutual = piles.flatMap((pile) => {
+    const users = touched(pile, "neededBy");
+    return [...touched(pile, "needs")].filter((other) => other !== pile && users.has(other));
+  });
+  return mutual.length > piles.length;
 }
 
 function typeOf({ title }: Box): string {
@@ -71,7 +99,7 @@ function nameRange(sorted: readonly Box[]): string {
 }
 
 function groupBox(kind: string, { boxes, pattern, names }: Pile): Box {
-  const vertices = boxes.flatMap((box) => box.vertices);
+  const vertices = verticesOf(boxes);
   const amount = count(boxes.length, nounOf(kind));
   const [shared, ...others] = new Set(boxes.map((box) => (box.shape === "vertex" ? box.caption : "")));
   const whereabouts = shared && others.length === 0 ? shared : waveRange(vertices);

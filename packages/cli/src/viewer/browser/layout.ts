@@ -1,9 +1,10 @@
 import type { Arrow } from "./arrows";
 import type { Box } from "./box";
 import { NOWHERE, scaleToFit, type Frame, type Size } from "./geometry";
-import { rank, type Ranks, type Style } from "./ranks";
+import { rank, type Ranks } from "./ranks";
 import { loop, route, type Route } from "./route";
 import type { Scope } from "./scope";
+import { squeezed } from "./squeeze";
 import { compareNames } from "./words";
 
 export interface Layout extends Size {
@@ -12,13 +13,7 @@ export interface Layout extends Size {
   routeOf(arrow: Arrow): Route;
 }
 
-const OTHER_STYLES: readonly Style[] = [
-  { isVertical: true },
-  { isVertical: true, align: "UL" },
-  { isVertical: true, align: "DR" },
-];
-const MOST_ARROWS_TO_PACK = 100;
-const WORTH_PACKING = 1.15;
+const SHARE_OF_RANKS = 0.8;
 const GAP = 14;
 const GAP_BETWEEN_BANDS = 44;
 
@@ -31,12 +26,14 @@ export function arrange(
   sizes: ReadonlyMap<Box | Arrow, Size>,
   room: Size,
 ): Layout {
+  const share = { ...room, height: scope.head.size + scope.foot.size > 0 ? room.height * SHARE_OF_RANKS : room.height };
   const ranks = bestRanks(
     arrows.filter(({ hidden }) => !hidden),
     sizes,
-    room,
+    share,
   );
-  const width = Math.max(ranks.width, ranks.width > 0 && scope.head.size === 0 ? room.width / 2 : room.width);
+  const hasRows = scope.head.size > 0 || ranks.frames.size === 0;
+  const width = Math.max(1, ranks.width, hasRows ? room.width / Math.min(1, scaleToFit(ranks, share)) : 0);
 
   const frames = new Map<Box | Arrow, Frame>();
   let top = 0;
@@ -75,15 +72,13 @@ export function arrange(
   return { width, height: Math.max(1, top - GAP_BETWEEN_BANDS), frameOf, routeOf };
 }
 
-/** The first style that fits at full size, or else the one that comes closest. */
+/** Ranks that run across, unless they do not fit and those that run down come closer. */
 function bestRanks(arrows: readonly Arrow[], sizes: ReadonlyMap<Box | Arrow, Size>, room: Size): Ranks {
-  let best = rank(arrows, sizes, { isVertical: false });
-  for (const style of OTHER_STYLES) {
-    if (scaleToFit(best, room) >= 1 || (style.align && arrows.length > MOST_ARROWS_TO_PACK)) break;
-    const next = rank(arrows, sizes, style);
-    if (scaleToFit(next, room) > scaleToFit(best, room) * (style.align ? WORTH_PACKING : 1)) best = next;
-  }
-  return best;
+  const across = rank(arrows, sizes, false);
+  if (scaleToFit(across, room) >= 1) return across;
+  const loose = rank(arrows, sizes, true);
+  const down = squeezed(loose, room.width * Math.max(1, loose.height / room.height));
+  return scaleToFit(down, room) > scaleToFit(across, room) ? down : across;
 }
 
 function rowsOf<Item extends Size>(items: readonly Item[], width: number): Item[][] {

@@ -1,3 +1,4 @@
+import { verticesOf } from "./box";
 import { button, element, type Content } from "./dom";
 import { cyclesOf, type Edge, type Vertex } from "./graph";
 import { breakable, section } from "./lists";
@@ -20,7 +21,7 @@ const KEYS = [
 /** What the panel shows while nothing is selected. */
 export function overview(viewer: Viewer): Content[] {
   const { graph, scope } = viewer;
-  const vertices = scope.boxes.flatMap((box) => box.vertices);
+  const vertices = verticesOf(scope.boxes);
   const inside = new Set(vertices);
   const cycles = cyclesOf(graph).filter((edges) => edges.some(({ from }) => inside.has(from)));
   const calls = vertices.flatMap(({ needs }) =>

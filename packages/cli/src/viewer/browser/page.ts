@@ -33,7 +33,7 @@ export class Page implements Viewer {
     this.waves = new WaveStepper(this);
     this.scope = moduleScope(graph, "");
     this.#panel.tabIndex = -1;
-    this.#panel.ariaLive = "polite";
+    this.#panel.ariaLabel = "Details";
     document.body.append(
       element("header", "", element("h1", "", "tfwalk"), this.#crumbs, this.search, themeSwitch()),
       element("main", "", this.viewport.window, legend()),

@@ -10,25 +10,14 @@ export interface Ranks extends Size {
   readonly lanes: ReadonlyMap<Arrow, readonly Frame[]>;
 }
 
-export interface Style {
-  readonly isVertical: boolean;
-  /** Packs the ranks toward one side, which is less even but can be far narrower. */
-  readonly align?: "UL" | "DR";
-}
-
 /** Places the ends of some arrows in ranks. What is needed comes first, so the walk reads rightward or downward. */
-export function rank(
-  arrows: readonly Arrow[],
-  sizes: ReadonlyMap<Box | Arrow, Size>,
-  { isVertical, align }: Style,
-): Ranks {
+export function rank(arrows: readonly Arrow[], sizes: ReadonlyMap<Box | Arrow, Size>, isVertical: boolean): Ranks {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
   graph.setGraph({
-    ...(align && { align }),
     rankdir: isVertical ? "BT" : "RL",
     nodesep: isVertical ? 18 : 12,
     edgesep: 8,
-    ranksep: isVertical ? 38 : 52,
+    ranksep: isVertical ? 42 : 60,
   });
   const boxes = [...new Set(arrows.flatMap(({ from, to }) => [from, to]))];
   const idOf = (box: Box): string => `box ${boxes.indexOf(box)}`;
@@ -53,7 +42,8 @@ export function rank(
     const stops = [frames.get(arrow.from) ?? NOWHERE, ...points.slice(1, -1), frames.get(arrow.to) ?? NOWHERE];
     const laneAt = (stop: Point): Frame[] => {
       const depth = depths.get(rankAt(stop));
-      if (depth !== undefined) return [{ x: stop.x, y: stop.y, width: depth, height: depth }];
+      if (depth !== undefined)
+        return [{ x: stop.x, y: stop.y, width: isVertical ? 0 : depth, height: isVertical ? depth : 0 }];
       return label !== undefined && rankAt(label) === rankAt(stop) ? [label] : [];
     };
     lanes.set(arrow, stops.flatMap(laneAt));

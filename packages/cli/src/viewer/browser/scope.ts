@@ -1,4 +1,4 @@
-import { foldModules, vertexBox, type Box } from "./box";
+import { foldModules, vertexBox, verticesOf, type Box } from "./box";
 import { moduleName, neighbours, pathOf, type Direction, type Edge, type Graph, type Vertex } from "./graph";
 import { foldGroups } from "./groups";
 
@@ -70,7 +70,7 @@ export function vertexScope(graph: Graph, vertex: Vertex): Scope {
 }
 
 function framed(inside: readonly Box[], viewpoint: string): Omit<Scope, "title" | "parent"> {
-  const vertices = inside.flatMap((box) => box.vertices);
+  const vertices = verticesOf(inside);
   const taken = new Set(vertices);
   const side = (direction: Direction): Box[] => {
     const outside = neighbours(vertices, direction).filter((other) => !other.bookkeeping && !taken.has(other));

@@ -31,6 +31,7 @@ export function boxShape(box: Box, onClick: () => void): HTMLElement {
   if (shape === "vertex") return made;
   if (calls > 0) made.append(element("span", "badge call", `ƒ ${calls}`));
   if (isOnCycle) made.append(element("span", "badge cycle", "cycle"));
+  if (vertices.every(({ opaque }) => opaque)) made.append(element("span", "badge", "opaque"));
   made.append(element("span", "opener", "›"));
   return made;
 }

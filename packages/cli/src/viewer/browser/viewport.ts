@@ -4,7 +4,7 @@ import { scaleToFit, type Frame, type Size } from "./geometry";
 const PADDING = 40;
 const [SMALLEST, LARGEST] = [0.1, 2.5];
 /** A picture that would have to be smaller than this to fit starts with only a part in sight. */
-const SMALLEST_LEGIBLE = 0.5;
+const SMALLEST_LEGIBLE = 0.55;
 const LARGEST_FIT = 1.3;
 
 /** A window onto a larger sheet, which the pointer pans and zooms. */

@@ -6,7 +6,7 @@ import { count } from "./words";
 export class WaveStepper {
   readonly #viewer: Viewer;
   readonly #slider = named("Wave", element("input", ""));
-  readonly #status = element("span", "status");
+  readonly #status = element("output", "status");
   readonly bar = element(
     "div",
     "waves",
