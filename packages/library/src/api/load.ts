@@ -21,8 +21,8 @@ export interface Config {
    */
   withFiles(changes: Readonly<Record<string, string | null>>): Promise<Config>;
   /**
-   * The literals to mask when quoting the source of an edge: those that go straight into `sensitive()`, or into a
-   * sensitive or ephemeral variable or output. No edge starts in a variable's default, so defaults are not among them.
+   * What to mask when quoting the source of an edge: the literals that go straight into `sensitive()` or into a
+   * sensitive or ephemeral variable or output, such a variable's block if it is one line, and modules' URLs.
    */
   secretRanges(): readonly Range[];
 }
