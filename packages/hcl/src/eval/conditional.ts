@@ -20,8 +20,10 @@ export function evaluateConditional({ condition, whenTrue, whenFalse }: Conditio
   const falseValue = evaluateArm(run, test, false, () => run.evaluate(whenFalse));
   const marks = test.marks | trueValue.marks | falseValue.marks;
   const type = commonType(trueValue, falseValue, run);
-  if (type === undefined)
-    return withMarks(inconsistent(trueValue, falseValue, whenTrue.range.through(whenFalse.range), run), marks);
+  if (type === undefined) {
+    const result = inconsistent(trueValue, falseValue, whenTrue.range.through(whenFalse.range), run);
+    return result === FAILED ? result : withMarks(result, marks);
+  }
   if (test.kind !== "bool") return withMarks(eitherOf(trueValue, falseValue, type, test.origin), marks);
 
   const [chosen, other] = test.value ? [trueValue, falseValue] : [falseValue, trueValue];

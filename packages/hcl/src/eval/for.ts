@@ -22,8 +22,20 @@ import type { Run } from "./run";
 
 export function evaluateFor(expression: ForExpression, run: Run): Value {
   const collection = evaluateCollection(expression, run);
-  if (!isSequence(collection) && !isMapping(collection)) return unknownFrom(dynamicType, [collection]);
-  return new Comprehension(expression, collection, run).evaluate();
+  const isKnown = isSequence(collection) || isMapping(collection);
+  const { condition } = expression;
+  const isUnused = isKnown ? lengthBounds(collection).maxLength === 0 : collection.type.kind !== "dynamic";
+  if (condition !== undefined && (isUnused || condition.kind === "null")) checkCondition(expression, condition, run);
+  return isKnown ? new Comprehension(expression, collection, run).evaluate() : unknownFrom(dynamicType, [collection]);
+}
+
+/** A condition that no element could pass is an error even when there is no element to try it on. */
+function checkCondition(expression: ForExpression, condition: Expression, run: Run): void {
+  withLoopVariables(expression, run, () => {
+    const value = run.evaluate(condition);
+    if (value.kind === "null") run.fail("Condition is null", "Give true or false.", condition.range);
+    else run.convert(value, boolType, "Invalid 'for' condition", "The condition", condition.range);
+  });
 }
 
 class Comprehension {
@@ -44,23 +56,12 @@ class Comprehension {
   }
 
   evaluate(): Value {
-    const { key, condition } = this.#expression;
-    if (condition !== undefined && (condition.kind === "null" || lengthBounds(this.#collection).maxLength === 0))
-      this.#checkUnusedCondition(condition);
+    const { key } = this.#expression;
     const built = key === undefined ? this.#buildTuple() : this.#buildObject(key);
     return withMarks(
       this.#isUnknown ? unknownValue(dynamicType, this.#origin) : this.#run.budget.admit(built),
       this.#marks,
     );
-  }
-
-  /** A condition that no element could pass is an error even when there are no elements. */
-  #checkUnusedCondition(condition: Expression): void {
-    withLoopVariables(this.#expression, this.#run, () => {
-      const value = this.#run.evaluate(condition);
-      if (value.kind === "null") this.#run.fail("Condition is null", "Give true or false.", condition.range);
-      else this.#run.convert(value, boolType, "Invalid 'for' condition", "The condition", condition.range);
-    });
   }
 
   #buildTuple(): Value {

@@ -26,7 +26,7 @@ export function isArithmetic(operator: ArithmeticOperator | ComparisonOperator):
 }
 
 export function calculate(operator: ArithmeticOperator, left: NumberValue, right: NumberValue): NumberValue {
-  const exact = ARITHMETIC[operator](left.value, right.value);
+  const exact = ARITHMETIC[operator](left.value, right.value, left.precision);
   const marks = left.marks | right.marks;
   // A remainder has its dividend's precision, and a product grows to hold all its bits.
   const inherited = operator === "%" ? left.precision : Math.max(left.precision, right.precision);

@@ -3,10 +3,10 @@ import { ValueError } from "../diagnostics/failure";
 import type { Range } from "../diagnostics/range";
 import type { BinaryExpression, BinaryOperator, UnaryExpression } from "../syntax/ast";
 import { equals } from "../values/equality";
-import { withMarks } from "../values/marking";
+import { withMarks, withoutMarks } from "../values/marking";
 import { negate } from "../values/number";
 import { boolType, numberType, type Type } from "../values/type";
-import { unknownFrom } from "../values/unknown";
+import { marksWhileWaiting, unknownFrom } from "../values/unknown";
 import { boolValue, NOT_NULL, NumberValue, unknownValue, type Value } from "../values/value";
 import { calculate, compare, isArithmetic } from "./numeric";
 import type { Run } from "./run";
@@ -17,7 +17,9 @@ export function evaluateUnary({ operator, operand, range }: UnaryExpression, run
   const value = convertOperand(run.evaluate(operand), type, operand.range, run);
   if (value === undefined || run.errors.length > errorCount) return unknownValue(type, undefined);
   if (value.kind === "null") return failOnNull(operator, type, range, run);
-  return invert(value);
+  return value.kind === "unknown"
+    ? withMarks(withoutMarks(invert(value)), marksWhileWaiting(value, value.origin))
+    : invert(value);
 }
 
 function invert(value: Value): Value {

@@ -86,7 +86,9 @@ function splatSequence(source: SequenceValue, step: SplatStep, run: Run): Value 
       run.takeErrors(errorCount);
       applySteps(withMarks(item, source.marks), step.each, 0, run);
     }
-    return FAILED;
+    // In an arm that is not taken, this shape still decides the type of the other.
+    const unknown = source.kind === "tuple" ? tupleType(source.items.map(() => dynamicType)) : listType(dynamicType);
+    return unknownValue(unknown, undefined);
   }
   const element = items[0]?.type ?? dynamicType;
   // The attributes of open objects in one list need not be of one type.

@@ -5,8 +5,9 @@ import { quote } from "../values/quote";
 import { stringType } from "../values/type";
 import { isMapping, nullValue, objectValue, tupleValue, type Value } from "../values/value";
 import type { CallContext } from "./define";
+import { yaml } from "./yaml-lexer";
 import { resolveScalar } from "./yaml-scalar";
-import { malformedYaml, parseYaml, yaml } from "./yaml-syntax";
+import { malformedYaml, parseYaml } from "./yaml-syntax";
 
 const STANDARD_TAG = "tag:yaml.org,2002:";
 
@@ -96,6 +97,9 @@ class YamlReader {
       // OpenTofu takes no alias as a key, and ignores an anchor on one.
       const name = yaml().isScalar(item.key) ? convert(this.#readScalar(item.key, flow), stringType) : undefined;
       if (name?.kind !== "string") this.#fail(item.key, "a key must be a string, a number or a bool, written out");
+      // The library would drop it in silence.
+      if (item.value === null && item.srcToken?.value !== undefined)
+        this.#fail(item.key, "a value needs a : before it");
       const value = this.read(item.value, flow);
       if (name.value !== "<<") entries.set(name.value, value);
       else if (isMapping(value)) {

@@ -1,9 +1,18 @@
 import { ValueError } from "../diagnostics/failure";
 import { convert } from "../values/convert";
+import { NO_MARKS } from "../values/marks";
 import { fromBigInt, parseNumber } from "../values/number";
 import { quote } from "../values/quote";
 import { stringType } from "../values/type";
-import { boolValue, nullValue, numberValue, stringValue, type Value } from "../values/value";
+import {
+  boolValue,
+  COUNT_PRECISION,
+  nullValue,
+  NumberValue,
+  numberValue,
+  stringValue,
+  type Value,
+} from "../values/value";
 import { base64Bytes } from "./bytes";
 import { formatTimestamp, matchTimestamp } from "./timestamp";
 
@@ -59,7 +68,7 @@ function readTime(text: string): Value | undefined {
 function readNumber(text: string): Value | undefined {
   if (OTHER_BASE.test(text)) {
     if (BigInt(text) >> 64n > 0n) throw new ValueError("an octal or hexadecimal number must fit in 64 bits");
-    return numberValue(fromBigInt(BigInt(text)));
+    return new NumberValue(fromBigInt(BigInt(text)), NO_MARKS, COUNT_PRECISION);
   }
   const number = DECIMAL.test(text) ? parseNumber(text) : undefined;
   return number === undefined ? undefined : numberValue(number);

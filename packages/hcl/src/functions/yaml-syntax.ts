@@ -1,11 +1,9 @@
-import type { CST, Lexer, ParsedNode } from "yaml";
+import type { CST, ParsedNode } from "yaml";
 import { ValueError } from "../diagnostics/failure";
 import { SourceFile } from "../diagnostics/range";
-import { lazy } from "../lazy";
 import { limitExceeded } from "../limits";
 import type { CallContext } from "./define";
-
-export const yaml = lazy(() => require("yaml") as typeof import("yaml"));
+import { yaml, yamlTokens } from "./yaml-lexer";
 
 const FORBIDDEN_CHARACTER = /[^\t\n -~\xa0-\ufffd]/;
 /** The library spends about this long, and a few hundred bytes, on each token. */
@@ -26,6 +24,7 @@ export function parseYaml(text: string, context: CallContext): ParsedNode | null
     schema: "failsafe",
     uniqueKeys: false,
     merge: false,
+    keepSourceTokens: true,
     resolveKnownTags: false,
   });
   const documents = [...composer.compose(syntaxTree(text, context))];
@@ -41,7 +40,7 @@ function* syntaxTree(text: string, context: CallContext): Generator<CST.Token> {
   const { nesting } = context.environment.limits;
   const parser = new (yaml().Parser)();
   let previous = "\n";
-  for (const token of lenientLexer().lex(text)) {
+  for (const token of yamlTokens(text)) {
     context.spend(STEPS_PER_TOKEN);
     const isTabbed = previous === "\n" ? token.startsWith("\t") : previous === "-" && /^ *\t/.test(token);
     if (isTabbed && !parser.stack.some(({ type }) => type === "flow-collection" || type === "block-scalar")) {
@@ -59,32 +58,4 @@ function* syntaxTree(text: string, context: CallContext): Generator<CST.Token> {
     if (parser.stack.length > nesting + 2) throw limitExceeded("nesting", nesting, "This YAML");
   }
   yield* parser.end();
-}
-
-type LexerState = (this: LexerInsides) => Generator<string, unknown>;
-
-interface LexerInsides {
-  indentNext: number;
-  parseFlowCollection: LexerState;
-  parseQuotedScalar: LexerState;
-}
-
-/**
- * OpenTofu lets the lines inside brackets and quotes have any indent, and real files rely on it. The library has no
- * option for that, so this reaches into its lexer, and package.json pins its version.
- */
-function lenientLexer(): Lexer {
-  const lexer = new (yaml().Lexer)();
-  const insides = lexer as unknown as LexerInsides;
-  for (const name of ["parseFlowCollection", "parseQuotedScalar"] as const) {
-    const strict = insides[name];
-    insides[name] = function* () {
-      const { indentNext } = this;
-      this.indentNext = 0;
-      const next = yield* strict.call(this);
-      this.indentNext = indentNext;
-      return next;
-    };
-  }
-  return lexer;
 }

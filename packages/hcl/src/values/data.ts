@@ -123,7 +123,8 @@ export function valueToData(value: Value): Data {
 }
 
 function numberToData(number: Numeric): number | ExactNumber {
-  if (typeof number === "number" && !Object.is(number, -0)) return number;
+  // Adding 0 turns -0 into 0, as a plan file does.
+  if (typeof number === "number") return number + 0;
   const digits = formatNumber(number);
   return String(Number(digits)) === digits ? Number(digits) : new ExactNumber(digits);
 }

@@ -1,5 +1,5 @@
 import { ValueError } from "../diagnostics/failure";
-import { BigFloat, bitLength, rounded, roundedQuotient } from "./big-float";
+import { BigFloat, bitLength, FULL_PRECISION, rounded, roundedQuotient } from "./big-float";
 import { formatNumber } from "./number-text";
 
 export { formatNumber, parseNumber } from "./number-text";
@@ -72,12 +72,12 @@ export function divide(left: Numeric, right: Numeric): Numeric {
 }
 
 /** Takes the dividend's sign. Each step rounds, as in OpenTofu, so this is not always the exact remainder. */
-export function modulo(left: Numeric, right: Numeric): Numeric {
+export function modulo(left: Numeric, right: Numeric, precision = FULL_PRECISION): Numeric {
   if (right === 0) return left;
   if (isInfinite(left) || isInfinite(right)) throw new ValueError("a remainder needs finite numbers");
   // Adding 0 turns the -0 of `-4 % 2` into 0.
   if (typeof left === "number" && typeof right === "number") return (left % right) + 0;
-  return subtract(left, multiply(right, truncate(divide(left, right))));
+  return subtract(left, toPrecision(multiply(right, truncate(divide(left, right))), precision));
 }
 
 export function negate(number: Numeric): Numeric {

@@ -1,10 +1,12 @@
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import { isUntyped } from "@tfwalk/hcl/functions/arguments";
 import type { HclFunction, Parameter } from "@tfwalk/hcl/functions/define";
 import { valueKey } from "@tfwalk/hcl/values/equality";
 import { unmarkDeep, withMarks } from "@tfwalk/hcl/values/marking";
 import { NO_MARKS, type Marks } from "@tfwalk/hcl/values/marks";
 import { reportValue } from "@tfwalk/hcl/values/report";
+import { dynamicType } from "@tfwalk/hcl/values/type";
 import { unknownValue, type Value } from "@tfwalk/hcl/values/value";
 import type { CallResult, ProviderFunction, ProviderParameter } from "../../providers/provider";
 import type { Cancellation } from "../cancellation";
@@ -47,7 +49,9 @@ export class FunctionCaller {
       description: declared.description ?? "",
       parameters: declared.parameters.map(toParameter),
       variadic: declared.variadic && toParameter(declared.variadic),
-      returns: declared.returns,
+      // OpenTofu does not ask for the type of the result while that of an argument is undecided.
+      returns: (args) =>
+        args.some((arg) => isUntyped(arg) && arg.origin?.offline !== true) ? dynamicType : declared.returns,
       mayReturnNull: true,
       invoke: (args, { range }) => {
         const marks = args.reduce((all, arg) => all | arg.deepMarks, NO_MARKS);
@@ -67,7 +71,9 @@ export class FunctionCaller {
     if (answer === undefined) return PLACEHOLDER;
     if (answer.kind === "value") return answer.value;
     if (answer.kind === "refusal") throw new Refusal(answer.summary, answer.detail);
-    throw new ValueError(instance.hidesMessages ? HIDDEN_MESSAGE : answer.message, answer.argument ?? 0);
+    // The plugin protocol blames the first argument unless it is told otherwise.
+    const blamed = answer.argument ?? (instance.supplier.runtime === "built-in" ? undefined : 0);
+    throw new ValueError(instance.hidesMessages ? HIDDEN_MESSAGE : answer.message, blamed);
   }
 
   #send(call: Call): CallResult | Promise<CallResult> {
