@@ -50,6 +50,8 @@ type Inputs<Specs> = {
     : OneInput<Specs[Name]>;
 };
 
+type DeepReadonly<Data> = Data extends object ? { readonly [Key in keyof Data]: DeepReadonly<Data[Key]> } : Data;
+
 type Awaitable<Result> = Result | Promise<Result>;
 
 export interface FunctionDefinition<Parameters extends InputSpecs = InputSpecs, Returns extends TypeSpec = TypeSpec> {
@@ -58,7 +60,7 @@ export interface FunctionDefinition<Parameters extends InputSpecs = InputSpecs, 
   readonly parameters: Parameters;
   readonly returns: Returns;
   /** Must be pure: tfwalk calls it once for each set of arguments. An exception fails the call. */
-  run(args: Inputs<Parameters>): Awaitable<DataOf<Returns> | null>;
+  run(args: Inputs<Parameters>): Awaitable<DeepReadonly<DataOf<Returns>> | null>;
 }
 
 type Functions = Readonly<Record<string, FunctionDefinition>>;

@@ -7,6 +7,7 @@ import type {
   ProviderStart,
 } from "@tfwalk/core/providers/provider";
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
+import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import { valueFromData } from "@tfwalk/hcl/values/data";
 import { objectValue, tupleValue, type MappingValue, type Value } from "@tfwalk/hcl/values/value";
 import { fitResult, toScriptJson } from "../javascript/convert";
@@ -25,6 +26,7 @@ export function startDefinedProvider(definition: unknown, context: ProviderConte
   const toFloat = floatConverter(context);
   const toData = (value: Value): unknown => JSON.parse(toScriptJson(value, toFloat));
   const functions = new Map<string, ProviderFunction>();
+  let awaitsConfiguration = checked.configure !== undefined;
 
   function offer(added: ReadonlyMap<string, CheckedFunction>): void {
     for (const [name, fn] of added) {
@@ -36,8 +38,13 @@ export function startDefinedProvider(definition: unknown, context: ProviderConte
 
   async function configure(config: MappingValue): Promise<ProviderProblem[]> {
     if (!config.whollyKnown) return [unknownConfiguration("configuration")];
+    awaitsConfiguration = false;
     try {
-      const added = await withDeadline(Promise.resolve(checked.configure(toData(config))), "Configuring", context);
+      const added = await withDeadline(
+        Promise.resolve(checked.configure === undefined ? {} : checked.configure(toData(config))),
+        "Configuring",
+        context,
+      );
       offer(readFunctions(added, "configure()"));
       return [];
     } catch (error) {
@@ -57,6 +64,7 @@ export function startDefinedProvider(definition: unknown, context: ProviderConte
     provider: {
       configuration: { schema: { attributes, blocks: new Map() }, configure },
       functions: () => functions,
+      missingFunction: (name) => (awaitsConfiguration ? notConfigured(name, functions.keys()) : undefined),
       close: () => Promise.resolve(),
     },
   };
@@ -92,6 +100,11 @@ function providerFunction(
       }
     },
   };
+}
+
+function notConfigured(name: string, offered: Iterable<string>): ProviderProblem {
+  const detail = `The provider has no function named ${name}.${didYouMean(name, offered)} It has more once it is configured, which takes a provider block, even an empty one.`;
+  return { severity: "error", summary: "Function not found in provider", detail };
 }
 
 function toParameter({ name, type, description, nullable }: Input): ProviderParameter {

@@ -23,7 +23,7 @@ export interface CheckedFunction {
 export interface CheckedProvider {
   readonly functions: ReadonlyMap<string, CheckedFunction>;
   readonly arguments: readonly Input[];
-  readonly configure: (config: unknown) => unknown;
+  readonly configure: ((config: unknown) => unknown) | undefined;
 }
 
 const NAME = /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u;
@@ -36,7 +36,7 @@ export function readProvider(definition: unknown): CheckedProvider {
   return {
     functions: readFunctions(fields.functions ?? {}, "functions"),
     arguments: inputs,
-    configure: readCallback(fields.configure ?? (() => ({})), "configure"),
+    configure: fields.configure === undefined ? undefined : readCallback(fields.configure, "configure"),
   };
 }
 

@@ -95,7 +95,8 @@ export class ProviderInstance {
     place: (problem: ProviderProblem) => Diagnostic,
   ): Promise<Diagnostic[]> {
     const diagnostics: Diagnostic[] = [];
-    if (provider.configuration !== undefined) {
+    // With no block, OpenTofu calls a provider's functions without configuring it.
+    if (provider.configuration !== undefined && this.node.block !== undefined) {
       const config = fitToSchema(this.#body, provider.configuration.schema, range, diagnostics);
       if (hasErrors(diagnostics)) return diagnostics;
       if (config.origin?.offline === true) return [this.#defer(config.origin, findings, range)];

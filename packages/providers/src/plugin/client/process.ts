@@ -91,6 +91,8 @@ function environment(env: ProviderContext["env"], folder: string, configure: boo
     PLUGIN_PROTOCOL_VERSIONS: "5,6",
     TF_PLUGIN_MAGIC_COOKIE: MAGIC_COOKIE,
     TF_LOG_SDK: "off",
+    // A cloud provider builds large tables as it starts. Collecting less often then saves time, and costs no memory.
+    ...(!configure && { GOGC: "400" }),
   };
 }
 

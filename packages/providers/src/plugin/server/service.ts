@@ -35,12 +35,18 @@ export class ProviderService {
   /** Warnings wait here for a response that OpenTofu shows. */
   readonly #warnings: ProviderProblem[] = [];
   #startProblems: readonly ProviderProblem[] = [];
+  /**
+   * OpenTofu lists the functions of an unconfigured provider only after a call has missed the schema, and shows only
+   * errors then. So the warnings from the start, such as of a library that did not load, are errors there.
+   */
+  #missingCauses: readonly ProviderProblem[] = [];
 
   constructor(start: StartProvider, context: Omit<ProviderContext, "warn">) {
     this.#context = { ...context, warn: (problem) => this.#warnings.push(problem) };
     this.#provider = lazy(async () => {
       const started = await start(this.#context).catch(failedStart);
       if (started.kind === "failed") this.#startProblems = started.problems;
+      this.#missingCauses = this.#warnings.map((warning) => ({ ...warning, severity: "error" }));
       return started.kind === "started" ? started.provider : NOT_STARTED;
     });
   }
@@ -56,7 +62,7 @@ export class ProviderService {
     ];
     return new Map([
       on(methods.getWholeSchema, (provider) => this.#schema(provider)),
-      on(methods.getFunctions, (provider) => this.#functions(provider)),
+      on(methods.getFunctions, (provider) => this.#functions(provider, this.#missingCauses)),
       on(methods.configureProvider, (provider, request) => this.#configure(provider, request)),
       on(methods.callFunction, (provider, request) => this.#call(provider, request)),
       on(methods.readData, (provider, request) => this.#read(provider, request)),
@@ -70,7 +76,7 @@ export class ProviderService {
 
   #schema(provider: Provider): Response<"getWholeSchema"> {
     return {
-      ...this.#functions(provider),
+      ...this.#functions(provider, []),
       provider: { block: schemaToWire(provider.configuration?.schema ?? NO_ARGUMENTS) },
       dataSources: Array.from(provider.dataSources ?? [], ([key, { schema }]) => ({
         key,
@@ -79,10 +85,10 @@ export class ProviderService {
     };
   }
 
-  #functions(provider: Provider): Response<"getFunctions"> {
+  #functions(provider: Provider, problems: readonly ProviderProblem[]): Response<"getFunctions"> {
     return {
       functions: Array.from(provider.functions(), ([key, fn]) => ({ key, value: signatureToWire(fn) })),
-      diagnostics: this.#startProblems.map(problemToWire),
+      diagnostics: [...this.#startProblems, ...problems].map(problemToWire),
     };
   }
 
@@ -90,6 +96,7 @@ export class ProviderService {
     { configuration }: Provider,
     { config }: Request<"configureProvider">,
   ): Promise<Response<"configureProvider">> {
+    this.#missingCauses = [];
     const problems = (await configuration?.configure(this.#block(config, configuration.schema))) ?? [];
     return { diagnostics: [...this.#warnings.splice(0), ...problems].map(problemToWire) };
   }
