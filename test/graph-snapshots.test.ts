@@ -5,7 +5,8 @@ import { load } from "@tfwalk/library/api/load";
 
 const folder = join(__dirname, "../fixtures/cases");
 const hasGraph = (name) => JSON.parse(readFileSync(join(folder, name, "expected.json"), "utf8")).graph?.edges;
-const names = readdirSync(folder).filter((name) => /^(lua|fn)-/.test(name) && hasGraph(name));
+const allNames = readdirSync(folder).filter((name) => !name.startsWith(".") && hasGraph(name));
+const names = allNames.filter((name) => /^(lua|fn)-/.test(name));
 
 async function edgesOf(name) {
   const { graph } = buildGraph(await load(join(folder, name), { env: {} }));
@@ -36,3 +37,13 @@ test.each(names)("in %s, each call runs after its supplier is configured and bef
   }
   expect(edges.map(lineOf).sort().join("\n")).toMatchSnapshot();
 });
+
+test.each(allNames.filter((name) => !names.includes(name)))(
+  "in %s, every edge leads to an earlier wave",
+  async (name) => {
+    const { graph, edges } = await edgesOf(name);
+    const waveOf = (id) => graph.getNodeAttribute(id, "wave");
+    expect(edges.filter(({ from, to }) => waveOf(from) <= waveOf(to))).toEqual([]);
+    expect(edges.map(lineOf).sort().join("\n")).toMatchSnapshot();
+  },
+);

@@ -1,5 +1,15 @@
 import { hasCycle } from "graphology-dag";
-import { briefly, BUILT_IN, call, graphOf, locals, output, REQUIRES_BUILT_IN, resource } from "./test-support/graphs";
+import {
+  block,
+  briefly,
+  BUILT_IN,
+  call,
+  graphOf,
+  locals,
+  output,
+  REQUIRES_BUILT_IN,
+  resource,
+} from "./test-support/graphs";
 
 const text = REQUIRES_BUILT_IN + locals("a = 1") + resource("first") + resource("second");
 const node = (id, more = {}) => ({ id, kind: "policy", address: id, module: "", ...more });
@@ -112,6 +122,12 @@ describe("a cycle", () => {
     });
     expect(diagnostics[0].detail).toContain("depends_on on a module holds back everything inside it");
     expect(diagnostics[0].detail).toContain("reference to the whole of module.m");
+  });
+
+  test("says where an edge comes from a validation", async () => {
+    const validation = block("validation", "condition = var.a != local.b", 'error_message = "No."');
+    const { diagnostics } = await graphOf(block('variable "a"', validation) + locals("b = var.a"));
+    expect(diagnostics[0].detail).toContain("Whatever reads var.a waits for its validation");
   });
 
   test("is reported once for each component", async () => {

@@ -52,7 +52,7 @@ export class VariableValidationNode extends VariableNode implements GraphNodeExe
 
   sites(): readonly Site[] {
     return [
-      ...conditionSites(this.tree, this.variable.validations),
+      ...conditionSites(this.tree, this.variable.validations, "validation"),
       ...sitesOf(this.tree, this.variable.foreign, "foreign"),
     ];
   }

@@ -60,6 +60,7 @@ function noteOn({ subject, via }: Reference, node: GraphNode): string | undefine
       : `This counts as a reference to the whole of module.${subject.name}, so it waits for everything inside. ` +
           "Only an output that is named directly, or after a literal key, is waited for alone.";
   }
+  if (via === "validation") return `Whatever reads ${node.address} waits for its validation, and so for this.`;
   if (via === "import") return "A resource waits for what its import block refers to.";
   if (via !== undefined && via !== "foreign" && node.kind === "module")
     return `${via} on a module holds back everything inside it.`;

@@ -1,5 +1,7 @@
 import { formatChildModule, formatInstance, inModule, type InstanceAddress } from "@tfwalk/core/addresses/instance";
 import { formatResource } from "@tfwalk/core/addresses/resource";
+import { componentsOf } from "@tfwalk/core/graph/components";
+import { cycleError, shortestLoop } from "@tfwalk/core/graph/cycles";
 import { reach } from "@tfwalk/core/graph/digraph";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import type { GraphNode } from "@tfwalk/core/nodes/capabilities";
@@ -42,8 +44,9 @@ export class TargetingTransformer implements StandardTransformer {
     const kept = reach([...needed, ...resultsOf(needed, resources, vertices)], "out");
     const dropped = new Set(vertices.filter((vertex) => !kept.has(vertex)));
     moveFaultsToRoot(draft, dropped);
+    const cycles = cyclesAmong(dropped);
     draft.remove(dropped);
-    return diagnostics;
+    return [...diagnostics, ...cycles];
   }
 }
 
@@ -102,6 +105,14 @@ function moveFaultsToRoot({ faults }: Draft, dropped: ReadonlySet<DraftVertex>):
   const moved = new Set([rootNode, ...dropped].flatMap(({ id }) => faults.get(id) ?? []));
   for (const { id } of dropped) faults.delete(id);
   if (moved.size > 0) faults.set(rootNode.id, [...moved]);
+}
+
+/** For the same reason, a cycle outside the targets is still an error. */
+function cyclesAmong(dropped: ReadonlySet<DraftVertex>): Diagnostic[] {
+  return componentsOf([...dropped]).flatMap((component) => {
+    const loop = component.every((vertex) => dropped.has(vertex)) ? shortestLoop(component) : [];
+    return loop.length > 0 ? cycleError(component, loop) : [];
+  });
 }
 
 function checkMatch(draft: Draft, target: InstanceAddress, resources: readonly Selectable[]): Diagnostic[] {

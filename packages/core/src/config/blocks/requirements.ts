@@ -11,6 +11,7 @@ import { itemsOf } from "./names";
 import { decodeVersion } from "./provider";
 
 const KEYS = ["source", "version", "configuration_aliases"];
+const PLUGIN_PREFIX = /^(terraform|opentofu)-/;
 const INVALID_ENTRY = "Invalid required_providers object";
 
 export function decodeRequirements(block: Block, decoder: Decoder): readonly ProviderRequirement[] {
@@ -53,14 +54,14 @@ function decodeSource({ expression }: Attribute, decoder: Decoder): ProviderSour
   const { value } = evaluate(expression, decoder.constants);
   const reject = (summary: string, range: Range): void => {
     const detail = 'Write it as plain text in the form "[HOST/]NAMESPACE/TYPE", such as "hashicorp/aws".';
-    decoder.error(summary, `${detail} The type takes no "terraform-" prefix.`, range);
+    decoder.error(summary, `${detail} The type takes no "terraform-" or "opentofu-" prefix.`, range);
   };
   if (value.kind !== "string") {
     reject("Invalid source", expression.range);
     return undefined;
   }
   const source = parseProviderSource(value.value);
-  if (source !== undefined && !source.type.startsWith("terraform-")) return source;
+  if (source !== undefined && !PLUGIN_PREFIX.test(source.type)) return source;
   reject(sourceFault(value.value), expression.range);
   return undefined;
 }
@@ -69,7 +70,7 @@ function sourceFault(text: string): string {
   const parts = text.split("/").reverse();
   const [type = "", namespace] = parts;
   if (parts.length > 3 || parts.includes("")) return "Invalid provider source string";
-  if (!isProviderName(type) || type.startsWith("terraform-")) return "Invalid provider type";
+  if (!isProviderName(type) || PLUGIN_PREFIX.test(type)) return "Invalid provider type";
   return isProviderName(namespace ?? "") ? "Invalid provider source hostname" : "Invalid provider namespace";
 }
 
