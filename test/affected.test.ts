@@ -77,9 +77,13 @@ describe.each<[string, [string, Edits, Edits, unknown][]]>([
     ["one behind a link", { ...main(output("a", 'file("data/a.txt")')), "root/data": { link: "../real" }, "real/a.txt": "1" }, { "real/a.txt": "2" }, ["output.a"]],
     ["a new member of a fileset", main(output("a", 'fileset("../docs", "**/*.md")') + output("b", 'fileset("../docs", "*.json")')), { "docs/deep/a.md": "" }, ["output.a"]],
     ["one whose name waits for the walk", main(resource("a", 'for_each = {}\nx = file("${path.module}/../policies/${each.key}.json")')), { "policies/a.json": "" }, ["aws_thing.a"]],
-    ["one whose whole path waits for the walk", main(resource("a", "for_each = {}\nx = file(each.value)")), { "far/away": "" }, ["aws_thing.a"]],
+    ["one whose whole path waits for the walk", main(resource("a", 'for_each = { a = "../far/away" }\nx = file(each.value)')), { "far/away": "" }, ["aws_thing.a"]],
+    ["one whose folder waits for the walk", main(resource("a", 'for_each = {}\nx = file("${each.value}/policy.json")')), { "far/policy.json": "" }, ["aws_thing.a"]],
+    ["one that a sure call and an unsure one may share", main(resource("a", "for_each = {}\nx = file(each.value)") + output("b", 'file("b")')), { "root/b": "" }, ["aws_thing.a", "output.b"]],
+    ["one that another variable file names", { ...main('variable "f" {}\n' + output("a", "file(var.f)")), "root/prod.tfvars": 'f = "../keys/prod"' }, { "keys/prod": "" }, ["output.a", "var.f"]],
     ["one for another value of a variable", main(variable("env", '"dev"') + output("a", 'file(format("../config/%s.yaml", var.env))')), { "config/prod.yaml": "" }, ["output.a"]],
     ["one for another workspace", main('locals { f = "../config/${terraform.workspace}" }\n' + output("a", "file(local.f)")), { "config/prod": "" }, ["local.f", "output.a"]],
+    ["one whose path is a loop of locals", main('locals {\na = "${local.b}/x"\nb = "${local.a}${local.a}"\n}\n' + output("a", "file(local.a)")), { "root/x": "" }, expect.arrayContaining(["output.a"])],
     ["a Lua script", { ...main(requiring("t", "terraform.local/local/testfunctions") + 'provider "t" { lua = file("main.lua") }\n' + output("a", "provider::t::f()")), "root/main.lua": "" }, { "root/main.lua": "while true do end" }, ["output.a", 'provider["terraform.local/local/testfunctions"]']],
     ["a JavaScript library", main(requiring("func", "valentindeaconu/func") + 'provider "func" {\nlibrary { source = "file://${path.module}/../lib.js" }\n}\n' + output("a", "provider::func::f()")), { "lib.js": "for (;;);" }, ["output.a", 'provider["registry.opentofu.org/valentindeaconu/func"]']],
     ["a folder that an argument names", main(resource("a", 'source_dir = "${path.module}/../src"')), { "src/deep/index.py": "" }, ["aws_thing.a"]],
@@ -114,6 +118,13 @@ test.each<[string, Edits, Edits]>([
   ["text that only looks like a path", main(resource("a", 'path = "/"\nurl = "https://example.com/../.."\ncidr = "10.0.0.0/8"')), { "README.md": "" }],
 ])("nothing is affected by %s", async (_, files, edits) => {
   expect(await since(files, edits)).toMatchObject({ affected: false, causes: [], nodes: [], diagnostics: [] });
+});
+
+test("a path of which nothing is known is a gap, once a file outside the modules changes", async () => {
+  const files = main('variable "f" {}\n' + output("a", "file(var.f)"));
+  const gaps = [{ kind: "unknown-path", subject: "main.tf:2" }];
+  expect(await since(files, { "README.md": "" })).toMatchObject({ affected: false, gaps });
+  expect(await since(files, { "root/a": "" })).toMatchObject({ affected: true, gaps: [] });
 });
 
 test("a change that reaches no node still affects the root", async () => {

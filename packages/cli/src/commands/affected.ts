@@ -29,7 +29,7 @@ export const run: Command = async (invocation) => {
     const gaps = findings.gaps.filter(({ kind }) => kind !== "opaque-module");
     // After an error, an answer that names no file would add only a guess.
     const isWorthPrinting = exitStatus(findings) === 0 || causes.some(({ file }) => file !== undefined);
-    if (isWorthPrinting) await stdout.print(sections([lines, gapLines(gaps, true)]));
+    if (isWorthPrinting) await stdout.print(sections([lines, gapLines(gaps, flags.has("full"))]));
     await printDiagnostics(invocation, findings);
   }
   return exitStatus(findings);

@@ -6,7 +6,9 @@ import type { Config, ModuleTree } from "../config/model";
 import { addressTarget, unknownOrigin, type Cause, type Origin, type Target } from "./cause";
 import type { Change } from "./changes";
 import { editsBetween, possibleEdit, type Edit } from "./edits";
-import { attempt, isWithin, LOCK_FILE, realPathOf } from "./paths";
+import { describe, foldersOf, wholeOf, type Folder } from "./folders";
+import { unknownPath, unwatched } from "./gaps";
+import { attempt, isVariableFile, isWithin, LOCK_FILE, realPathOf } from "./paths";
 import type { Piece } from "./pieces";
 import { Readers } from "./readers";
 import type { Survey } from "./survey";
@@ -18,16 +20,17 @@ export interface Origins {
   readonly gaps: readonly Gap[];
 }
 
-/** A module's folder, with each place in the tree where it is called. */
-interface Folder {
-  readonly path: string;
-  readonly trees: readonly ModuleTree[];
-}
+const AUTOMATIC = /^terraform\.tfvars(\.json)?$|\.auto\.tfvars(\.json)?$/;
 
 /** Finds where changes enter a configuration. It needs no graph, so asking about many root modules is cheap. */
 export function findOrigins(config: Config, survey: Survey): Origins {
-  const finder = new OriginFinder(config, survey);
   const folders = foldersOf(config);
+  const readers = new Readers(
+    config,
+    survey.changes,
+    folders.map(({ path }) => path),
+  );
+  const finder = new OriginFinder(config, survey, readers);
   finder.addLoadFailure();
   for (const folder of folders) finder.addEdits(folder);
   finder.addVariableFiles();
@@ -41,7 +44,7 @@ export function findOrigins(config: Config, survey: Survey): Origins {
   return {
     origins: finder.origins,
     linked: finder.linked,
-    gaps: folders.flatMap((it) => unwatched(it, config, survey)),
+    gaps: [...folders.flatMap((folder) => unwatched(folder, config, survey)), ...unknownPath(readers.unbounded)],
   };
 }
 
@@ -54,10 +57,10 @@ class OriginFinder {
   readonly #root: Folder;
   readonly #claimed = new Set<Change>();
 
-  constructor(config: Config, survey: Survey) {
+  constructor(config: Config, survey: Survey, readers: Readers) {
     this.#config = config;
     this.#survey = survey;
-    this.#readers = new Readers(config, survey.changes);
+    this.#readers = readers;
     this.#root = { path: config.directory, trees: [config.root] };
   }
 
@@ -103,11 +106,12 @@ class OriginFinder {
     for (const edit of this.#compareAlone(path)) this.#addEdit(edit, this.#root);
   }
 
-  addReadings({ trees }: Folder): void {
+  addReadings({ path, trees }: Folder): void {
     const { directory, inputs } = this.#config;
-    const [first] = trees;
-    const names = [...(first?.module.filenames ?? []), ...(first === this.#config.root ? inputs.filenames : [])];
-    for (const piece of names.flatMap((name) => this.#survey.reader.now(resolve(directory, name)) ?? [])) {
+    // Any variable file beside the root module may be the one that a deployment gives.
+    const variables = path === directory ? [...inputs.filenames, ...this.#list(path).filter(isVariableFile)] : [];
+    const names = new Set([...(trees[0]?.module.filenames ?? []), ...variables]);
+    for (const piece of [...names].flatMap((name) => this.#survey.reader.now(resolve(directory, name)) ?? [])) {
       this.#addReadingsOf(piece, trees);
     }
   }
@@ -239,33 +243,4 @@ class OriginFinder {
   #list(folder: string): readonly string[] {
     return attempt(() => this.#config.files.list(folder)) ?? [];
   }
-}
-
-const AUTOMATIC = /^terraform\.tfvars(\.json)?$|\.auto\.tfvars(\.json)?$/;
-
-function foldersOf({ modules, directory }: Config): Folder[] {
-  const folders = new Map<string, { path: string; trees: ModuleTree[] }>();
-  for (const tree of modules.values()) {
-    if (tree.opaque !== undefined) continue;
-    const path = resolve(directory, tree.module.directory);
-    const folder = folders.get(path) ?? { path, trees: [] };
-    folder.trees.push(tree);
-    folders.set(path, folder);
-  }
-  return [...folders.values()];
-}
-
-function wholeOf({ trees }: Folder): Target[] {
-  return trees.map(({ path }) => addressTarget(path));
-}
-
-function describe({ trees: [first] }: Folder): string {
-  return first === undefined || first.path === "" ? "the root module" : first.path;
-}
-
-function unwatched({ path, trees }: Folder, { dataDirectory }: Config, { changes, reader }: Survey): Gap[] {
-  const { repository } = changes;
-  if (repository === undefined || isWithin(repository, path) || isWithin(dataDirectory, path)) return [];
-  const detail = `${reader.nameOf(path)} is outside the git repository, so a change there is not seen.`;
-  return [{ kind: "outside-repository", subject: trees[0]?.path ?? "", detail }];
 }

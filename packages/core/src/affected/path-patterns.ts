@@ -8,31 +8,34 @@ import { evaluateStatically } from "../config/static-scope";
 export const ANYTHING = "\0";
 
 const MOST_PATTERNS = 16;
+const LONGEST_PATH = 300;
 const MOST_STEPS = 500;
-
-/**
- * The forms that a path may take in any run. A variable that this run does not set may be set by the one that deploys,
- * and so may the workspace, so neither is taken at its default.
- */
-export function pathPatterns(config: Config, tree: ModuleTree, expression: Expression): readonly string[] {
-  return new PatternFinder(config).patternsOf(expression, tree);
-}
 
 interface Placed {
   readonly expression: Expression;
   readonly tree: ModuleTree;
 }
 
-class PatternFinder {
+/**
+ * Finds the forms that a path may take in any run. A variable that this run does not set may be set by the one that
+ * deploys, and so may the workspace, so neither is taken at its default.
+ */
+export class PathPatterns {
   readonly #config: Config;
-  /** It bounds both the time and the depth, whatever the locals do. */
-  #stepsLeft = MOST_STEPS;
+  readonly #definitions = new Map<ModuleTree, Map<Expression, readonly string[]>>();
+  /** It bounds both the time and the depth of one question, whatever the locals do. */
+  #stepsLeft = 0;
 
   constructor(config: Config) {
     this.#config = config;
   }
 
-  patternsOf(part: TemplatePart, tree: ModuleTree): readonly string[] {
+  of(expression: Expression, tree: ModuleTree): readonly string[] {
+    this.#stepsLeft = MOST_STEPS;
+    return this.#patternsOf(expression, tree);
+  }
+
+  #patternsOf(part: TemplatePart, tree: ModuleTree): readonly string[] {
     if (--this.#stepsLeft < 0) return [ANYTHING];
     switch (part.kind) {
       case "string":
@@ -41,11 +44,11 @@ class PatternFinder {
       case "for-directive":
         return [ANYTHING];
       case "parentheses":
-        return this.patternsOf(part.inner, tree);
+        return this.#patternsOf(part.inner, tree);
       case "template":
         return this.#joined(part.parts, tree);
       case "conditional":
-        return [...this.patternsOf(part.whenTrue, tree), ...this.patternsOf(part.whenFalse, tree)];
+        return [...this.#patternsOf(part.whenTrue, tree), ...this.#patternsOf(part.whenFalse, tree)];
       case "traversal":
         return this.#ofName(part, tree);
       case "call":
@@ -58,12 +61,25 @@ class PatternFinder {
   #ofName(use: Traversal, tree: ModuleTree): readonly string[] {
     if (use.name === "path" && stepName(use, 0) === "cwd") return ["."];
     const definition = use.steps.length === 1 ? definitionOf(use, tree) : undefined;
-    return definition ? this.patternsOf(definition.expression, definition.tree) : [this.#fixedText(use, tree)];
+    return definition ? this.#ofDefinition(definition) : [this.#fixedText(use, tree)];
+  }
+
+  #ofDefinition({ expression, tree }: Placed): readonly string[] {
+    const known = this.#definitions.get(tree) ?? new Map<Expression, readonly string[]>();
+    this.#definitions.set(tree, known);
+    let patterns = known.get(expression);
+    if (patterns === undefined) {
+      const all = [...new Set(this.#patternsOf(expression, tree))];
+      const isModest = all.length <= MOST_PATTERNS && all.every(({ length }) => length <= LONGEST_PATH);
+      patterns = isModest ? all : [ANYTHING];
+      known.set(expression, patterns);
+    }
+    return patterns;
   }
 
   #ofCall(call: CallExpression, tree: ModuleTree): readonly string[] {
     const [first, ...rest] = call.args;
-    if (call.name === "abspath" && first !== undefined) return this.patternsOf(first, tree);
+    if (call.name === "abspath" && first !== undefined) return this.#patternsOf(first, tree);
     const isPlainFormat = call.name === "format" && !call.expandLast && first?.kind === "string";
     if (!isPlainFormat || /%[^sv]/.test(first.value)) return [this.#fixedText(call, tree)];
     const texts = first.value.split(/%[sv]/).map((value) => ({ ...first, value }));
@@ -76,7 +92,7 @@ class PatternFinder {
   #joined(parts: readonly TemplatePart[], tree: ModuleTree): readonly string[] {
     return parts.reduce<readonly string[]>(
       (starts, part) => {
-        const choices = this.patternsOf(part, tree);
+        const choices = this.#patternsOf(part, tree);
         const ends = starts.length * choices.length > MOST_PATTERNS ? [ANYTHING] : choices;
         return starts.flatMap((start) => ends.map((end) => start + end));
       },

@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, resolve } from "node:path";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
 import { isConfigurationFile } from "../config/filenames";
@@ -6,7 +6,7 @@ import type { Config, ModuleTree } from "../config/model";
 import { FileReadScanner } from "../references/file-reads";
 import type { FileCall } from "../references/scan";
 import type { Change, ChangeSet } from "./changes";
-import { ANYTHING, pathPatterns } from "./path-patterns";
+import { ANYTHING, PathPatterns } from "./path-patterns";
 import { pathUsesOf } from "./path-uses";
 import { asFolder, realPathOf } from "./paths";
 import type { Piece } from "./pieces";
@@ -24,16 +24,23 @@ const SEPARATORS = /[\s"'`=;,()<>|&]+/;
 
 /** Finds the changed files that the pieces of one configuration read. */
 export class Readers {
+  /** A call whose path could lead anywhere, where a changed file outside the modules would fit it. */
+  unbounded: Range | undefined;
   readonly #config: Config;
   readonly #changes: ChangeSet;
   readonly #scanner: FileReadScanner;
+  readonly #patterns: PathPatterns;
   readonly #hasData: boolean;
+  readonly #nearby: ReadonlySet<Change>;
   readonly #realPaths = new Map<string, string>();
 
-  constructor(config: Config, changes: ChangeSet) {
+  /** `folders` are those of its modules. */
+  constructor(config: Config, changes: ChangeSet, folders: readonly string[]) {
+    this.#nearby = new Set(folders.flatMap((folder) => changes.inside(folder)));
     this.#config = config;
     this.#changes = changes;
     this.#scanner = new FileReadScanner(config);
+    this.#patterns = new PathPatterns(config);
     this.#hasData = changes.all.some(isData);
   }
 
@@ -49,17 +56,19 @@ export class Readers {
     const { name, call } = fileCall;
     const [path, glob] = call.args;
     const [own, ...nested] = this.#scanner.readsOf(fileCall, tree);
-    const patterns = path === undefined ? [] : pathPatterns(this.#config, tree, path);
+    const patterns = path === undefined ? [] : this.#patterns.of(path, tree);
     // Where nothing but a default is known of the path, the default is a better guess than every file there is.
     const forms = own?.path === undefined ? patterns : [own.path, ...patterns.filter((form) => form !== ANYTHING)];
-    const globs = name === "fileset" && glob !== undefined ? pathPatterns(this.#config, tree, glob) : undefined;
+    const globs = name === "fileset" && glob !== undefined ? this.#patterns.of(glob, tree) : undefined;
     const read = [
       ...forms.flatMap((form) => globs?.map((written) => `${form}/${globPattern(written)}`) ?? form),
       ...nested.map((inner) => (inner.path ?? ANYTHING) + (inner.function === "fileset" ? `/${ANYTHING}` : "")),
     ];
     return read.flatMap((form) => {
       const isCertain = !form.includes(ANYTHING);
-      const changes = isCertain ? this.#at(resolve(this.#config.directory, form)) : this.#fitting(form);
+      const changes = isCertain
+        ? this.#at(resolve(this.#config.directory, form))
+        : (this.#fitting(form) ?? this.#fittingAnywhere(form, call.range));
       const likely = isCertain || name === "fileset" ? changes : changes.filter(isData);
       return likely.map((change) => ({ change, isCertain, range: call.range }));
     });
@@ -68,7 +77,7 @@ export class Readers {
   /** Such as `source_dir = "../src"`, a provisioner's command, or a function library's `source`. */
   #ofText(text: Expression, tree: ModuleTree): Reading[] {
     const { directory } = this.#config;
-    const words = pathPatterns(this.#config, tree, text).flatMap((pattern) => {
+    const words = this.#patterns.of(text, tree).flatMap((pattern) => {
       return [...new Set([pattern, ...pattern.split(SEPARATORS)])].flatMap(relativePathIn);
     });
     return words.flatMap((word) => {
@@ -80,7 +89,7 @@ export class Readers {
         const path = resolve(start, word);
         const isWhole = !word.includes(ANYTHING);
         const named = isWhole ? this.#at(path) : [];
-        const fitting = this.#fitting(isWhole ? asFolder(path) + ANYTHING : `${start}/${word}`);
+        const fitting = this.#fitting(isWhole ? asFolder(path) + ANYTHING : `${start}/${word}`) ?? [];
         return [...named, ...fitting]
           .filter(isData)
           .map((change) => ({ change, isCertain: named.includes(change), range: text.range }));
@@ -92,12 +101,23 @@ export class Readers {
     return [...new Set([path, this.#realPath(path)].flatMap((form) => this.#changes.covering(form)))];
   }
 
-  /** Only the known start and end of the pattern are compared, which errs towards a match. */
-  #fitting(pattern: string): Change[] {
+  /**
+   * To count every file would make each change affect most root modules of a real repository. A path that leaves the
+   * modules is nearly always written out somewhere, and is found there.
+   */
+  #fittingAnywhere(pattern: string, range: Range): Change[] {
+    const end = knownEnd(pattern);
+    const fitting = this.#changes.all.filter(({ path }) => path.endsWith(end));
+    if (end !== "" && pattern.endsWith(`/${end}`)) return fitting.filter(({ path }) => basename(path) === end);
+    if (fitting.some((change) => isData(change) && !this.#nearby.has(change))) this.unbounded ??= range;
+    return fitting.filter((change) => this.#nearby.has(change));
+  }
+
+  /** Compares only the known start and end, which errs towards a match. Undefined where no folder bounds the path. */
+  #fitting(pattern: string): Change[] | undefined {
     const [start = "", ...rest] = pattern.split(ANYTHING);
-    const end = (rest.at(-1) ?? "").split("/").at(-1) ?? "";
-    const isAnywhere = start === "" || start.startsWith("~") || rest.some((part) => /(^|\/)\.\.(\/|$)/.test(part));
-    if (isAnywhere) return this.#changes.all.filter(({ path }) => path.endsWith(end));
+    if (start === "" || start.startsWith("~") || rest.some((part) => /(^|\/)\.\.(\/|$)/.test(part))) return undefined;
+    const end = knownEnd(pattern);
     // The extra letter keeps a final slash or dot from being resolved away.
     const prefix = resolve(this.#config.directory, `${start}x`);
     const folder = dirname(prefix);
@@ -119,6 +139,10 @@ function isData({ path }: Change): boolean {
   return !isConfigurationFile(path);
 }
 
+function knownEnd(pattern: string): string {
+  return pattern.slice(Math.max(pattern.lastIndexOf(ANYTHING), pattern.lastIndexOf("/")) + 1);
+}
+
 function globPattern(glob: string): string {
   return glob.replace(/[*?[{\\](.*[*?\]}])?/s, ANYTHING);
 }
@@ -128,6 +152,6 @@ function relativePathIn(word: string): string[] {
   const path = word.replace(/^file:\/\//, "").replace(/^\0\/(?=\.\.)/, "");
   const [start = ""] = path.split(ANYTHING);
   const isForeign = /^[a-z][a-z\d+.-]+:/i.test(path) || (isAbsolute(path) && path === word);
-  const looksLikePath = start === path ? /[./]/.test(path) : start.includes("/") || start.includes(sep);
+  const looksLikePath = start === path ? /[./]/.test(path) : start.includes("/");
   return looksLikePath && !isForeign && !path.includes("\n") ? [globPattern(path)] : [];
 }

@@ -1,16 +1,19 @@
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { error, isError, warning, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { formatPlace } from "@tfwalk/hcl/diagnostics/range";
 import { compareText } from "@tfwalk/hcl/values/text";
 import { isConfigurationFile } from "../config/filenames";
 import { loadConfig, type LoadOptions } from "../config/load";
 import type { Config } from "../config/model";
+import { ParseCache } from "../config/parse-cache";
 import { folderOnDisk } from "../config/root-folder";
 import { resolveLimits } from "../limits";
 import { unknownOrigin, type Cause } from "./cause";
+import { foldersOf } from "./folders";
 import { findOrigins } from "./origins";
 import { PieceReader } from "./piece-reader";
 import { findCandidates, type Candidate } from "./roots";
+import { SharedSyntax } from "./shared-syntax";
 import { startSurvey, UNLISTED, type ChangeOptions, type Survey } from "./survey";
 
 export type AffectedRootsOptions = ChangeOptions & Omit<LoadOptions, "directory" | "files">;
@@ -46,13 +49,17 @@ export async function affectedRoots(directory: string, options: AffectedRootsOpt
   const { candidates, diagnostics: ofSearch } = findCandidates(top, reader);
 
   const examined: Examined[] = [];
+  const syntax = new ParseCache();
   const called = new Set<string>();
   const isRoot = ({ keepsState, realPath }: Candidate): boolean => keepsState || !called.has(realPath);
   // A folder that is named only by modules that no root reaches, as in a loop of calls, gets its turn last.
   for (const candidate of candidates.toSorted((left, right) => Number(left.isCalled) - Number(right.isCalled))) {
     if (!isRoot(candidate)) continue;
-    const config = await loadConfig({ ...loading, directory: candidate.path });
-    for (const path of calledFolders(config)) called.add(path);
+    const config = await loadConfig(
+      { ...loading, directory: candidate.path },
+      new SharedSyntax(syntax, candidate.realPath),
+    );
+    for (const { path } of foldersOf(config)) if (path !== config.directory) called.add(path);
     examined.push({ ...examine(config, reader.nameOf(candidate.path), survey), candidate });
   }
 
@@ -70,7 +77,7 @@ export async function affectedRoots(directory: string, options: AffectedRootsOpt
       ...roots.flatMap(({ diagnostics }) => diagnostics),
       ...removed.map(removalWarning),
     ],
-    gaps: roots.flatMap(({ gaps }) => gaps),
+    gaps: [...new Map(roots.flatMap(({ gaps }) => gaps).map((gap) => [gap.subject + gap.detail, gap])).values()],
   };
 }
 
@@ -86,11 +93,6 @@ function examine(config: Config, directory: string, survey: Survey | undefined):
       return warning("Root module does not load", `Any change counts for ${directory}. ${summary}${place}: ${detail}`);
     });
   return { directory, causes, diagnostics, gaps };
-}
-
-function calledFolders({ modules, directory }: Config): string[] {
-  const loaded = [...modules.values()].filter(({ opaque }) => opaque === undefined);
-  return loaded.map(({ module }) => resolve(directory, module.directory)).filter((path) => path !== directory);
 }
 
 function emptiedFolders(top: string, candidates: readonly Candidate[], { changes, reader }: Survey): string[] {
