@@ -79,6 +79,23 @@ describe.each(Object.entries(additions))("with %s, a secret is absent from", (_,
   });
 });
 
+test.each([
+  ["a literal in sensitive()", { "main.tf": `locals {\n a = [sensitive("${SECRET}"), var.k]\n}\nvariable "k" {}` }],
+  [
+    "a default on one line of JSON",
+    {
+      "main.tf.json": JSON.stringify({
+        variable: { k: { sensitive: true, default: SECRET } },
+        locals: { a: "${var.k}" },
+      }),
+    },
+  ],
+])("why masks %s", async (_, files) => {
+  const { stdout } = await runOn(files, ["why", "local.a", "var.k"]);
+  expect(stdout).toContain("•••");
+  expect(stdout).not.toContain(SECRET);
+});
+
 test("a secret shows where it is asked for", async () => {
   const results = [];
   const hooks = { afterCall: ({ result }) => void results.push(result.value) };

@@ -25,7 +25,7 @@ export const run: Command = async (invocation) => {
   const findings = gather(flags, built, isWhole ? viewed : {});
   if (format === "json" || (isWhole && exitStatus(viewed) === 0)) {
     const renderer = await graphFormats.get(format)?.();
-    await stdout.write(renderer?.render(viewed.graph, findings, { config, allEdges }) ?? []);
+    await stdout.write(renderer?.render(viewed.graph, findings, { allEdges }) ?? []);
   }
   if (format !== "json") await printDiagnostics(invocation, findings);
   return exitStatus(findings);

@@ -4,12 +4,9 @@ import { labelOf } from "../render/graph/drawing";
 import { place } from "../render/text/layout";
 import type { Findings } from "../session/findings";
 import type { EdgeData, ReasonData, VertexData, ViewerData } from "./data";
-import type { Excerpts } from "./excerpt";
+import { excerptOf } from "./excerpt";
 
-export function collectGraph(
-  graph: DependencyGraph,
-  excerpts: Excerpts,
-): Pick<ViewerData, "vertices" | "edges" | "reasons"> {
+export function collectGraph(graph: DependencyGraph): Pick<ViewerData, "vertices" | "edges" | "reasons"> {
   const vertices: VertexData[] = [];
   const numbers = new Map<string, number>();
   const relays = relaysOf(graph);
@@ -26,7 +23,7 @@ export function collectGraph(
   const reasonNumbers = new Map<string, number>();
   const numberOf = (reason: EdgeReason): number => {
     const key = JSON.stringify([reason.kind, reason.function, reason.note, reason.range]);
-    const number = reasonNumbers.get(key) ?? reasons.push(reasonData(reason, excerpts)) - 1;
+    const number = reasonNumbers.get(key) ?? reasons.push(reasonData(reason)) - 1;
     reasonNumbers.set(key, number);
     return number;
   };
@@ -75,13 +72,13 @@ function vertexData(id: string, attributes: VertexAttributes, localName: string 
   };
 }
 
-function reasonData({ kind, function: called, note, range }: EdgeReason, excerpts: Excerpts): ReasonData {
+function reasonData({ kind, function: called, note, range }: EdgeReason): ReasonData {
   return {
     kind,
     function: called && printable(called),
     note: note && printable(note),
     place: range && printable(place(range)),
-    excerpt: range && excerpts.of(range),
+    excerpt: range && excerptOf(range),
   };
 }
 

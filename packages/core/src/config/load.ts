@@ -10,6 +10,7 @@ import { loadTree } from "./modules/tree";
 import { ParseCache } from "./parse-cache";
 import { emptyModule, readModule } from "./read-module";
 import { folderInMemory, folderOnDisk, listRoot, noConfiguration, type RootFolder } from "./root-folder";
+import { concealSecrets } from "./secret-ranges";
 import { chooseWorkspace } from "./workspace";
 
 export interface LoadOptions {
@@ -86,6 +87,7 @@ function loadFrom(origin: Origin): Config {
     gaps: [...tree.gaps, ...gaps],
   };
   origins.set(config, origin);
+  concealSecrets(config, cache.sources());
   return config;
 }
 

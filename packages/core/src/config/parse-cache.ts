@@ -44,6 +44,10 @@ export class ParseCache {
     return file;
   }
 
+  sources(): SourceFile[] {
+    return [...this.#files.values()].flatMap(({ body }) => body?.range.source ?? []);
+  }
+
   without(changed: Pick<ReadonlySet<string>, "has">): ParseCache {
     return new ParseCache([...this.#files].filter(([path]) => !changed.has(path)));
   }

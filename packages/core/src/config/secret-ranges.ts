@@ -1,10 +1,23 @@
-import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import type { Range, SourceFile } from "@tfwalk/hcl/diagnostics/range";
+import { lazy } from "@tfwalk/hcl/lazy";
 import { walk, type Syntax } from "@tfwalk/hcl/syntax/walk";
 import type { Condition, Config, Module } from "./model";
 import { isSecret } from "./secrets";
 
-/** What must be masked where the source of an edge is quoted. It goes by syntax, and follows no value through a local. */
-export function secretRanges({ modules }: Config): Range[] {
+const CREDENTIALS_IN_URL = /:\/\/[^/]*@|[?&](?!ref=|depth=)\w+=/;
+
+/** Has these files mask their secrets wherever one of their lines is quoted. */
+export function concealSecrets(config: Config, sources: readonly SourceFile[]): void {
+  const bySource = lazy(() => {
+    const groups = new Map(sources.map((source): [SourceFile, Range[]] => [source, []]));
+    for (const range of secretRanges(config)) groups.get(range.source)?.push(range);
+    return groups;
+  });
+  for (const source of sources) source.conceal(() => bySource().get(source) ?? []);
+}
+
+/** It goes by syntax, and follows no value through a local. */
+function secretRanges({ modules }: Config): Range[] {
   const secrets = new Set<Syntax>();
   for (const { module, caller } of modules.values()) {
     for (const [name, argument] of caller?.call.arguments ?? []) {
@@ -18,7 +31,8 @@ export function secretRanges({ modules }: Config): Range[] {
     // An edge may point at a variable's header, but never into its default. Only on one line do the two meet.
     for (const variable of module.variables.values()) {
       const { extent } = variable;
-      if (isSecret(variable) && extent.start.line === extent.end.line) ranges.push(extent);
+      if (isSecret(variable) && variable.default !== undefined && extent.start.line === extent.end.line)
+        ranges.push(extent);
     }
   }
   for (const secret of secrets) {
@@ -35,8 +49,7 @@ function* secretsIn(module: Module): Iterable<Syntax> {
   for (const variable of module.variables.values()) {
     if (isSecret(variable)) yield* variable.validations.map(({ condition }) => condition);
   }
-  // An address may hold credentials.
-  for (const { source } of module.moduleCalls.values()) if (source.range.text.includes("://")) yield source;
+  for (const { source } of module.moduleCalls.values()) if (CREDENTIALS_IN_URL.test(source.range.text)) yield source;
   for (const output of module.outputs.values()) if (output.sensitive || output.ephemeral) yield output.expression;
   for (const syntax of valuesIn(module)) if (syntax !== undefined) yield* sensitiveCalls(syntax);
 }

@@ -82,7 +82,8 @@ function explain<T>({ from, to, reasons }: Link<T>): string[] {
 
 /** One line of a JSON file can hold the whole configuration, secrets included, so there only the range is shown. */
 function quoteSource(range: Range): string {
-  const line = range.source.lineText(range.start.line).trim();
-  const fits = line.length <= QUOTED_CHARACTERS && !range.filename.endsWith(".json");
-  return `${formatPlace(range)}: ${fits ? line : range.text.slice(0, QUOTED_CHARACTERS).replace(/\r?\n[^]*/, "")}`;
+  const { lineText, start, startOffset, endOffset } = range;
+  const fits = lineText.trim().length <= QUOTED_CHARACTERS && !range.filename.endsWith(".json");
+  const end = start.column - 1 + Math.min(endOffset - startOffset, QUOTED_CHARACTERS);
+  return `${formatPlace(range)}: ${fits ? lineText.trim() : lineText.slice(start.column - 1, end)}`;
 }

@@ -9,6 +9,8 @@ export class SourceFile {
   readonly filename: string;
   readonly text: string;
   #lineStarts: number[] | undefined;
+  #findSecrets: (() => readonly Range[]) | undefined;
+  #shownText: string | undefined;
 
   constructor(filename: string, text: string) {
     this.filename = filename;
@@ -27,10 +29,17 @@ export class SourceFile {
     return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
   }
 
-  /** One line, without its ending. */
+  /** One line as it may be shown: without its ending, and with each character of a secret masked. */
   lineText(line: number): string {
     const starts = this.#findLineStarts();
-    return this.text.slice(starts[line - 1] ?? this.text.length, starts[line]).replace(/\r?\n$/, "");
+    this.#shownText ??= masked(this.text, this.#findSecrets?.() ?? []);
+    return this.#shownText.slice(starts[line - 1] ?? this.text.length, starts[line]).replace(/\r?\n$/, "");
+  }
+
+  /** `findSecrets` is called only if a line is shown. */
+  conceal(findSecrets: () => readonly Range[]): void {
+    this.#findSecrets = findSecrets;
+    this.#shownText = undefined;
   }
 
   #findLineStarts(): number[] {
@@ -78,7 +87,7 @@ export class Range {
     return this.#source.text.slice(this.startOffset, this.endOffset);
   }
 
-  /** The whole line on which the range starts, without its ending. */
+  /** The whole line on which the range starts, without its ending. Each character of a sensitive literal is a `•`. */
   get lineText(): string {
     return this.#source.lineText(this.start.line);
   }
@@ -91,6 +100,15 @@ export class Range {
   toJSON(): { filename: string; start: Position; end: Position } {
     return { filename: this.filename, start: this.start, end: this.end };
   }
+}
+
+function masked(text: string, secrets: readonly Range[]): string {
+  let shown = "";
+  for (const { startOffset, endOffset } of secrets.toSorted((a, b) => a.startOffset - b.startOffset)) {
+    shown += text.slice(shown.length, startOffset);
+    shown += text.slice(shown.length, endOffset).replace(/[^\r\n]/g, "•");
+  }
+  return shown + text.slice(shown.length);
 }
 
 export function formatPlace(range: Range): string {

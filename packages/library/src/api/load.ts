@@ -1,9 +1,7 @@
 import { loadConfig, reloadConfig, type LoadOptions } from "@tfwalk/core/config/load";
 import type { Config as Model } from "@tfwalk/core/config/model";
 import { filenamesOf } from "@tfwalk/core/symbols/folders";
-import { secretRanges } from "@tfwalk/core/config/secret-ranges";
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
-import type { Range } from "@tfwalk/hcl/diagnostics/range";
 
 export type { LoadOptions };
 
@@ -20,11 +18,6 @@ export interface Config {
    * written, and no other file is parsed again.
    */
   withFiles(changes: Readonly<Record<string, string | null>>): Promise<Config>;
-  /**
-   * What to mask when quoting the source of an edge: the literals that go straight into `sensitive()` or into a
-   * sensitive or ephemeral variable or output, such a variable's block if it is one line, and modules' URLs.
-   */
-  secretRanges(): readonly Range[];
 }
 
 const models = new WeakMap<Config, Model>();
@@ -53,14 +46,7 @@ function publish(model: Model): Config {
     ]),
   ];
   const withFiles: Config["withFiles"] = async (changes) => publish(await reloadConfig(model, changes));
-  const config = Object.freeze({
-    directory,
-    filenames,
-    diagnostics,
-    gaps,
-    withFiles,
-    secretRanges: () => secretRanges(model),
-  });
+  const config = Object.freeze({ directory, filenames, diagnostics, gaps, withFiles });
   models.set(config, model);
   return config;
 }

@@ -1,11 +1,11 @@
-import type { Config, DependencyGraph } from "@tfwalk/library/index";
+import type { DependencyGraph } from "@tfwalk/library/index";
 import type { Findings } from "../../session/findings";
 
 /** Gives the text of a graph in pieces, escaped in the way of its format. */
 export type GraphRenderer = (
   graph: DependencyGraph,
   findings: Findings,
-  origin: { readonly config: Config; readonly allEdges: boolean },
+  options: { readonly allEdges: boolean },
 ) => Iterable<string>;
 
 /** The values of `graph --format`. A new one is a row here and a file that exports `render`. */

@@ -2,7 +2,6 @@ import { createHash } from "node:crypto";
 import { script, style } from "virtual:viewer";
 import { collectFindings, collectGraph } from "../../viewer/collect";
 import type { ViewerData } from "../../viewer/data";
-import { Excerpts } from "../../viewer/excerpt";
 import type { GraphRenderer } from "./formats";
 
 /** Only the page's own script and style run, nothing is fetched, and no string can become markup. */
@@ -15,9 +14,8 @@ const POLICY = [
   "require-trusted-types-for 'script'",
 ].join("; ");
 
-export const render: GraphRenderer = (graph, findings, { config, allEdges }) => {
-  const excerpts = new Excerpts(config.secretRanges());
-  const data: ViewerData = { ...collectGraph(graph, excerpts), ...collectFindings(graph, findings), allEdges };
+export const render: GraphRenderer = (graph, findings, { allEdges }) => {
+  const data: ViewerData = { ...collectGraph(graph), ...collectFindings(graph, findings), allEdges };
   return [
     '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n',
     `<meta http-equiv="Content-Security-Policy" content="${POLICY}">\n`,

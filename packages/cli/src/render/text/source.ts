@@ -25,7 +25,7 @@ export function sourceLines(range: Range, margin: string, marker: Style): Line[]
 }
 
 function display(text: string): string {
-  return printable(text.replaceAll("\t", "  ").replace(/^\ufeff/, ""));
+  return printable(text.replaceAll("\t", "  ").replace(/•+/g, "•••"));
 }
 
 /** The columns that a terminal gives to `text`: none for an accent, and two for an ideograph or an emoji. */
