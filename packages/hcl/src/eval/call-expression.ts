@@ -17,8 +17,10 @@ import { resolveVariable } from "./variables";
 const CALL_STEPS = 3;
 
 export function evaluateCall(call: CallExpression, run: Run): Value {
-  if (call.name === "try" || call.name === "core::try") return evaluateTry(call, run);
-  if (call.name === "can" || call.name === "core::can") return evaluateCan(call, run);
+  if (run.scope.forbidsCalls !== true) {
+    if (call.name === "try" || call.name === "core::try") return evaluateTry(call, run);
+    if (call.name === "can" || call.name === "core::can") return evaluateCan(call, run);
+  }
   const fn = run.scope.findFunction(call);
   if ("severity" in fn) return run.report(fn);
 

@@ -24,6 +24,8 @@ export interface Resolution {
 /** Gives names their meaning. The evaluator binds `for` variables itself, and asks here for all else. */
 export interface Scope {
   readonly environment: Environment;
+  /** Sends `try` and `can` to `findFunction` too, so that it can refuse them. */
+  readonly forbidsCalls?: boolean;
   resolve(traversal: Traversal): Resolution | Diagnostic;
   findFunction(call: CallExpression): HclFunction | Diagnostic;
 }

@@ -48,7 +48,12 @@ const coalesce = defineFunction({
     for (const value of values) {
       if (value.kind === "unknown") return unknownResult(type, values);
       if (value.kind === "null" || (value.kind === "string" && value.value === "" && type.kind === "string")) continue;
-      return convert(value, type);
+      try {
+        return convert(value, type);
+      } catch (failure) {
+        // OpenTofu passes over an argument that does not convert.
+        if (!(failure instanceof ValueError)) throw failure;
+      }
     }
     throw new ValueError("every argument is null or an empty string; end with a fallback that is neither");
   },

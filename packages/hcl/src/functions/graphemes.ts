@@ -1,7 +1,7 @@
 import { lazy } from "../lazy";
 
 // Below U+0300, only CR LF makes one character of two code units.
-const MAY_CLUSTER = /[\r\u0300-\uffff]/;
+const MAY_CLUSTER = /[\u0300-\uffff\r]/;
 
 // Intl.Segmenter copies its whole input for each segment, so it only ever sees this much.
 const WINDOW = 128;

@@ -177,11 +177,16 @@ function convertElements(
   if (!measureType(type.element).hasDynamic) return { element: withoutOptional(type.element), parts };
   if (parts.length === 0) return { element: withoutOptional(type.element), parts };
 
-  const common = commonElement(
-    parts.map((part) => part.type),
-    type.kind,
-  );
-  const unified = common && withOneType(convertAll(parts, common));
+  const toCommon = (mixed: readonly Value[]): readonly Value[] | undefined => {
+    const common = commonElement(
+      mixed.map((part) => part.type),
+      type.kind,
+    );
+    return common && convertAll(mixed, common);
+  };
+  const nearer = toCommon(parts);
+  // Beside an empty collection of `any`, the first round settles only the kind, and a second the element type.
+  const unified = withOneType(nearer) ?? (nearer && type.kind !== "set" ? withOneType(toCommon(nearer)) : undefined);
   if (unified !== undefined) return unified;
   if (!hasOfflineType(owner)) throw new ValueError(`all elements of a ${type.kind} must have the same type`);
   const element = withoutOptional(type.element);
@@ -189,7 +194,8 @@ function convertElements(
 }
 
 /** Parts whose type is not decided take that of the others. Undefined if the others differ. */
-function withOneType(parts: readonly Value[]): Elements | undefined {
+function withOneType(parts: readonly Value[] | undefined): Elements | undefined {
+  if (parts === undefined) return undefined;
   const decided = parts.map((part) => part.type).filter((type) => type.kind !== "dynamic");
   const element = decided[0] ?? dynamicType;
   if (!decided.every((type) => typesEqual(type, element))) return undefined;

@@ -88,6 +88,7 @@ function decodeTfvars(content: Value, { files, directory, limits }: ProviderCont
   const scope: Scope = {
     environment: { files, directory, limits, homeDirectory: undefined, reportGap: () => undefined },
     resolve: ({ range }) => error("Variables not allowed", "Write the value out.", range),
+    forbidsCalls: true,
     findFunction: ({ range }) => error("Function calls not allowed", "Write the value out.", range),
   };
   const budget = new Budget(limits);

@@ -15,6 +15,7 @@ export function constantScope(environment: Environment): Scope {
     environment,
     resolve: ({ range }) =>
       error("Variables not allowed", "Only a constant can stand here. If this is text, put it in quotes.", range),
+    forbidsCalls: true,
     findFunction: ({ range }) =>
       error("Function calls not allowed", "Only a constant can stand here. Write the result out.", range),
   };
