@@ -21,6 +21,7 @@ const env = {
   ),
   PATH: [join(shared, "node_modules/.bin"), process.env.PATH, join(checkout, "node_modules/.bin")].join(delimiter),
   NO_COLOR: "1",
+  CHECKPOINT_DISABLE: "1",
   npm_config_prefer_offline: "true",
   npm_config_audit: "false",
   npm_config_fund: "false",

@@ -19,7 +19,8 @@ export const pagePaths = ["README.md", "CONTRIBUTING.md"].concat(
 
 export function readPage(path: string) {
   const text = readFileSync(join(checkout, path), "utf8");
-  const tokens = new MarkdownIt().parse(text, {});
+  // A fence inside a comment is hidden from readers, and counts like any other.
+  const tokens = new MarkdownIt().parse(text.replace(/^(<!--|-->)$/gm, ""), {});
   const blocks = tokens
     .filter(({ type }) => type === "fence")
     .map(({ info, content, map }): Block => {
