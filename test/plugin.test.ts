@@ -5,6 +5,7 @@ import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, writeFil
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { PLATFORM } from "@tfwalk/providers/plugin/layout";
+import { MAGIC_COOKIE } from "@tfwalk/providers/plugin/wire/transport";
 import { cleanEnv, cliPath, runCli, temporaryFolder } from "./support/cli";
 import { copyOfFixture, requiring } from "./support/plugins";
 
@@ -186,6 +187,19 @@ describe("failures", () => {
     expect(await once(child, "exit")).toEqual(signal === "SIGINT" ? [1, null] : [null, signal]);
     await until(() => leftovers().length === 0);
     expect(leftovers()).toEqual([]);
+  });
+
+  test("a served plugin ends once its parent is gone", async () => {
+    const cwd = temporaryFolder({ "preload.js": "setInterval(() => {}, 1000);" });
+    const sockets = temporaryFolder();
+    const env = { ...cleanEnv, TMPDIR: sockets, TF_PLUGIN_MAGIC_COOKIE: MAGIC_COOKIE };
+    const script = '"$0" --require ./preload.js "$1" provider serve & echo $! > pid; wait';
+    const parent = spawn("sh", ["-c", script, process.execPath, cliPath], { cwd, env });
+    expect(String(await once(parent.stdout, "data"))).toMatch(/^1\|6\|unix\|.+\|grpc\|\n$/);
+    const pid = readFileSync(join(cwd, "pid"), "utf8").trim();
+    parent.kill("SIGKILL");
+    await until(() => !isRunning(pid));
+    expect([isRunning(pid), readdirSync(sockets)]).toEqual([false, []]);
   });
 });
 

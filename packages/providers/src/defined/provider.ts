@@ -79,7 +79,7 @@ function providerFunction(
   const rest = parameters.find(({ variadic }) => variadic);
   const finish = (result: unknown): CallResult => ({
     kind: "value",
-    value: fitResult(valueFromData(result, context.limits), returns),
+    value: fitResult(valueFromData(result, context.limits), returns, "return"),
   });
   return {
     description,

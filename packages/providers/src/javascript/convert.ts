@@ -19,16 +19,17 @@ export function toScriptJson(value: Value, toFloat: (number: Numeric) => number)
 
 /** A script's result as the type that its function declares. */
 export function fromScriptJson(json: string, type: Type, limits: Limits): Value {
-  return fitResult(valueFromData(JSON.parse(json), limits), type);
+  return fitResult(valueFromData(JSON.parse(json), limits), type, "@returns");
 }
 
-export function fitResult(value: Value, type: Type): Value {
+/** `declaration` is what the message calls the type, as its author wrote it. */
+export function fitResult(value: Value, type: Type, declaration: string): Value {
   try {
     rejectLooseFit(value, type);
     return convert(value, type);
   } catch (error) {
     if (!(error instanceof ValueError)) throw error;
-    throw new ValueError(`the result does not fit the function's return type: ${error.message}`);
+    throw new ValueError(`the result does not fit the function's ${declaration} type: ${error.message}`);
   }
 }
 
