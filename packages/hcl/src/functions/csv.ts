@@ -3,23 +3,19 @@ import { lazy } from "../lazy";
 import { quote } from "../values/quote";
 import { compareText, normalise } from "../values/text";
 import { dynamicType, objectType, stringType } from "../values/type";
-import { listValue, objectValue, PART_SIZE, stringValue } from "../values/value";
+import { listValue, objectValue, stringValue } from "../values/value";
 import { defineFunction, parameter, type CallContext, type HclFunction } from "./define";
+import { payForParts } from "./parse-cost";
 
 const csvParse = lazy(() => require("csv-parse/sync") as typeof import("csv-parse/sync"));
 
 function parseRows(text: string, context: CallContext): string[][] {
   const { parse, CsvError } = csvParse();
-  let size = 0;
-  function counted(row: string[]): string[] {
-    context.reserve((size += (row.length + 1) * PART_SIZE));
-    return row;
-  }
+  payForParts(text, ",\n", context);
   try {
     return parse(text.replace(/\r(\n|$)/g, "$1"), {
       record_delimiter: "\n",
       skip_empty_lines: true,
-      on_record: counted,
     });
   } catch (failure) {
     throw failure instanceof CsvError ? new ValueError(`the CSV is malformed. ${failure.message}`) : failure;

@@ -46,7 +46,8 @@ test.each([
   [`yamldecode(file("deep.yaml"))`, "nesting"],
   [`jsondecode(file("deep.json"))`, "nesting"],
   [`base64gunzip(filebase64("zeros.gz"))`, "value-size"],
-  [`csvdecode(replace(format("%20000s", ""), " ", "a\\n"))`, "value-size"],
+  [`csvdecode(replace(format("%20000s", ""), " ", "a\\n"))`, "steps"],
+  [`jsondecode("[\${replace(format("%20000s", ""), " ", "1,")}1]")`, "steps"],
   [`fileset("loop", "**")`, "steps"],
   [`fileset(".", replace(format("%40s", ""), " ", "{a,b}"))`, "steps"],
 ])("%s is refused at the %s limit, even inside try", (source, limit) => {

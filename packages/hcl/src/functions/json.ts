@@ -6,6 +6,7 @@ import { valueFromJson, valueToJson } from "../values/json";
 import { boolType, dynamicType, numberType, stringType, type Type } from "../values/type";
 import { unknownValue, type Value } from "../values/value";
 import { defineFunction, parameter, type HclFunction } from "./define";
+import { payForParts } from "./parse-cost";
 
 const jsonencode = defineFunction({
   description: "Writes a value as JSON.",
@@ -29,7 +30,10 @@ const jsondecode = defineFunction({
   parameters: [parameter("text", stringType)],
   returns: ([text]) => typeFromPrefix(text?.kind === "unknown" ? (text.refinements.prefix ?? "") : ""),
   mayReturnNull: true,
-  run: (text, { environment }) => decode(text, environment.limits),
+  run(text, context) {
+    payForParts(text, ",:[{", context);
+    return decode(text, context.environment.limits);
+  },
 });
 
 function typeFromPrefix(prefix: string): Type {

@@ -3,11 +3,12 @@ import { ValueError } from "../diagnostics/failure";
 import { SourceFile } from "../diagnostics/range";
 import { limitExceeded } from "../limits";
 import type { CallContext } from "./define";
+import { payForParts } from "./parse-cost";
 import { yaml, yamlTokens } from "./yaml-lexer";
 
 const FORBIDDEN_CHARACTER = /[^\t\n -~\xa0-\ufffd]/;
-/** The library spends about this long, and a few hundred bytes, on each token. */
-const STEPS_PER_TOKEN = 8;
+/** Bounds a text that has many tokens and few separators. */
+const STEPS_PER_TOKEN = 5;
 /** The library's objections to what OpenTofu accepts. */
 const TOLERATED = /^Comments must be separated|^Invalid escape sequence \\'$/;
 
@@ -20,6 +21,7 @@ export function malformedYaml(text: string, offset: number, cause: string): Valu
 export function parseYaml(text: string, context: CallContext): ParsedNode | null {
   const forbidden = text.search(FORBIDDEN_CHARACTER);
   if (forbidden >= 0) throw malformedYaml(text, forbidden, "a control character needs an escape in double quotes");
+  payForParts(text, ",:\n", context);
   const composer = new (yaml().Composer)({
     schema: "failsafe",
     uniqueKeys: false,
