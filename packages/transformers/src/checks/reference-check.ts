@@ -1,4 +1,5 @@
 import type { Reference } from "@tfwalk/core/addresses/reference";
+import { traversalsIn } from "@tfwalk/core/config/blocks/names";
 import type { ModuleTree } from "@tfwalk/core/config/model";
 import type { Draft } from "@tfwalk/core/graph/draft";
 import { isReferencer, type GraphNodeReferencer } from "@tfwalk/core/nodes/capabilities";
@@ -29,6 +30,7 @@ class ReferenceChecker {
   readonly #draft: Draft;
   /** The calls of one module share its ranges, and through this, one diagnostic for each mistake. */
   readonly #reported = new Map<Range, Diagnostic>();
+  readonly #guarded = new Map<ConfigNode, ReadonlySet<Range>>();
   #suggestions = 0;
   readonly #suggest: Suggest = (name, candidates, prefix) =>
     this.#suggestions++ < SUGGESTIONS ? didYouMean(name, candidates, prefix) : "";
@@ -78,11 +80,17 @@ class ReferenceChecker {
     if (subject.kind !== "module-output") return;
     const child = tree.children.get(subject.module);
     if (child === undefined || child.opaque !== undefined || child.module.outputs.has(subject.name)) return;
-    if (range !== undefined && node instanceof ConfigNode && isGuarded(node, range)) return;
+    if (range !== undefined && node instanceof ConfigNode && this.#isGuarded(node, range)) return;
     const near = this.#suggest(subject.name, child.module.outputs.keys());
     this.#draft.doubts.push(
       warning("Unsupported attribute", `module.${subject.module} has no output "${subject.name}".${near}`, range),
     );
+  }
+
+  #isGuarded(node: ConfigNode, range: Range): boolean {
+    const guarded = this.#guarded.get(node) ?? guardedIn(node);
+    this.#guarded.set(node, guarded);
+    return guarded.has(range);
   }
 }
 
@@ -93,17 +101,18 @@ function dynamicContents(syntax: Site["syntax"]): Range[] {
   );
 }
 
-function isGuarded(node: ConfigNode, range: Range): boolean {
-  const guards: Range[] = [];
+/** The references that stand inside `try` or `can`. */
+function guardedIn(node: ConfigNode): ReadonlySet<Range> {
+  const guarded = new Set<Range>();
   for (const { syntax } of node.sites()) {
     visitUses(syntax, {
       traversal: () => undefined,
-      call: ({ name, range }) => {
-        if (/^(core::)?(try|can)$/.test(name)) guards.push(range);
+      call: (call) => {
+        if (/^(core::)?(try|can)$/.test(call.name)) for (const { range } of traversalsIn(call)) guarded.add(range);
       },
     });
   }
-  return isWithin(range, guards);
+  return guarded;
 }
 
 function isWithin({ source, startOffset }: Range, others: readonly Range[]): boolean {

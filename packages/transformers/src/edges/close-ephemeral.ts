@@ -1,9 +1,10 @@
-import { reach } from "@tfwalk/core/graph/digraph";
+import { Digraph, reach } from "@tfwalk/core/graph/digraph";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import { isReferencer } from "@tfwalk/core/nodes/capabilities";
 import { CloseNode } from "@tfwalk/core/nodes/close";
 import { ProviderNode } from "@tfwalk/core/nodes/provider";
 import { ResourceNode } from "@tfwalk/core/nodes/resource";
+import { contract } from "@tfwalk/core/queries/contract";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { StandardTransformer } from "../standard";
 
@@ -11,12 +12,7 @@ export class CloseEphemeralTransformer implements StandardTransformer {
   readonly name = "CloseEphemeralTransformer";
 
   transform(draft: Draft): readonly Diagnostic[] {
-    const resources = draft.graph.vertices.filter(
-      ({ value }) => value instanceof ResourceNode && value.kind === "ephemeral",
-    );
-    // All are found first, so that no search has to cross the closing vertices.
-    const closings = resources.map((resource) => ({ resource, readers: lastReaders(resource) }));
-    for (const { resource, readers } of closings) {
+    for (const { resource, readers } of lastReaders(draft.graph.vertices.filter(isEphemeral))) {
       const { range } = resource.value;
       const close = draft.addVertex(new CloseNode(resource.value));
       const afterUse = { kind: "close", range, note: "An ephemeral resource stays open for all that depend on it." };
@@ -31,12 +27,29 @@ export class CloseEphemeralTransformer implements StandardTransformer {
 }
 
 /**
- * Waiting for these is waiting for every vertex that can read the resource, with far fewer edges. No provider is left
- * out, since a direct edge decides what its own (close) waits for.
+ * For each resource, readers such that waiting for them is waiting for all that can read it, with far fewer edges.
+ * The searches run on a graph of those alone, or each would cross the same long chains.
  */
-function lastReaders(resource: DraftVertex): DraftVertex[] {
-  const reads = ({ value }: DraftVertex): boolean => isReferencer(value);
-  return [...reach([resource], "in")].filter(
-    (vertex) => vertex.value instanceof ProviderNode || (reads(vertex) && !vertex.in.some(({ from }) => reads(from))),
-  );
+function lastReaders(resources: readonly DraftVertex[]): { resource: DraftVertex; readers: DraftVertex[] }[] {
+  const above = new Digraph<DraftVertex>();
+  const copies = new Map([...reach(resources, "in")].map((vertex) => [vertex, above.add(vertex.id, vertex)]));
+  for (const [vertex, copy] of copies) {
+    for (const { from, reasons } of vertex.in) above.link(copies.get(from) ?? copy, copy, reasons);
+  }
+  const kept = above.vertices.filter(({ value }) => isEphemeral(value) || isLastReader(value));
+  return contract(above, new Set(kept))
+    .vertices.filter(({ value }) => isEphemeral(value))
+    .map((start) => ({
+      resource: start.value,
+      readers: [...reach([start], "in")].map(({ value }) => value).filter(isLastReader),
+    }));
+}
+
+function isEphemeral({ value }: DraftVertex): boolean {
+  return value instanceof ResourceNode && value.kind === "ephemeral";
+}
+
+/** Every provider counts, since a direct edge decides what its own (close) waits for. */
+function isLastReader({ value, in: users }: DraftVertex): boolean {
+  return value instanceof ProviderNode || (isReferencer(value) && !users.some(({ from }) => isReferencer(from.value)));
 }

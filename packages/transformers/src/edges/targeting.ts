@@ -37,7 +37,8 @@ export class TargetingTransformer implements StandardTransformer {
     if (targets.length + excludes.length === 0) return [];
     const { vertices } = draft.graph;
     const resources = vertices.flatMap(selectable);
-    const diagnostics = [...targets, ...excludes].flatMap((address) => checkMatch(draft, address, resources));
+    const declared = new Set([...draft.config.modules.keys(), ...resources.map(({ address }) => address)]);
+    const diagnostics = [...targets, ...excludes].flatMap((address) => checkMatch(draft, address, declared));
 
     const chosen = targets.length > 0 ? targeted(resources, targets) : notExcluded(resources, excludes);
     const needed = reach(chosen, "out");
@@ -59,17 +60,18 @@ function selectable(vertex: DraftVertex): Selectable[] {
 }
 
 function targeted(resources: readonly Selectable[], targets: readonly InstanceAddress[]): DraftVertex[] {
-  const scopes = targets.map(withoutKeys);
+  const scopes = new Set(targets.map(withoutKeys));
+  const entered = new Set([...scopes].flatMap(prefixesOf));
   const isTargeted = ({ address, opaque }: Selectable): boolean =>
-    scopes.some((scope) => holds(scope, address) || (opaque && holds(address, scope)));
+    isWithin(scopes, address) || (opaque && entered.has(address));
   return resources.filter(isTargeted).map(({ vertex }) => vertex);
 }
 
 /** Excluding one instance keeps its resource for the others, but still drops all that wait for the resource. */
 function notExcluded(resources: readonly Selectable[], excludes: readonly InstanceAddress[]): DraftVertex[] {
   const within = (addresses: readonly InstanceAddress[]): DraftVertex[] => {
-    const scopes = addresses.map(withoutKeys);
-    return resources.filter(({ address }) => scopes.some((scope) => holds(scope, address))).map(({ vertex }) => vertex);
+    const scopes = new Set(addresses.map(withoutKeys));
+    return resources.filter(({ address }) => isWithin(scopes, address)).map(({ vertex }) => vertex);
   };
   const whole = within(excludes.filter((address) => formatInstance(address) === withoutKeys(address)));
   const dependents = within(excludes).flatMap((vertex) => vertex.in.map(({ from }) => from));
@@ -115,16 +117,16 @@ function cyclesAmong(dropped: ReadonlySet<DraftVertex>): Diagnostic[] {
   });
 }
 
-function checkMatch(draft: Draft, target: InstanceAddress, resources: readonly Selectable[]): Diagnostic[] {
+function checkMatch(draft: Draft, target: InstanceAddress, declared: ReadonlySet<string>): Diagnostic[] {
   const [subject, scope] = [formatInstance(target), withoutKeys(target)];
-  if (draft.config.modules.has(scope) || resources.some(({ address }) => address === scope)) return [];
-  const around = resources.find(({ address, opaque }) => opaque && holds(address, scope));
+  if (declared.has(scope)) return [];
+  const around = prefixesOf(scope).find((path) => draft.config.modules.get(path)?.opaque !== undefined);
   if (around !== undefined) {
-    const detail = `${subject} lies inside ${around.address}, whose files are not available, so that module is kept whole.`;
+    const detail = `${subject} lies inside ${around}, whose files are not available, so that module is kept whole.`;
     draft.gaps.push({ kind: "opaque-target", subject, detail });
     return [];
   }
-  const near = didYouMean(scope, [...draft.config.modules.keys(), ...resources.map(({ address }) => address)]);
+  const near = didYouMean(scope, declared);
   return [warning("Address matches nothing", `The configuration has no ${scope}.${near}`)];
 }
 
@@ -133,6 +135,11 @@ function withoutKeys({ module, resource }: InstanceAddress): string {
   return resource === undefined ? path : inModule(path, formatResource(resource));
 }
 
-function holds(scope: string, address: string): boolean {
-  return address.startsWith(scope) && (address.length === scope.length || address[scope.length] === ".");
+function isWithin(scopes: ReadonlySet<string>, address: string): boolean {
+  return prefixesOf(address).some((prefix) => scopes.has(prefix));
+}
+
+/** The address up to each of its dots, and whole. */
+function prefixesOf(address: string): string[] {
+  return Array.from(address.matchAll(/\.|$/g), ({ index }) => address.slice(0, index));
 }

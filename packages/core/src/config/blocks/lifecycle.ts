@@ -68,7 +68,9 @@ export function decodeLifecycle(block: Block | undefined, address: ResourceAddre
 
 function isConstant(expression: Expression): boolean {
   let uses = 0;
-  const count = (): void => void uses++;
+  const count = (): void => {
+    uses++;
+  };
   visitUses(expression, { traversal: count, call: count });
   return uses === 0;
 }
