@@ -19,7 +19,7 @@ export interface NodeContext {
 
 /** Runs a node that is not tfwalk's own. What it throws is its own failure, and no bug of the walk. */
 export async function executeCustomNode(
-  node: GraphNodeExecutable<NodeContext>,
+  node: GraphNodeExecutable,
   config: Config,
   parts: WalkParts,
   showSensitive: boolean,
