@@ -55,7 +55,7 @@ test.each(["SIGINT", "SIGTERM"] as const)("%s aborts a plan, which still prints 
     `module.exports = require(${JSON.stringify(join(cliPath, "../provider.js"))}).defineProvider({
       functions: {
         wait: {
-          parameters: [],
+          parameters: {},
           returns: "string",
           run: () => new Promise(() => { console.error("waiting"); setTimeout(() => {}, 1000); }),
         },
