@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadConfig } from "@tfwalk/core/config/load";
+import { wavesOf } from "@tfwalk/core/graph/waves";
 import { ProviderNode } from "@tfwalk/core/nodes/provider";
 import { Walk } from "@tfwalk/core/walk/walk";
 import { load, plan } from "@tfwalk/library/index";
@@ -139,8 +140,22 @@ describe("a provider's life", () => {
     };
     const start = async () => (events.push("started"), { kind: "started", provider });
     const findSupplier = () => ({ runtime: "test", embedded: true, start });
-    const walk = await Walk.run({ config, built, findSupplier, calls: built.tracker.calls, keepOpen: false }, options);
-    return { walk, events, node: [...built.nodes.values()].find((node) => node instanceof ProviderNode) };
+    const walk = await Walk.run(
+      {
+        config,
+        built,
+        waves: wavesOf(built.graph.vertices).waves,
+        findSupplier,
+        calls: built.tracker.calls,
+        keepOpen: false,
+      },
+      options,
+    );
+    return {
+      walk,
+      events,
+      node: built.graph.vertices.map(({ value }) => value).find((node) => node instanceof ProviderNode),
+    };
   }
 
   test("starts once and ends once, and a second initialisation is an error", async () => {

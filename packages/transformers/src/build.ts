@@ -1,8 +1,6 @@
 import type { Config } from "@tfwalk/core/config/model";
 import type { BuiltGraph } from "@tfwalk/core/graph/built";
 import { Draft } from "@tfwalk/core/graph/draft";
-import { publish } from "@tfwalk/core/graph/publish";
-import type { GraphNode } from "@tfwalk/core/nodes/capabilities";
 import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
 import { standardPipeline } from "./pipeline";
 import { runPipeline, type ChooseTransformers } from "./run";
@@ -18,8 +16,7 @@ export interface BuildOptions {
   readonly exclude?: readonly string[] | undefined;
 }
 
-/** With `reduce`, the graph has no edge that a longer path implies. */
-export function build(config: Config, options: BuildOptions = {}, reduce = false): BuiltGraph {
+export function build(config: Config, options: BuildOptions = {}): BuiltGraph {
   const draft = new Draft(config);
   const { selection, diagnostics: invalid } = parseSelection(options.target ?? [], options.exclude ?? []);
   const tooLarge = checkVertexLimit(config);
@@ -27,11 +24,19 @@ export function build(config: Config, options: BuildOptions = {}, reduce = false
 
   const remains = (id: string): boolean => draft.graph.get(id) !== undefined;
   const assumedEdges = draft.assumedEdges.filter(({ from, to }) => remains(from) && remains(to));
-  const { graph, diagnostics: cycles } = publish(draft.graph, assumedEdges, reduce);
-  const nodes = new Map<string, GraphNode>();
-  for (const { id, value } of draft.graph.vertices) nodes.set(id, value);
 
-  const { tracker, resourceProviders, faults, latentFaults, doubts, gaps } = draft;
-  const diagnostics = [...invalid, ...distinct(reported), ...cycles];
-  return { graph, nodes, tracker, resourceProviders, ...selection, faults, latentFaults, doubts, diagnostics, gaps };
+  const { graph, tracker, resourceProviders, faults, latentFaults, doubts, gaps } = draft;
+  const diagnostics = [...invalid, ...distinct(reported)];
+  return {
+    graph,
+    assumedEdges,
+    tracker,
+    resourceProviders,
+    ...selection,
+    faults,
+    latentFaults,
+    doubts,
+    diagnostics,
+    gaps,
+  };
 }

@@ -35,6 +35,21 @@ export function parseFunctionName(text: string): FunctionName | undefined {
     : { kind: "provider", provider: first, alias: second, name: third };
 }
 
+/** One object for each name, so that a function's supplier can be remembered by identity. */
+const functionNames = new Map<string, FunctionName | undefined>();
+const REMEMBERED_NAMES = 10_000;
+
+/** `parseFunctionName`, remembered. */
+export function functionNamed(text: string): FunctionName | undefined {
+  let name = functionNames.get(text);
+  if (name === undefined) {
+    if (functionNames.size >= REMEMBERED_NAMES) functionNames.clear();
+    name = parseFunctionName(text);
+    functionNames.set(text, name);
+  }
+  return name;
+}
+
 export function formatFunctionName(name: FunctionName): string {
   switch (name.kind) {
     case "core":

@@ -46,7 +46,7 @@ export function spread(origins: readonly Origin[], now: BuiltGraph, before: Buil
     const { id, kind, address, module } = node;
     const isListed = !node.bookkeeping || isOpaqueModule(node);
     if (isListed && !affected.has(address)) {
-      affected.set(address, { id, kind, address, module, removed: !now.nodes.has(id), cause, via });
+      affected.set(address, { id, kind, address, module, removed: now.graph.get(id) === undefined, cause, via });
     }
     const next = { cause, via: affected.has(address) ? address : via };
     for (const dependent of graph.dependentsOf(node)) if (!arrivals.has(dependent)) arrivals.set(dependent, next);
@@ -62,13 +62,11 @@ class MergedGraph {
   readonly #opaque: GraphNode[] = [];
 
   constructor(versions: readonly BuiltGraph[]) {
-    for (const { nodes } of versions) for (const node of nodes.values()) this.#add(node);
-    for (const { graph, nodes } of versions) {
-      graph.forEachEdge((_key, _edge, from, to) => {
-        this.#connect(from, to);
-      });
-      for (const { from, to } of graph.getAttribute("assumedEdges")) this.#connect(from, to);
-      for (const node of nodes.values()) this.#connectStaticUses(node);
+    for (const { graph } of versions) for (const { value } of graph.vertices) this.#add(value);
+    for (const { graph, assumedEdges } of versions) {
+      for (const { out } of graph.vertices) for (const { from, to } of out) this.#connect(from.id, to.id);
+      for (const { from, to } of assumedEdges) this.#connect(from, to);
+      for (const { value } of graph.vertices) this.#connectStaticUses(value);
     }
   }
 

@@ -3,13 +3,15 @@ import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { InstanceAddress } from "../addresses/instance";
 import type { GraphNode } from "../nodes/capabilities";
 import type { ResourceNode } from "../nodes/resource";
+import type { Digraph } from "./digraph";
 import type { ProviderBinding, ProviderFunctionTracker } from "./function-tracker";
-import type { DependencyGraph } from "./graph";
+import type { Edge } from "./graph";
 
-/** All that building leaves for the walk. Callers of the library see only the graph. */
+/** All that building leaves. The walk runs on it as it is, and callers of the library get what `publish` makes of it. */
 export interface BuiltGraph {
-  readonly graph: DependencyGraph;
-  readonly nodes: ReadonlyMap<string, GraphNode>;
+  /** It may have cycles. */
+  readonly graph: Digraph<GraphNode>;
+  readonly assumedEdges: readonly Edge[];
   readonly tracker: ProviderFunctionTracker;
   readonly resourceProviders: ReadonlyMap<ResourceNode, ProviderBinding>;
   readonly targets: readonly InstanceAddress[];
@@ -23,7 +25,7 @@ export interface BuiltGraph {
   readonly latentFaults: ReadonlyMap<Range, Diagnostic>;
   /** Warnings of what fails only if it is evaluated. A plan leaves them out, since it finds out. */
   readonly doubts: readonly Diagnostic[];
-  /** Without those of loading, and without the faults. After an error here, such as a cycle, there is no walk. */
+  /** Without those of loading, the faults and the cycles. After an error here, there is no walk. */
   readonly diagnostics: readonly Diagnostic[];
   readonly gaps: readonly Gap[];
 }

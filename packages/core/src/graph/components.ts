@@ -12,13 +12,13 @@ interface Visit<T> {
 /** The strongly connected components, each after all that it waits for. Tarjan's algorithm, with no recursion: O(V + E). */
 export function componentsOf<T>(vertices: readonly Vertex<T>[]): Vertex<T>[][] {
   const components: Vertex<T>[][] = [];
-  const visits = new Map<Vertex<T>, Visit<T>>();
+  const visits = new Array<Visit<T> | undefined>(vertices.length);
   const unplaced: Visit<T>[] = [];
   const path: Visit<T>[] = [];
 
   const enter = (vertex: Vertex<T>): void => {
     const visit = { vertex, place: unplaced.length, low: unplaced.length, nextLink: 0 };
-    visits.set(vertex, visit);
+    visits[vertex.index] = visit;
     unplaced.push(visit);
     path.push(visit);
   };
@@ -36,10 +36,10 @@ export function componentsOf<T>(vertices: readonly Vertex<T>[]): Vertex<T>[][] {
   };
 
   for (const start of vertices) {
-    if (!visits.has(start)) enter(start);
+    if (visits[start.index] === undefined) enter(start);
     for (let visit = path[0]; visit !== undefined; visit = path[path.length - 1]) {
       const link = visit.vertex.out[visit.nextLink++];
-      const earlier = link && visits.get(link.to);
+      const earlier = link && visits[link.to.index];
       if (link === undefined) leave(visit);
       else if (earlier === undefined) enter(link.to);
       else visit.low = Math.min(visit.low, earlier.low);

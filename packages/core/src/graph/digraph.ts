@@ -3,6 +3,8 @@ import type { EdgeReason } from "./graph";
 export interface Vertex<T> {
   readonly id: string;
   readonly value: T;
+  /** Its place in `vertices`, so that an algorithm can keep its notes in an array. */
+  index: number;
   /** To what it waits for. */
   out: Link<T>[];
   /** From what waits for it. */
@@ -34,7 +36,7 @@ export class Digraph<T> {
   }
 
   add(id: string, value: T): Vertex<T> {
-    const vertex: Vertex<T> = { id, value, out: [], in: [], byTarget: undefined };
+    const vertex: Vertex<T> = { id, value, index: this.#vertices.length, out: [], in: [], byTarget: undefined };
     this.#byId.set(id, vertex);
     this.#vertices.push(vertex);
     return vertex;
@@ -70,12 +72,16 @@ export class Digraph<T> {
       vertex.byTarget = undefined;
     }
     this.#vertices = this.#vertices.filter((vertex) => !removed.has(vertex));
+    this.#vertices.forEach((vertex, index) => (vertex.index = index));
   }
 }
 
 function findLink<T>(from: Vertex<T>, to: Vertex<T>): Link<T> | undefined {
   if (to.in.length === 0) return undefined;
-  if (from.out.length <= SEARCHABLE_DEGREE) return from.out.find((link) => link.to === to);
+  if (from.out.length <= SEARCHABLE_DEGREE) {
+    for (const link of from.out) if (link.to === to) return link;
+    return undefined;
+  }
   from.byTarget ??= new Map(from.out.map((link) => [link.to, link]));
   return from.byTarget.get(to);
 }

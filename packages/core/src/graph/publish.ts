@@ -1,21 +1,23 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
-import { DirectedGraph } from "graphology";
-import { forEachNodeInTopologicalOrder } from "graphology-dag/topological-sort";
+import { lazy } from "@tfwalk/hcl/lazy";
 import type { GraphNode } from "../nodes/capabilities";
 import { ProviderNode } from "../nodes/provider";
-import { componentsOf } from "./components";
-import { cycleError, shortestLoop } from "./cycles";
-import type { Digraph, Vertex } from "./digraph";
+import type { BuiltGraph } from "./built";
+import type { Vertex } from "./digraph";
 import type { DependencyGraph, Edge, VertexAttributes } from "./graph";
 import { impliedLinks } from "./reduce";
+import { wavesOf } from "./waves";
+
+const graphology = lazy(() => require("graphology") as typeof import("graphology"));
+const sorting = lazy(
+  () => require("graphology-dag/topological-sort") as typeof import("graphology-dag/topological-sort"),
+);
 
 /** Turns a finished draft into the graph that callers get, with its waves, and with an error for each cycle. */
 export function publish(
-  draft: Digraph<GraphNode>,
-  assumedEdges: readonly Edge[],
+  { graph: { vertices }, assumedEdges }: BuiltGraph,
   reduce: boolean,
 ): { graph: DependencyGraph; diagnostics: Diagnostic[] } {
-  const { vertices } = draft;
   const omitted = reduce ? impliedLinks(vertices) : undefined;
   const graph = emptyGraph(assumedEdges);
   for (const { id, value } of vertices) graph.addNode(id, attributesOf(value));
@@ -29,7 +31,7 @@ export function publish(
 }
 
 export function emptyGraph(assumedEdges: readonly Edge[]): DependencyGraph {
-  const graph: DependencyGraph = new DirectedGraph();
+  const graph: DependencyGraph = new (graphology().DirectedGraph)();
   graph.replaceAttributes({ assumedEdges });
   return graph;
 }
@@ -48,6 +50,7 @@ interface Unnumbered {
 /** False where a cycle leaves the graph with no order. */
 function numberAcyclicWaves(graph: DependencyGraph): boolean {
   const dependentsFirst: string[] = [];
+  const { forEachNodeInTopologicalOrder } = sorting();
   try {
     forEachNodeInTopologicalOrder(graph, (id) => void dependentsFirst.push(id));
   } catch {
@@ -70,18 +73,8 @@ function numberAcyclicWaves(graph: DependencyGraph): boolean {
 
 /** Marks a shortest loop of each cycle, and gives the members of each one wave. */
 function reportCycles(graph: DependencyGraph, vertices: readonly Vertex<GraphNode>[]): Diagnostic[] {
-  const diagnostics: Diagnostic[] = [];
-  const waves = new Map<Vertex<GraphNode>, number>();
-  for (const component of componentsOf(vertices)) {
-    const links = component.flatMap(({ out }) => out);
-    const wave = 1 + links.reduce((highest, { to }) => Math.max(highest, waves.get(to) ?? 0), 0);
-    for (const vertex of component) {
-      waves.set(vertex, wave);
-      graph.setNodeAttribute(vertex.id, "wave", wave);
-    }
-    const loop = shortestLoop(component);
-    for (const { from, to } of loop) graph.setEdgeAttribute(from.id, to.id, "cycle", true);
-    if (loop.length > 0) diagnostics.push(cycleError(component, loop));
-  }
-  return diagnostics;
+  const { waves, cycles } = wavesOf(vertices);
+  for (const { id, index } of vertices) graph.setNodeAttribute(id, "wave", waves[index] ?? 1);
+  for (const { loop } of cycles) for (const { from, to } of loop) graph.setEdgeAttribute(from.id, to.id, "cycle", true);
+  return cycles.map(({ diagnostic }) => diagnostic);
 }

@@ -22,18 +22,18 @@ class Unit {
  * link, spends equally on the two, and stops when either runs dry, so it pays for the smaller neighbourhood only.
  */
 export function impliedLinks<T>(vertices: readonly Vertex<T>[]): Set<Link<T>> {
-  const units = new Map<Vertex<T>, Unit>();
+  const units = new Array<Unit | undefined>(vertices.length);
   const implied = new Set<Link<T>>();
   const search = new PathSearch();
   // A unit's search needs only the units below it, and those come first.
   for (const members of componentsOf(vertices)) {
     const unit = new Unit();
-    for (const member of members) units.set(member, unit);
-    for (const member of members) for (const { to } of member.out) attach(unit, units.get(to));
+    for (const member of members) units[member.index] = unit;
+    for (const member of members) for (const { to } of member.out) attach(unit, units[to.index]);
     if (unit.below.length < 2) continue;
     search.markImplied(unit);
     for (const member of members) {
-      for (const link of member.out) if (units.get(link.to)?.impliedFor === unit) implied.add(link);
+      for (const link of member.out) if (units[link.to.index]?.impliedFor === unit) implied.add(link);
     }
   }
   return implied;

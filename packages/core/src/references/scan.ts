@@ -2,7 +2,7 @@ import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Attribute, Block, Body, CallExpression, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
 import { visitUses } from "@tfwalk/hcl/syntax/visit";
-import { parseFunctionName, type FunctionName } from "../addresses/function";
+import { functionNamed } from "../addresses/function";
 import type { Reference, Referenceable } from "../addresses/reference";
 import type { ModuleTree } from "../config/model";
 import { subjectOf } from "./subject";
@@ -43,21 +43,8 @@ const NO_USES: Uses = { references: NONE, malformed: NONE, fileCalls: NONE };
 /** The calls of one module share its syntax, which is therefore scanned once. */
 const scanned = new WeakMap<Site["syntax"], Uses>();
 
-/** One object for each name, so that a function's supplier can be remembered by identity. */
-const functionNames = new Map<string, FunctionName | undefined>();
-const REMEMBERED_NAMES = 10_000;
-
-function functionNamed(text: string): FunctionName | undefined {
-  let name = functionNames.get(text);
-  if (name === undefined) {
-    if (functionNames.size >= REMEMBERED_NAMES) functionNames.clear();
-    name = parseFunctionName(text);
-    functionNames.set(text, name);
-  }
-  return name;
-}
-
 export function usesAt(sites: readonly Site[], own: ModuleTree): Uses {
+  if (sites.length <= 1) return sites[0] === undefined ? NO_USES : usesAtSite(sites[0], own);
   const all = sites.map((site) => usesAtSite(site, own)).filter((uses) => uses !== NO_USES);
   if (all.length <= 1) return all[0] ?? NO_USES;
   return {

@@ -29,6 +29,7 @@ export class Checks {
   }
 
   test(conditions: readonly Condition[], scope: InstanceScope, object: CheckedObject): readonly Diagnostic[] {
+    if (conditions.length === 0) return [];
     return conditions.flatMap((condition) => this.#testOne(condition, scope, object));
   }
 

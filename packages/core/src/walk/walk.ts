@@ -2,6 +2,7 @@ import { hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
 import { compareAddresses } from "../addresses/order";
 import type { TrackedCall } from "../graph/function-tracker";
+import type { GraphNode } from "../nodes/capabilities";
 import { CloseNode } from "../nodes/close";
 import { ConfigNode } from "../nodes/config-node";
 import { assembleWalk, type WalkParts, type WalkSetup } from "./assemble";
@@ -100,17 +101,22 @@ export class Walk {
   }
 
   async #visitAll(): Promise<void> {
-    const { graph } = this.#setup.built;
+    const { built, waves } = this.#setup;
+    const { vertices } = built.graph;
     const { hooks, cancellation, parallelism } = this.parts;
-    await cancellation.until(Promise.resolve(hooks.run("beforeWalk", () => ({ steps: graph.order }))));
-    this.#walked = await walkGraph(graph, { hooks, cancellation, parallelism, execute: (id) => this.#execute(id) });
+    await cancellation.until(Promise.resolve(hooks.run("beforeWalk", () => ({ steps: vertices.length }))));
+    this.#walked = await walkGraph(vertices, waves, {
+      hooks,
+      cancellation,
+      parallelism,
+      execute: (node) => this.#execute(node),
+    });
   }
 
-  #execute(id: string): readonly Diagnostic[] | Promise<readonly Diagnostic[]> {
+  #execute(node: GraphNode): readonly Diagnostic[] | Promise<readonly Diagnostic[]> {
     const { config, built } = this.#setup;
-    const node = built.nodes.get(id);
-    const faults = built.faults.get(id);
-    if (faults !== undefined || node === undefined || !isExecutable(node)) return faults ?? [];
+    const faults = built.faults.get(node.id);
+    if (faults !== undefined || !isExecutable(node)) return faults ?? [];
     if (node instanceof ConfigNode || node instanceof CloseNode) return node.execute(this.parts);
     return executeCustomNode(node, config, this.parts, this.#showSensitive);
   }

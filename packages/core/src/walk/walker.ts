@@ -1,6 +1,7 @@
 import { hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import pLimit from "p-limit";
-import type { DependencyGraph } from "../graph/graph";
+import type { Vertex } from "../graph/digraph";
+import type { GraphNode } from "../nodes/capabilities";
 import type { Cancellation } from "./cancellation";
 import type { HookRunner } from "./hook-runner";
 import type { NodeEvent } from "./hooks";
@@ -11,7 +12,7 @@ export interface WalkerOptions {
   readonly parallelism: number;
   readonly cancellation: Cancellation;
   readonly hooks: HookRunner;
-  execute(id: string): readonly Diagnostic[] | Promise<readonly Diagnostic[]>;
+  execute(node: GraphNode): readonly Diagnostic[] | Promise<readonly Diagnostic[]>;
 }
 
 export interface Walked {
@@ -21,73 +22,69 @@ export interface Walked {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-interface Vertex {
+interface Task {
+  readonly vertex: Vertex<GraphNode>;
   readonly step: { -readonly [Key in keyof Step]: Step[Key] };
-  readonly dependents: Vertex[];
   unfinished: number;
   blocked: boolean;
   diagnostics: readonly Diagnostic[];
 }
 
 /** Runs each vertex of an acyclic graph after its dependencies. A vertex takes a slot only once it is ready. */
-export async function walkGraph(graph: DependencyGraph, options: WalkerOptions): Promise<Walked> {
-  const vertices = indexVertices(graph);
-  await options.cancellation.until(runAll(vertices, options));
-  vertices.sort(({ step: a }, { step: b }) => a.wave - b.wave || (a.id < b.id ? -1 : 1));
+export async function walkGraph(
+  vertices: readonly Vertex<GraphNode>[],
+  waves: Uint32Array,
+  options: WalkerOptions,
+): Promise<Walked> {
+  const tasks = vertices.map((vertex) => taskFor(vertex, waves[vertex.index] ?? 1));
+  await options.cancellation.until(runAll(tasks, options));
+  const ordered = tasks.toSorted(({ step: a }, { step: b }) => a.wave - b.wave || (a.id < b.id ? -1 : 1));
   return {
-    steps: vertices.map(({ step }) => step),
-    diagnostics: vertices.flatMap(({ diagnostics }) => diagnostics),
+    steps: ordered.map(({ step }) => step),
+    diagnostics: ordered.filter(({ diagnostics }) => diagnostics.length > 0).flatMap(({ diagnostics }) => diagnostics),
   };
 }
 
 const NONE: readonly Diagnostic[] = [];
 
-function indexVertices(graph: DependencyGraph): Vertex[] {
-  const vertices = new Map<string, Vertex>();
-  graph.forEachNode((id, { kind, address, module, bookkeeping, wave }) => {
-    const step = { id, kind, address, module, bookkeeping, wave, status: "cancelled" as const };
-    vertices.set(id, { step, dependents: [], unfinished: 0, blocked: false, diagnostics: NONE });
-  });
-  graph.forEachEdge((_edge, _attributes, from, to) => {
-    const dependent = vertices.get(from);
-    if (dependent === undefined) return;
-    dependent.unfinished++;
-    vertices.get(to)?.dependents.push(dependent);
-  });
-  return [...vertices.values()];
+function taskFor(vertex: Vertex<GraphNode>, wave: number): Task {
+  const { id, kind, address, module, bookkeeping = false } = vertex.value;
+  const step = { id, kind, address, module, bookkeeping, wave, status: "cancelled" as const };
+  return { vertex, step, unfinished: vertex.out.length, blocked: false, diagnostics: NONE };
 }
 
-function runAll(vertices: readonly Vertex[], options: WalkerOptions): Promise<void> {
+function runAll(tasks: readonly Task[], options: WalkerOptions): Promise<void> {
   const limit = pLimit(options.parallelism);
-  let left = vertices.length;
+  let left = tasks.length;
   return new Promise((resolve, reject) => {
-    const run = async (vertex: Vertex): Promise<void> => {
-      await visit(vertex, options);
+    const run = async (task: Task): Promise<void> => {
+      await visit(task, options);
       if (options.cancellation.isStopped()) return;
-      for (const dependent of vertex.dependents) {
-        if (vertex.step.status !== "done") dependent.blocked = true;
+      for (const { from } of task.vertex.in) {
+        const dependent = tasks[from.index] as Task;
+        if (task.step.status !== "done") dependent.blocked = true;
         if (--dependent.unfinished === 0) start(dependent);
       }
       if (--left === 0) resolve();
     };
-    const start = (vertex: Vertex): void => {
-      limit(run, vertex).catch(reject);
+    const start = (task: Task): void => {
+      limit(run, task).catch(reject);
     };
     if (left === 0) resolve();
-    for (const vertex of vertices) if (vertex.unfinished === 0) start(vertex);
+    for (const task of tasks) if (task.unfinished === 0) start(task);
   });
 }
 
-async function visit(vertex: Vertex, options: WalkerOptions): Promise<void> {
+async function visit(task: Task, options: WalkerOptions): Promise<void> {
   const { cancellation, hooks } = options;
   let status: StepStatus = "skipped";
   let diagnostics = NONE;
-  if (!vertex.blocked) {
-    const before = hooks.run("beforeNode", () => eventOf(vertex.step));
+  if (!task.blocked) {
+    const before = hooks.run("beforeNode", () => eventOf(task.step));
     if (before !== undefined) await before;
     if (cancellation.isStopped()) return;
     try {
-      diagnostics = await options.execute(vertex.step.id);
+      diagnostics = await options.execute(task.vertex.value);
     } catch (thrown) {
       if (!(thrown instanceof Interrupted)) throw thrown;
     }
@@ -95,9 +92,9 @@ async function visit(vertex: Vertex, options: WalkerOptions): Promise<void> {
   }
   // After a stop the result is already made, and frozen.
   if (cancellation.isStopped()) return;
-  vertex.step.status = status;
-  vertex.diagnostics = diagnostics;
-  const after = hooks.run("afterNode", () => ({ ...vertex.step, diagnostics }));
+  task.step.status = status;
+  task.diagnostics = diagnostics;
+  const after = hooks.run("afterNode", () => ({ ...task.step, diagnostics }));
   if (after !== undefined) await after;
 }
 

@@ -19,7 +19,7 @@ function textDigest(digest: Digest): HclFunction {
     description: describeDigest(digest, "a string"),
     parameters: [parameter("text", stringType)],
     returns: stringType,
-    run: (text) => digestOf(digest, [text]),
+    run: (text) => nodeCrypto().hash(digest.algorithm, text, digest.encoding),
   });
 }
 

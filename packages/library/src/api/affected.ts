@@ -5,6 +5,7 @@ import type { AffectedNode } from "@tfwalk/core/affected/spread";
 import type { ChangeOptions, Survey } from "@tfwalk/core/affected/survey";
 import { reloadConfig } from "@tfwalk/core/config/load";
 import type { Config as Model } from "@tfwalk/core/config/model";
+import { wavesOf } from "@tfwalk/core/graph/waves";
 import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { build, type BuildOptions } from "@tfwalk/transformers/build";
 import { modelOf, type Config } from "./load";
@@ -42,6 +43,7 @@ export async function affected(config: Config, options: AffectedOptions): Promis
       : { origins: [unknownOrigin(UNLISTED)], linked: new Map(), gaps: [] };
 
   const built = build(model, options);
+  const ofGraph = [...built.diagnostics, ...wavesOf(built.graph.vertices).cycles.map(({ diagnostic }) => diagnostic)];
   const earlier = survey && (await earlierConfig(model, survey, found));
   const nodes = spread(found.origins, built, earlier && build(earlier, options));
   const outputs = nodes.filter(({ kind, module }) => kind === "output" && module === "");
@@ -50,7 +52,7 @@ export async function affected(config: Config, options: AffectedOptions): Promis
     causes: found.origins.map(({ cause }) => cause),
     nodes,
     outputs: outputs.map(({ address }) => address.slice("output.".length)).sort(),
-    diagnostics: [...diagnostics, ...model.diagnostics, ...(hasErrors(model.diagnostics) ? [] : built.diagnostics)],
+    diagnostics: [...diagnostics, ...model.diagnostics, ...(hasErrors(model.diagnostics) ? [] : ofGraph)],
     gaps: [...model.gaps, ...built.gaps, ...found.gaps],
   };
 }

@@ -1,5 +1,6 @@
 import type { BuiltGraph } from "@tfwalk/core/graph/built";
 import type { DependencyGraph } from "@tfwalk/core/graph/graph";
+import { publish } from "@tfwalk/core/graph/publish";
 import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { build, type BuildOptions } from "@tfwalk/transformers/build";
 import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
@@ -22,10 +23,11 @@ export interface GraphResult {
 
 export function buildGraph(config: Config, options: GraphOptions = {}): GraphResult {
   const model = modelOf(config);
-  const built = build(model, options, options.reduce);
+  const built = build(model, options);
+  const { graph, diagnostics: cycles } = publish(built, options.reduce === true);
   // What failed to load is missing from the graph, so anything said about the graph would mostly be an echo.
-  const ofGraph = hasErrors(model.diagnostics) ? [] : [...built.diagnostics, ...planWarnings(built)];
-  return { graph: built.graph, diagnostics: [...model.diagnostics, ...ofGraph], gaps: [...model.gaps, ...built.gaps] };
+  const ofGraph = hasErrors(model.diagnostics) ? [] : [...built.diagnostics, ...cycles, ...planWarnings(built)];
+  return { graph, diagnostics: [...model.diagnostics, ...ofGraph], gaps: [...model.gaps, ...built.gaps] };
 }
 
 function planWarnings({ faults, doubts }: BuiltGraph): Diagnostic[] {

@@ -1,6 +1,7 @@
 import type { Config as Model, ModuleTree } from "@tfwalk/core/config/model";
 import type { BuiltGraph } from "@tfwalk/core/graph/built";
 import type { TrackedCall } from "@tfwalk/core/graph/function-tracker";
+import { wavesOf } from "@tfwalk/core/graph/waves";
 import type { WalkOptions } from "@tfwalk/core/walk/options";
 import { Walk } from "@tfwalk/core/walk/walk";
 import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
@@ -32,7 +33,12 @@ export interface StartedWalk {
 export async function startWalk(config: Model, options: PlanOptions, offering?: Offering): Promise<StartedWalk> {
   const findSupplier = supplierFinder(config, options);
   const built = hasErrors(config.diagnostics) ? undefined : build(config, withOffers(options, offering));
-  const diagnostics = [...config.diagnostics, ...(built?.diagnostics ?? [])];
+  const { waves, cycles } = wavesOf(built?.graph.vertices ?? []);
+  const diagnostics = [
+    ...config.diagnostics,
+    ...(built?.diagnostics ?? []),
+    ...cycles.map(({ diagnostic }) => diagnostic),
+  ];
   const gaps = [...config.gaps, ...(built?.gaps ?? [])];
   const tracked = built?.tracker.calls ?? [];
   const calls = tracked.filter(({ caller }) => !isOfferVertex(caller));
@@ -43,6 +49,7 @@ export async function startWalk(config: Model, options: PlanOptions, offering?: 
   const setup = {
     config,
     built,
+    waves,
     findSupplier,
     calls: offering?.startAll === true ? tracked : calls,
     keepOpen: offering?.startAll === false,

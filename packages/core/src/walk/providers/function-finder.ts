@@ -1,13 +1,15 @@
 import { error, refusal, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import { unknownFunction } from "@tfwalk/hcl/eval/basic-scope";
 import { parameter, type HclFunction } from "@tfwalk/hcl/functions/define";
 import { builtinNames, findBuiltin } from "@tfwalk/hcl/functions/table";
+import { lazy } from "@tfwalk/hcl/lazy";
 import type { CallExpression } from "@tfwalk/hcl/syntax/ast";
 import type { Origin } from "@tfwalk/hcl/values/origin";
 import { dynamicType } from "@tfwalk/hcl/values/type";
 import { unknownValue } from "@tfwalk/hcl/values/value";
-import { formatFunctionName, parseFunctionName, type SuppliedFunctionName } from "../../addresses/function";
+import { formatFunctionName, functionNamed, type SuppliedFunctionName } from "../../addresses/function";
 import type { ProviderFunctionTracker } from "../../graph/function-tracker";
 import type { InstanceScope } from "../scope/instance-scope";
 import { offlineOrigin, PLACEHOLDER } from "../unknowns";
@@ -22,19 +24,27 @@ export class FunctionFinder {
   readonly #providers: Providers;
   readonly #caller: FunctionCaller;
   /** The calls that have an edge. Any other might find its provider ready on one run, and not on the next. */
-  readonly #withEdges: ReadonlySet<string>;
+  readonly #withEdges: ReadonlySet<Range>;
+  /** A template is parsed anew for the walk, so its calls are known by their places. */
+  readonly #placesWithEdges: () => ReadonlySet<string>;
 
   constructor(tracker: ProviderFunctionTracker, providers: Providers, caller: FunctionCaller) {
     this.#tracker = tracker;
     this.#providers = providers;
     this.#caller = caller;
-    this.#withEdges = new Set(
-      tracker.calls.map(({ module, name, range }) => callKey(module, formatFunctionName(name), range.startOffset)),
+    this.#withEdges = new Set(tracker.calls.map(({ range }) => range));
+    this.#placesWithEdges = lazy(
+      () =>
+        new Set(
+          tracker.calls.map(({ module, name, range }) => callKey(module, formatFunctionName(name), range.startOffset)),
+        ),
     );
   }
 
   find(call: CallExpression, scope: InstanceScope): HclFunction | Diagnostic {
-    const name = parseFunctionName(call.name);
+    const builtin = findBuiltin(call.name);
+    if (builtin !== undefined) return builtin;
+    const name = functionNamed(call.name);
     if (call.name === "type" && scope.names.adHoc === true) return typeFunction;
     if (name?.kind === "core") return findBuiltin(name.name) ?? unknownFunction(call, builtinNames());
     if (name !== undefined) return this.#findInProvider(name, call, scope);
@@ -45,7 +55,9 @@ export class FunctionFinder {
   #findInProvider(name: SuppliedFunctionName, call: CallExpression, scope: InstanceScope): HclFunction | Diagnostic {
     if (scope.instance.isStandIn) return unknownResult(PLACEHOLDER.origin);
     const module = scope.instance.tree.path;
-    const hasEdge = this.#withEdges.has(callKey(module, call.name, call.range.startOffset));
+    const hasEdge =
+      this.#withEdges.has(call.range) ||
+      this.#placesWithEdges().has(callKey(module, call.name, call.range.startOffset));
     if (!hasEdge && scope.names.adHoc !== true) return hasNoEdge(call, scope);
     const binding = this.#tracker.find(module, name);
     if (binding === undefined) {
