@@ -2,7 +2,7 @@ import { ValueError } from "../diagnostics/failure";
 import { numberType, stringType } from "../values/type";
 import { base64Bytes, looseText } from "./bytes";
 import { defineFunction, parameter, type HclFunction } from "./define";
-import { describeDigest, digestOf, DIGESTS, type Digest } from "./digest";
+import { describeDigest, digestOf, DIGESTS, nodeCrypto, type Digest } from "./digest";
 import { decidedDuringApply } from "./impure";
 import { decryptRsa, parseRsaKey } from "./rsa";
 
