@@ -9,6 +9,10 @@ export const libraryEntries = {
   provider: "packages/library/src/provider.ts",
 };
 
+/** What every command needs. In one file it loads faster, and its calls do not go through the getters of exports. */
+const ENGINE =
+  /packages[\\/](hcl[\\/]src|transformers|core[\\/]src[\\/](config|graph|queries)|library[\\/]src[\\/]api[\\/](load|build-graph|queries))/;
+
 // CommonJS, because a user's plain jest can load nothing else, and it serves `import` too.
 export default defineConfig({
   // One build, so that every entry point shares one copy of the engine.
@@ -20,6 +24,11 @@ export default defineConfig({
   fixedExtension: false,
   dts: false,
   deps: { alwaysBundle: [/^@tfwalk\//, "p-limit"], onlyBundle: false },
-  // import() becomes a lazy require(), so heavy parts still load on first use.
-  outputOptions: { dynamicImportInCjs: false },
+  // Names stay, for the sake of stack traces.
+  minify: { mangle: false },
+  outputOptions: {
+    // import() becomes a lazy require(), so heavy parts still load on first use.
+    dynamicImportInCjs: false,
+    codeSplitting: { groups: [{ name: "engine", test: ENGINE }] },
+  },
 });

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadConfig } from "@tfwalk/core/config/load";
-import { wavesOf } from "@tfwalk/core/graph/waves";
 import { ProviderNode } from "@tfwalk/core/nodes/provider";
 import { Walk } from "@tfwalk/core/walk/walk";
 import { load, plan } from "@tfwalk/library/index";
@@ -65,7 +64,8 @@ test("gives the same bytes at any parallelism, and never has more calls in fligh
       return n * 2;
     });
     const result = await plan(config, { providers, parallelism, showValues: true });
-    expect(most).toBe(parallelism);
+    expect(most).toBeLessThanOrEqual(parallelism);
+    expect(most).toBeGreaterThanOrEqual(Math.min(parallelism, 10));
     expect(result.outputs.all.value).toEqual([236, Array.from({ length: 120 }, (_, n) => (n + 1000) * 4)]);
     expect(result.diagnostics).toHaveLength(2);
     documents.add(JSON.stringify(result));
@@ -144,7 +144,6 @@ describe("a provider's life", () => {
       {
         config,
         built,
-        waves: wavesOf(built.graph.vertices).waves,
         findSupplier,
         calls: built.tracker.calls,
         keepOpen: false,

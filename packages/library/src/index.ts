@@ -32,7 +32,15 @@ export {
   type AffectedRootsResult,
   type Cause,
 } from "./api/affected";
-export { buildGraph, type BuildOptions, type GraphOptions, type GraphResult } from "./api/build-graph";
+export {
+  buildGraph,
+  listGraph,
+  type BuildOptions,
+  type GraphListing,
+  type ListingResult,
+  type GraphOptions,
+  type GraphResult,
+} from "./api/build-graph";
 export { openEvaluator, type EvaluationResult, type Evaluator, type EvaluatorOptions } from "./api/evaluator";
 export { listFunctions, type FunctionsResult } from "./api/functions";
 export { load, type Config, type LoadOptions } from "./api/load";

@@ -1,9 +1,17 @@
-import { buildGraph, viewGraph, type ViewOptions } from "@tfwalk/library/index";
+import {
+  buildGraph,
+  listGraph,
+  viewGraph,
+  type GraphListing,
+  type GraphResult,
+  type ListingResult,
+  type ViewOptions,
+} from "@tfwalk/library/index";
 import type { Flags } from "../arguments/flags";
 import { UsageError } from "../arguments/usage-error";
 import type { Command } from "../command";
 import { graphFormats } from "../render/graph/formats";
-import { exitStatus, gather, printDiagnostics, spoilsGraph } from "../session/findings";
+import { exitStatus, gather, printDiagnostics, spoilsGraph, type Findings } from "../session/findings";
 import { buildOptions, loadConfig } from "../session/load";
 
 export const run: Command = async (invocation) => {
@@ -15,9 +23,9 @@ export const run: Command = async (invocation) => {
   const reduce = !allEdges && format !== "html";
   const config = await loadConfig(invocation);
 
-  // Reducing while building saves a second graph, but a selection needs every edge to choose from.
-  const built = buildGraph(config, { ...options, reduce: reduce && selection === undefined });
-  const viewed = selection ? viewGraph(built.graph, { ...selection, reduce }) : { graph: built.graph, diagnostics: [] };
+  const { built, viewed } = selection
+    ? selectFrom(buildGraph(config, options), { ...selection, reduce })
+    : whole(listGraph(config, { ...options, reduce }));
   timings.lap("graph");
 
   // After a broken configuration, "no such vertex" would only mislead.
@@ -25,11 +33,28 @@ export const run: Command = async (invocation) => {
   const findings = gather(flags, built, isWhole ? viewed : {});
   if (format === "json" || (isWhole && exitStatus(viewed) === 0)) {
     const renderer = await graphFormats.get(format)?.();
-    await stdout.write(renderer?.render(viewed.graph, findings, { allEdges }) ?? []);
+    await stdout.write(renderer?.render(viewed, findings, { allEdges }) ?? []);
   }
   if (format !== "json") await printDiagnostics(invocation, findings);
   return exitStatus(findings);
 };
+
+interface Drawing {
+  readonly built: Findings;
+  /** Its diagnostics are those of the selection alone. */
+  readonly viewed: GraphListing & Pick<Findings, "diagnostics">;
+}
+
+function whole(built: ListingResult): Drawing {
+  return { built, viewed: { nodes: built.nodes, edges: built.edges, diagnostics: [] } };
+}
+
+function selectFrom(built: GraphResult, selection: ViewOptions): Drawing {
+  const { graph, diagnostics } = viewGraph(built.graph, selection);
+  const nodes = graph.mapNodes((id, attributes) => ({ id, ...attributes }));
+  const edges = graph.mapEdges((_key, attributes, from, to) => ({ from, to, ...attributes }));
+  return { built, viewed: { nodes, edges, diagnostics } };
+}
 
 function chooseFormat(flags: Flags): string {
   const format = flags.value("format") ?? (flags.has("json") ? "json" : "dot");

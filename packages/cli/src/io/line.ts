@@ -10,7 +10,7 @@ export function styled(style: Style, text: string): Span {
 }
 
 /** Control characters, line separators, and the marks that reorder the text around them. */
-const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+const UNPRINTABLE = /[^\x20-\x7e\xa0-\u2027\u202f-\u2065\u206a-\uffff]/g;
 
 /** Spells out each character that a terminal would obey. The spelling is valid in HCL and in JSON strings. */
 export function printable(text: string): string {

@@ -1,4 +1,4 @@
-import type { DependencyGraph, EdgeReason, VertexAttributes } from "@tfwalk/library/index";
+import type { EdgeReason, GraphListing, VertexAttributes } from "@tfwalk/library/index";
 import { printable } from "../io/line";
 import { labelOf } from "../render/graph/drawing";
 import { place } from "../render/text/layout";
@@ -6,17 +6,17 @@ import type { Findings } from "../session/findings";
 import type { EdgeData, ReasonData, VertexData, ViewerData } from "./data";
 import { excerptOf } from "./excerpt";
 
-export function collectGraph(graph: DependencyGraph): Pick<ViewerData, "vertices" | "edges" | "reasons"> {
+export function collectGraph(graph: GraphListing): Pick<ViewerData, "vertices" | "edges" | "reasons"> {
   const vertices: VertexData[] = [];
   const numbers = new Map<string, number>();
   const relays = relaysOf(graph);
   const localNames = new Map(
-    graph.mapNodes((_, { address, localName }) => [address, localName] as const).filter(([, name]) => name),
+    graph.nodes.map(({ address, localName }) => [address, localName] as const).filter(([, name]) => name),
   );
-  graph.forEachNode((id, attributes) => {
+  for (const { id, ...attributes } of graph.nodes) {
     if (!relays.has(id))
       numbers.set(id, vertices.push(vertexData(id, attributes, localNames.get(attributes.address))) - 1);
-  });
+  }
 
   // The calls of one module repeat its reasons, so each is stored once.
   const reasons: ReasonData[] = [];
@@ -29,14 +29,14 @@ export function collectGraph(graph: DependencyGraph): Pick<ViewerData, "vertices
   };
 
   const edges = new Map<string, EdgeData>();
-  graph.forEachEdge((_key, attributes, source, target) => {
+  for (const { from: source, to: target, ...attributes } of graph.edges) {
     const [from, to] = [source, target].map((id) => numbers.get(relays.get(id) ?? id));
-    if (from === undefined || to === undefined || relays.get(source) === target) return;
+    if (from === undefined || to === undefined || relays.get(source) === target) continue;
     const key = `${from} ${to}`;
     const [, , known = [], cycle = attributes.cycle] = edges.get(key) ?? [];
     const all = [...new Set([...known, ...attributes.reasons.map(numberOf)])];
     edges.set(key, cycle ? [from, to, all, cycle] : [from, to, all]);
-  });
+  }
   return { vertices, edges: [...edges.values()], reasons };
 }
 
@@ -44,12 +44,14 @@ export function collectGraph(graph: DependencyGraph): Pick<ViewerData, "vertices
  * A variable with no validation still has a second vertex, which only hands its value on. Drawn, it would stand
  * between the variable and every user. This maps each such vertex to the variable's first.
  */
-function relaysOf(graph: DependencyGraph): Map<string, string> {
+function relaysOf(graph: GraphListing): Map<string, string> {
   const relays = new Map<string, string>();
-  graph.forEachEdge((_key, _edge, source, target, from, to) => {
-    const isRelay = from.kind === "variable" && from.bookkeeping && from.address === to.address;
-    if (isRelay && source !== target) relays.set(source, target);
-  });
+  const variables = new Map(graph.nodes.filter(({ kind }) => kind === "variable").map((node) => [node.id, node]));
+  for (const { from, to } of graph.edges) {
+    const source = variables.get(from);
+    if (source?.bookkeeping === true && from !== to && source.address === variables.get(to)?.address)
+      relays.set(from, to);
+  }
   return relays;
 }
 
@@ -84,7 +86,7 @@ function reasonData({ kind, function: called, note, range }: EdgeReason): Reason
 
 /** The details stay out: they may quote a value, or a module's address with its credentials. */
 export function collectFindings(
-  graph: DependencyGraph,
+  graph: GraphListing,
   { diagnostics, gaps }: Findings,
 ): Pick<ViewerData, "notices" | "opaqueModules"> {
   const warnings = diagnostics.filter(({ severity }) => severity === "warning");
@@ -94,10 +96,8 @@ export function collectFindings(
   ];
   // A gap stands for one module block, which may be at many addresses.
   const blocks = new Set(gaps.flatMap(({ kind, range }) => (kind === "opaque-module" && range) || []));
-  const opaqueModules = graph
-    .mapNodes((_, { kind, address, range }) =>
-      kind === "module" && range && blocks.has(range) ? printable(address) : [],
-    )
-    .flat();
+  const opaqueModules = graph.nodes.flatMap(({ kind, address, range }) =>
+    kind === "module" && range && blocks.has(range) ? printable(address) : [],
+  );
   return { notices: [...new Set(lines)].map(printable), opaqueModules };
 }

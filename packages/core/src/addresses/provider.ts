@@ -1,3 +1,5 @@
+import { lazy } from "@tfwalk/hcl/lazy";
+
 /** `HOST/NAMESPACE/TYPE`, in lower case. */
 export interface ProviderSource {
   readonly host: string;
@@ -18,12 +20,19 @@ export function impliedSource(localName: string): ProviderSource {
   return { host: DEFAULT_HOST, namespace: "hashicorp", type: localName.toLowerCase() };
 }
 
+const unicodeName = lazy(() => new RegExp(String.raw`^[\p{L}\p{M}\p{N}]+(-[\p{L}\p{M}\p{N}]+)*$`, "u"));
+
+/** The rule for a local name, and for the namespace and the type in a source. */
+export function isProviderName(name: string): boolean {
+  return /^[a-z0-9]+(-[a-z0-9]+)*$/.test(name) || unicodeName().test(name);
+}
+
 /** Reads `[[HOST/]NAMESPACE/]TYPE`. Undefined where it is malformed. */
 export function parseProviderSource(text: string): ProviderSource | undefined {
   const [type, namespace = "hashicorp", host = DEFAULT_HOST, ...extra] = text.toLowerCase().split("/").reverse();
-  const isName = (part: string): boolean => /^[\p{L}\p{N}]+(-[\p{L}\p{N}]+)*$/u.test(part);
-  const isHost = /^[\p{L}\p{N}.-]+(:\d+)?$/u.test(host);
-  if (type === undefined || extra.length > 0 || !isName(type) || !isName(namespace) || !isHost) return undefined;
+  const isHost = isProviderName(host.replace(/:\d+$/, "").replace(/[.-]/g, ""));
+  if (type === undefined || extra.length > 0 || !isProviderName(type) || !isProviderName(namespace) || !isHost)
+    return undefined;
   return { host: host.replace(/:443$/, ""), namespace, type };
 }
 

@@ -5,6 +5,8 @@ export interface Vertex<T> {
   readonly value: T;
   /** Its place in `vertices`, so that an algorithm can keep its notes in an array. */
   index: number;
+  /** Set by `numberWaves`. */
+  wave: number;
   /** To what it waits for. */
   out: Link<T>[];
   /** From what waits for it. */
@@ -36,25 +38,34 @@ export class Digraph<T> {
   }
 
   add(id: string, value: T): Vertex<T> {
-    const vertex: Vertex<T> = { id, value, index: this.#vertices.length, out: [], in: [], byTarget: undefined };
+    const vertex: Vertex<T> = {
+      id,
+      value,
+      index: this.#vertices.length,
+      wave: 0,
+      out: [],
+      in: [],
+      byTarget: undefined,
+    };
     this.#byId.set(id, vertex);
     this.#vertices.push(vertex);
     return vertex;
   }
 
   /** Two vertices have one link at most, which gathers all the reasons. */
-  connect(from: Vertex<T>, to: Vertex<T>, reason: EdgeReason): void {
+  connect(from: Vertex<T>, to: Vertex<T>, reason: EdgeReason): Link<T> {
     const existing = findLink(from, to);
-    if (existing === undefined) this.link(from, to, [reason]);
-    else existing.reasons.push(reason);
+    existing?.reasons.push(reason);
+    return existing ?? this.link(from, to, [reason]);
   }
 
   /** For two vertices that have no link yet. */
-  link(from: Vertex<T>, to: Vertex<T>, reasons: EdgeReason[]): void {
+  link(from: Vertex<T>, to: Vertex<T>, reasons: EdgeReason[]): Link<T> {
     const link = { from, to, reasons };
     from.out.push(link);
     from.byTarget?.set(to, link);
     to.in.push(link);
+    return link;
   }
 
   /** Takes time in line with the whole graph, so remove many at once. */

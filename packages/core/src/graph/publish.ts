@@ -1,12 +1,12 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { lazy } from "@tfwalk/hcl/lazy";
 import type { GraphNode } from "../nodes/capabilities";
-import { ProviderNode } from "../nodes/provider";
 import type { BuiltGraph } from "./built";
 import type { Vertex } from "./digraph";
-import type { DependencyGraph, Edge, VertexAttributes } from "./graph";
-import { impliedLinks } from "./reduce";
-import { wavesOf } from "./waves";
+import type { DependencyGraph, Edge } from "./graph";
+import { listVertex } from "./listing";
+import { essentialLinks } from "./reduce";
+import { numberWaves } from "./waves";
 
 const graphology = lazy(() => require("graphology") as typeof import("graphology"));
 const sorting = lazy(
@@ -18,14 +18,10 @@ export function publish(
   { graph: { vertices }, assumedEdges }: BuiltGraph,
   reduce: boolean,
 ): { graph: DependencyGraph; diagnostics: Diagnostic[] } {
-  const omitted = reduce ? impliedLinks(vertices) : undefined;
   const graph = emptyGraph(assumedEdges);
-  for (const { id, value } of vertices) graph.addNode(id, attributesOf(value));
-  for (const { out } of vertices) {
-    for (const link of out) {
-      if (omitted?.has(link)) continue;
-      graph.addDirectedEdgeWithKey(`e${graph.size}`, link.from.id, link.to.id, { reasons: link.reasons });
-    }
+  for (const { id, ...attributes } of vertices.map(listVertex)) graph.addNode(id, { ...attributes, wave: 1 });
+  for (const { from, to, reasons } of reduce ? essentialLinks(vertices) : vertices.flatMap(({ out }) => out)) {
+    graph.addDirectedEdgeWithKey(`e${graph.size}`, from.id, to.id, { reasons });
   }
   return { graph, diagnostics: numberAcyclicWaves(graph) ? [] : reportCycles(graph, vertices) };
 }
@@ -34,12 +30,6 @@ export function emptyGraph(assumedEdges: readonly Edge[]): DependencyGraph {
   const graph: DependencyGraph = new (graphology().DirectedGraph)();
   graph.replaceAttributes({ assumedEdges });
   return graph;
-}
-
-function attributesOf(node: GraphNode): VertexAttributes {
-  const { kind, address, module, range, bookkeeping = false } = node;
-  const attributes = { kind, address, module, range, bookkeeping, wave: 1 };
-  return node instanceof ProviderNode ? { ...attributes, localName: node.localName } : attributes;
 }
 
 /** The wave is the one attribute that is written after its vertex is added. */
@@ -73,8 +63,8 @@ function numberAcyclicWaves(graph: DependencyGraph): boolean {
 
 /** Marks a shortest loop of each cycle, and gives the members of each one wave. */
 function reportCycles(graph: DependencyGraph, vertices: readonly Vertex<GraphNode>[]): Diagnostic[] {
-  const { waves, cycles } = wavesOf(vertices);
-  for (const { id, index } of vertices) graph.setNodeAttribute(id, "wave", waves[index] ?? 1);
+  const cycles = numberWaves(vertices);
+  for (const { id, wave } of vertices) graph.setNodeAttribute(id, "wave", wave);
   for (const { loop } of cycles) for (const { from, to } of loop) graph.setEdgeAttribute(from.id, to.id, "cycle", true);
   return cycles.map(({ diagnostic }) => diagnostic);
 }

@@ -1,72 +1,77 @@
 import { componentsOf } from "./components";
-import type { Link, Vertex } from "./digraph";
+import { Digraph, type Link, type Vertex } from "./digraph";
+import { numberAcyclicWaves } from "./waves";
 
-/** A strongly connected component, as a vertex of the acyclic graph that the components form. */
-class Unit {
-  readonly below: Unit[] = [];
-  readonly above: Unit[] = [];
-  /** The length of its longest path down. */
-  level = 0;
-  // Each mark names the search that set it, so none is ever cleared.
-  listedBy: Unit | undefined;
-  reachedBy: Unit | undefined;
-  /** It lies at the end of a path of two links or more. */
-  impliedFor: Unit | undefined;
-  climb = 0;
+/** The links of a whole graph, less those that a longer path implies. Those inside a cycle all stay. */
+export function essentialLinks<T>(vertices: readonly Vertex<T>[]): Link<T>[] {
+  if (numberAcyclicWaves(vertices)) return essentialAcyclicLinks(vertices);
+
+  const condensed = new Digraph<undefined>();
+  const units = new Map<Vertex<T>, Vertex<undefined>>();
+  const unitOf = (vertex: Vertex<T>): Vertex<undefined> => units.get(vertex) as Vertex<undefined>;
+  for (const members of componentsOf(vertices)) {
+    const unit = condensed.add(String(condensed.vertices.length), undefined);
+    for (const member of members) units.set(member, unit);
+  }
+  const links = vertices.flatMap(({ out }) => out);
+  const between = ({ from, to }: Link<T>): Link<undefined> | undefined =>
+    unitOf(from) === unitOf(to) ? undefined : condensed.connect(unitOf(from), unitOf(to), { kind: "" });
+  const counterparts = links.map(between);
+  const kept = new Set<Link<undefined> | undefined>(essentialLinks(condensed.vertices)).add(undefined);
+  return links.filter((_, at) => kept.has(counterparts[at]));
 }
 
 /**
- * The links that a longer path implies. Those inside a cycle are never among them.
+ * `essentialLinks` for a graph with no cycle, whose waves are numbered.
  *
  * Exact, in O(V + E) memory. No algorithm takes linear time on every graph. This one searches from both ends of each
  * link, spends equally on the two, and stops when either runs dry, so it pays for the smaller neighbourhood only.
  */
-export function impliedLinks<T>(vertices: readonly Vertex<T>[]): Set<Link<T>> {
-  const units = new Array<Unit | undefined>(vertices.length);
-  const implied = new Set<Link<T>>();
-  const search = new PathSearch();
-  // A unit's search needs only the units below it, and those come first.
-  for (const members of componentsOf(vertices)) {
-    const unit = new Unit();
-    for (const member of members) units[member.index] = unit;
-    for (const member of members) for (const { to } of member.out) attach(unit, units[to.index]);
-    if (unit.below.length < 2) continue;
-    search.markImplied(unit);
-    for (const member of members) {
-      for (const link of member.out) if (units[link.to.index]?.impliedFor === unit) implied.add(link);
-    }
+export function essentialAcyclicLinks<T>(vertices: readonly Vertex<T>[]): Link<T>[] {
+  const kept: Link<T>[] = [];
+  const search = new PathSearch<T>(vertices.length);
+  for (const source of vertices) {
+    const { out } = source;
+    if (out.length > 1) search.startFrom(source);
+    for (const link of out) if (out.length === 1 || !search.implies(link.to)) kept.push(link);
   }
-  return implied;
+  return kept;
 }
 
-function attach(unit: Unit, target: Unit | undefined): void {
-  if (target === undefined || target === unit || target.listedBy === unit) return;
-  target.listedBy = unit;
-  unit.below.push(target);
-  target.above.push(unit);
-  unit.level = Math.max(unit.level, target.level + 1);
-}
-
-class PathSearch {
+class PathSearch<T> {
+  // By the index of a vertex. Each mark is the number of the search that set it, so none is ever cleared.
+  readonly #reached: Uint32Array;
+  /** It lies at the end of a path of two links or more. */
+  readonly #implied: Uint32Array;
+  readonly #climbed: Uint32Array;
+  #search = 0;
   #climb = 0;
+  #sourceWave = 0;
+  #lowestWave = 0;
   /** The search down from one source serves all its targets. */
-  #descent: Unit[] = [];
+  #descent: Vertex<T>[] = [];
   #descended = 0;
-  #floor = 0;
 
-  markImplied(source: Unit): void {
+  constructor(size: number) {
+    this.#reached = new Uint32Array(size);
+    this.#implied = new Uint32Array(size);
+    this.#climbed = new Uint32Array(size);
+  }
+
+  startFrom({ out, wave }: Vertex<T>): void {
+    this.#search++;
     this.#descent = [];
     this.#descended = 0;
-    this.#floor = source.below.reduce((lowest, { level }) => Math.min(lowest, level), source.level);
-    for (const target of source.below) this.#reach(target, source);
-    for (const target of source.below) {
-      const hasRoom = target.level < source.level - 1 && target.above.length > 1;
-      if (hasRoom && target.impliedFor !== source && this.#meets(source, target)) target.impliedFor = source;
-    }
+    this.#sourceWave = wave;
+    this.#lowestWave = out.reduce((lowest, { to }) => Math.min(lowest, to.wave), wave);
+    for (const { to } of out) this.#reach(to);
   }
 
-  #meets(source: Unit, target: Unit): boolean {
-    target.climb = ++this.#climb;
+  /** Whether a longer path leads from the source to one of its targets. */
+  implies(target: Vertex<T>): boolean {
+    if (target.wave === this.#sourceWave - 1 || target.in.length === 1) return false;
+    if (this.#implied[target.index] === this.#search) return true;
+    this.#climbed[target.index] = ++this.#climb;
     const ascent = [target];
     let ascended = 0;
     let balance = 0;
@@ -74,40 +79,40 @@ class PathSearch {
       const upper = this.#descent[this.#descended];
       const lower = ascent[ascended];
       if (upper === undefined || lower === undefined) return false;
-      if (balance + upper.below.length <= lower.above.length) {
-        balance += upper.below.length;
+      if (balance + upper.out.length <= lower.in.length) {
+        balance += upper.out.length;
         this.#descended++;
-        if (this.#descend(upper, source)) return true;
+        if (this.#descend(upper)) return true;
       } else {
-        balance -= lower.above.length;
+        balance -= lower.in.length;
         ascended++;
-        if (this.#ascend(lower, source, ascent)) return true;
+        if (this.#ascend(lower, ascent)) return true;
       }
     }
   }
 
-  #descend(upper: Unit, source: Unit): boolean {
+  #descend(upper: Vertex<T>): boolean {
     let met = false;
-    for (const unit of upper.below) {
-      unit.impliedFor = source;
-      if (unit.climb === this.#climb) met = true;
-      if (unit.reachedBy !== source) this.#reach(unit, source);
+    for (const { to } of upper.out) {
+      this.#implied[to.index] = this.#search;
+      if (this.#climbed[to.index] === this.#climb) met = true;
+      if (this.#reached[to.index] !== this.#search) this.#reach(to);
     }
     return met;
   }
 
-  #ascend(lower: Unit, source: Unit, ascent: Unit[]): boolean {
-    for (const unit of lower.above) {
-      if (unit.level >= source.level || unit.climb === this.#climb) continue;
-      if (unit.reachedBy === source) return true;
-      unit.climb = this.#climb;
-      ascent.push(unit);
+  #ascend(lower: Vertex<T>, ascent: Vertex<T>[]): boolean {
+    for (const { from } of lower.in) {
+      if (from.wave >= this.#sourceWave || this.#climbed[from.index] === this.#climb) continue;
+      if (this.#reached[from.index] === this.#search) return true;
+      this.#climbed[from.index] = this.#climb;
+      ascent.push(from);
     }
     return false;
   }
 
-  #reach(unit: Unit, source: Unit): void {
-    unit.reachedBy = source;
-    if (unit.level > this.#floor) this.#descent.push(unit);
+  #reach(vertex: Vertex<T>): void {
+    this.#reached[vertex.index] = this.#search;
+    if (vertex.wave > this.#lowestWave) this.#descent.push(vertex);
   }
 }

@@ -3,32 +3,39 @@ import { componentsOf } from "./components";
 import { cycleError, shortestLoop } from "./cycles";
 import type { Link, Vertex } from "./digraph";
 
-export interface Waves<T> {
-  /** By the index of each vertex. The members of a cycle share a wave. */
-  readonly waves: Uint32Array;
-  /** A shortest loop of each cycle, with its error. */
-  readonly cycles: readonly { readonly loop: readonly Link<T>[]; readonly diagnostic: Diagnostic }[];
+export interface Cycle<T> {
+  /** A shortest one. */
+  readonly loop: readonly Link<T>[];
+  readonly diagnostic: Diagnostic;
 }
 
-/** Numbers the waves of a whole graph, which may have cycles. */
-export function wavesOf<T>(vertices: readonly Vertex<T>[]): Waves<T> {
-  const waves = new Uint32Array(vertices.length);
-  const cycles: Waves<T>["cycles"][number][] = [];
-  for (const component of componentsOf(vertices)) {
-    let highest = 0;
-    let isCycle = false;
-    for (const { out } of component) {
-      for (const { to } of out) {
-        // Only the members of this component have no wave yet.
-        const wave = waves[to.index] ?? 0;
-        isCycle ||= wave === 0;
-        if (wave > highest) highest = wave;
-      }
+/** Sets the `wave` of each vertex of a whole graph, and finds its cycles. The members of a cycle share a wave. */
+export function numberWaves<T>(vertices: readonly Vertex<T>[]): Cycle<T>[] {
+  if (numberAcyclicWaves(vertices)) return [];
+  for (const vertex of vertices) vertex.wave = 0;
+  return componentsOf(vertices).flatMap((component) => {
+    const links = component.flatMap(({ out }) => out);
+    // Only the members of this component have no wave yet.
+    const isCycle = links.some(({ to }) => to.wave === 0);
+    const wave = 1 + links.reduce((highest, { to }) => Math.max(highest, to.wave), 0);
+    for (const vertex of component) vertex.wave = wave;
+    const loop = isCycle ? shortestLoop(component) : undefined;
+    return loop === undefined ? [] : { loop, diagnostic: cycleError(component, loop) };
+  });
+}
+
+/** False where a cycle leaves some vertices waiting for ever. */
+export function numberAcyclicWaves<T>(vertices: readonly Vertex<T>[]): boolean {
+  const waiting = vertices.map(({ out }) => out.length);
+  const ready = vertices.filter(({ out }) => out.length === 0);
+  for (const vertex of ready) vertex.wave = 1;
+  // The queue runs wave by wave, so the last dependency to finish has the highest.
+  for (const { wave, in: links } of ready) {
+    for (const { from } of links) {
+      if ((waiting[from.index] = (waiting[from.index] ?? 0) - 1) > 0) continue;
+      from.wave = wave + 1;
+      ready.push(from);
     }
-    for (const { index } of component) waves[index] = highest + 1;
-    if (!isCycle) continue;
-    const loop = shortestLoop(component);
-    cycles.push({ loop, diagnostic: cycleError(component, loop) });
   }
-  return { waves, cycles };
+  return ready.length === vertices.length;
 }

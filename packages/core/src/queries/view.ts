@@ -1,8 +1,8 @@
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
-import { Digraph, reach, type Link, type Vertex } from "../graph/digraph";
+import { Digraph, reach, type Vertex } from "../graph/digraph";
 import type { DependencyGraph, VertexAttributes } from "../graph/graph";
 import { emptyGraph } from "../graph/publish";
-import { impliedLinks } from "../graph/reduce";
+import { essentialLinks } from "../graph/reduce";
 import { contract } from "./contract";
 import { vertexFinder } from "./lookup";
 
@@ -33,7 +33,7 @@ export function viewGraph(graph: DependencyGraph, options: ViewOptions = {}): Vi
   let view = toView(graph);
   if (options.resources) view = onlyResources(view, found?.ids ?? []);
   if (found !== undefined) narrow(view, found.ids, options.depth);
-  return { graph: fromView(view, graph, options.reduce ? impliedLinks(view.vertices) : new Set()), diagnostics };
+  return { graph: fromView(view, graph, options.reduce === true), diagnostics };
 }
 
 function checkDepth({ focus, depth }: ViewOptions): Diagnostic[] {
@@ -75,13 +75,13 @@ function toView(graph: DependencyGraph): View {
   return view;
 }
 
-function fromView(view: View, whole: DependencyGraph, omitted: ReadonlySet<Link<VertexAttributes>>): DependencyGraph {
+function fromView(view: View, whole: DependencyGraph, reduce: boolean): DependencyGraph {
   const shows = (id: string): boolean => view.get(id) !== undefined;
   const graph = emptyGraph(whole.getAttribute("assumedEdges").filter(({ from, to }) => shows(from) && shows(to)));
   for (const { id, value } of view.vertices) graph.addNode(id, { ...value });
-  for (const link of view.vertices.flatMap(({ out }) => out)) {
-    if (omitted.has(link)) continue;
-    const { from, to, reasons } = link;
+  for (const { from, to, reasons } of reduce
+    ? essentialLinks(view.vertices)
+    : view.vertices.flatMap(({ out }) => out)) {
     const key = whole.directedEdge(from.id, to.id);
     const attributes = key === undefined ? { reasons } : { ...whole.getEdgeAttributes(key) };
     graph.addDirectedEdgeWithKey(`e${graph.size}`, from.id, to.id, attributes);

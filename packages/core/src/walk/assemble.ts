@@ -29,10 +29,8 @@ import { Variables } from "./variables";
 
 export interface WalkSetup {
   readonly config: Config;
-  /** It has no cycle. */
+  /** It has no cycle, and its waves are numbered. */
   readonly built: BuiltGraph;
-  /** By the index of each vertex. */
-  readonly waves: Uint32Array;
   readonly findSupplier: FindSupplier;
   /** The calls whose plugins are started as the walk reaches them. */
   readonly calls: readonly TrackedCall[];

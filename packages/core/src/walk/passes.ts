@@ -26,22 +26,22 @@ export class Passes {
   /** Whatever `pass` stores must be safe to store again. */
   async map<Item, Result>(items: readonly Item[], pass: (item: Item) => Result): Promise<Result[]> {
     const results = new Array<Result>(items.length);
-    let remaining: Iterable<[number, Item]> = items.entries();
+    let remaining = items.map((_, at) => at);
     for (;;) {
-      const dropped: [number, Item][] = [];
+      const dropped: number[] = [];
       const answers: Promise<unknown>[] = [];
-      for (const entry of remaining) {
+      for (const at of remaining) {
         const pause = this.#cancellation.pause();
         if (pause !== undefined) await pause;
         const mark = this.#findings.mark();
         this.#throwIfStopped();
-        results[entry[0]] = pass(entry[1]);
+        results[at] = pass(items[at] as Item);
         this.#throwIfStopped();
         if (this.#awaited === undefined) continue;
         for (const answer of this.#awaited) answers.push(answer);
         this.#awaited = undefined;
         this.#findings.rollBack(mark);
-        dropped.push(entry);
+        dropped.push(at);
       }
       if (dropped.length === 0) return results;
       await Promise.all(answers);

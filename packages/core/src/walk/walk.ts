@@ -101,11 +101,10 @@ export class Walk {
   }
 
   async #visitAll(): Promise<void> {
-    const { built, waves } = this.#setup;
-    const { vertices } = built.graph;
+    const { vertices } = this.#setup.built.graph;
     const { hooks, cancellation, parallelism } = this.parts;
     await cancellation.until(Promise.resolve(hooks.run("beforeWalk", () => ({ steps: vertices.length }))));
-    this.#walked = await walkGraph(vertices, waves, {
+    this.#walked = await walkGraph(vertices, {
       hooks,
       cancellation,
       parallelism,

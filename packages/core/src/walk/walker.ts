@@ -31,12 +31,8 @@ interface Task {
 }
 
 /** Runs each vertex of an acyclic graph after its dependencies. A vertex takes a slot only once it is ready. */
-export async function walkGraph(
-  vertices: readonly Vertex<GraphNode>[],
-  waves: Uint32Array,
-  options: WalkerOptions,
-): Promise<Walked> {
-  const tasks = vertices.map((vertex) => taskFor(vertex, waves[vertex.index] ?? 1));
+export async function walkGraph(vertices: readonly Vertex<GraphNode>[], options: WalkerOptions): Promise<Walked> {
+  const tasks = vertices.map(taskFor);
   await options.cancellation.until(runAll(tasks, options));
   const ordered = tasks.toSorted(({ step: a }, { step: b }) => a.wave - b.wave || (a.id < b.id ? -1 : 1));
   return {
@@ -47,9 +43,9 @@ export async function walkGraph(
 
 const NONE: readonly Diagnostic[] = [];
 
-function taskFor(vertex: Vertex<GraphNode>, wave: number): Task {
+function taskFor(vertex: Vertex<GraphNode>): Task {
   const { id, kind, address, module, bookkeeping = false } = vertex.value;
-  const step = { id, kind, address, module, bookkeeping, wave, status: "cancelled" as const };
+  const step = { id, kind, address, module, bookkeeping, wave: vertex.wave, status: "cancelled" as const };
   return { vertex, step, unfinished: vertex.out.length, blocked: false, diagnostics: NONE };
 }
 
@@ -57,15 +53,16 @@ function runAll(tasks: readonly Task[], options: WalkerOptions): Promise<void> {
   const limit = pLimit(options.parallelism);
   let left = tasks.length;
   return new Promise((resolve, reject) => {
-    const run = async (task: Task): Promise<void> => {
-      await visit(task, options);
-      if (options.cancellation.isStopped()) return;
-      for (const { from } of task.vertex.in) {
-        const dependent = tasks[from.index] as Task;
-        if (task.step.status !== "done") dependent.blocked = true;
-        if (--dependent.unfinished === 0) start(dependent);
+    // A slot goes on with one of the vertices that its last one made ready, which spares a chain the queue.
+    const run = async (first: Task): Promise<void> => {
+      for (let task: Task | undefined = first; task !== undefined;) {
+        await visit(task, options);
+        if (options.cancellation.isStopped()) return;
+        const ready = release(task, tasks);
+        task = ready.pop();
+        ready.forEach(start);
+        if (--left === 0) resolve();
       }
-      if (--left === 0) resolve();
     };
     const start = (task: Task): void => {
       limit(run, task).catch(reject);
@@ -73,6 +70,17 @@ function runAll(tasks: readonly Task[], options: WalkerOptions): Promise<void> {
     if (left === 0) resolve();
     for (const task of tasks) if (task.unfinished === 0) start(task);
   });
+}
+
+/** Tells the dependents of a finished task, and gives those that wait for nothing more. */
+function release({ vertex, step }: Task, tasks: readonly Task[]): Task[] {
+  const ready: Task[] = [];
+  for (const { from } of vertex.in) {
+    const dependent = tasks[from.index] as Task;
+    if (step.status !== "done") dependent.blocked = true;
+    if (--dependent.unfinished === 0) ready.push(dependent);
+  }
+  return ready;
 }
 
 async function visit(task: Task, options: WalkerOptions): Promise<void> {

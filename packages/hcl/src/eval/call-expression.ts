@@ -66,7 +66,11 @@ function evaluateArguments(call: CallExpression, run: Run): Value[] | Value {
 
 /** A function that keeps marks on elements only moves them about, and reads no further than their tops. */
 function sizeToRead(fn: HclFunction, args: readonly Value[]): number {
-  return args.reduce((size, arg, index) => size + (parameterAt(fn, index)?.handles?.marks === true ? 0 : arg.size), 0);
+  let size = 0;
+  for (let index = 0; index < args.length; index++) {
+    if (parameterAt(fn, index)?.handles?.marks !== true) size += args[index]?.size ?? 0;
+  }
+  return size;
 }
 
 function sizeToBuild(result: Value): number {

@@ -20,21 +20,24 @@ export function callFunction(fn: HclFunction, args: readonly Value[], context: C
   if (args.length < fn.parameters.length) throw new ValueError("too few arguments");
   let marks = NO_MARKS;
   let origin: Origin | undefined;
-  let canRun = true as boolean;
-  const prepared = args.map((given, index) => {
+  let canRun = true;
+  const prepared = args.slice();
+  for (let index = 0; index < prepared.length; index++) {
     const parameter = parameterAt(fn, index);
     if (parameter === undefined) throw new ValueError("too many arguments");
-    const arg = checkArgument(given, parameter, index);
+    const arg = (prepared[index] = checkArgument(prepared[index] as Value, parameter, index));
     if (!arg.whollyKnown) {
       origin = joinOrigins(origin, arg.origin);
       canRun &&= acceptsUnknown(parameter, arg);
     }
-    if (parameter.handles?.marks === true) return arg;
+    if (arg.deepMarks === NO_MARKS || parameter.handles?.marks === true) continue;
     marks |= arg.deepMarks;
-    return unmarkDeep(arg);
-  });
+    prepared[index] = unmarkDeep(arg);
+  }
   try {
-    const result = withOrigin(canRun ? fn.invoke(prepared, context) : unknownResult(fn, prepared), origin);
+    const given = canRun ? fn.invoke(prepared, context) : unknownResult(fn, prepared);
+    if (origin === undefined && marks === NO_MARKS && given.whollyKnown) return given;
+    const result = withOrigin(given, origin);
     const resultMarks = canRun ? marks : marksOfUnknownResult(fn, args, origin);
     return withMarks(fn.mayReturnNull === true ? result : refineNotNull(result), resultMarks);
   } catch (failure) {

@@ -85,6 +85,7 @@ function evaluateNode(expression: Expression, run: Run): Value {
 const slowNumbers = new WeakMap<Literal, Value>();
 
 function evaluateNumber(literal: Extract<Literal, { kind: "number" }>, run: Run): Value {
+  if (literal.digits.length < 3) return numberValue(Number(literal.digits));
   const remembered = slowNumbers.get(literal);
   if (remembered !== undefined) return remembered;
   const number = parseNumber(literal.digits);

@@ -1,3 +1,5 @@
+import { lazy } from "../lazy";
+
 const ESCAPES = new Map([
   ["\n", "\\n"],
   ["\r", "\\r"],
@@ -8,14 +10,16 @@ const ESCAPES = new Map([
   ["%{", "%%{"],
 ]);
 
-// Anything but a letter, mark, number, punctuation, symbol or plain space would be unseen, or would steer a terminal.
-const NEEDS_ESCAPE = /["\\]|[$%]\{|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu;
-const PLAIN = /^[\w .,:/@=+*-]*$/;
+/** Anything but a letter, mark, number, punctuation, symbol or plain space would be unseen, or would steer a terminal. */
+export const UNPRINTABLE = String.raw`[^\p{L}\p{M}\p{N}\p{P}\p{S} ]`;
+// A literal with such classes would cost every start a millisecond.
+const needsEscape = lazy(() => new RegExp(String.raw`["\\]|[$%]\{|${UNPRINTABLE}`, "gu"));
+export const PLAIN = /^[\w .,:/@=+*-]*$/;
 
 /** A string literal that reads back as `text`. */
 export function quote(text: string): string {
   if (PLAIN.test(text)) return `"${text}"`;
-  return `"${text.replace(NEEDS_ESCAPE, (found) => ESCAPES.get(found) ?? unicodeEscape(found))}"`;
+  return `"${text.replace(needsEscape(), (found) => ESCAPES.get(found) ?? unicodeEscape(found))}"`;
 }
 
 export function unicodeEscape(character: string): string {

@@ -1,8 +1,9 @@
+import { lazy } from "../lazy";
 import { valueKey } from "./equality";
 import { unmarkDeep } from "./marking";
 import { NO_MARKS } from "./marks";
 import { compareNumbers, toDouble } from "./number";
-import { unicodeEscape } from "./quote";
+import { PLAIN, unicodeEscape, UNPRINTABLE } from "./quote";
 import { compareText } from "./text";
 import { setType, type Type } from "./type";
 import { SequenceValue, type Value } from "./value";
@@ -78,11 +79,13 @@ function tenDigits(number: number): string {
   return short.toExponential().replace(/(?<=e[+-])\d$/, "0$&");
 }
 
+const needsEscape = lazy(() => new RegExp(String.raw`["\\]|${UNPRINTABLE}`, "gu"));
 const ESCAPED = '\x07\b\f\n\r\t\v"\\';
 const ESCAPE_LETTERS = 'abfnrtv"\\';
 
 function stringText(text: string): string {
-  const escaped = text.replace(/["\\]|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu, (character) => {
+  if (PLAIN.test(text)) return `"${text}"`;
+  const escaped = text.replace(needsEscape(), (character) => {
     if (ESCAPED.includes(character)) return `\\${ESCAPE_LETTERS.charAt(ESCAPED.indexOf(character))}`;
     return character < "\x80" ? unicodeEscape(character).replace("u00", "x") : unicodeEscape(character);
   });

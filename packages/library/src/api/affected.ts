@@ -5,7 +5,7 @@ import type { AffectedNode } from "@tfwalk/core/affected/spread";
 import type { ChangeOptions, Survey } from "@tfwalk/core/affected/survey";
 import { reloadConfig } from "@tfwalk/core/config/load";
 import type { Config as Model } from "@tfwalk/core/config/model";
-import { wavesOf } from "@tfwalk/core/graph/waves";
+import { numberWaves } from "@tfwalk/core/graph/waves";
 import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { build, type BuildOptions } from "@tfwalk/transformers/build";
 import { modelOf, type Config } from "./load";
@@ -43,7 +43,7 @@ export async function affected(config: Config, options: AffectedOptions): Promis
       : { origins: [unknownOrigin(UNLISTED)], linked: new Map(), gaps: [] };
 
   const built = build(model, options);
-  const ofGraph = [...built.diagnostics, ...wavesOf(built.graph.vertices).cycles.map(({ diagnostic }) => diagnostic)];
+  const ofGraph = [...built.diagnostics, ...numberWaves(built.graph.vertices).map(({ diagnostic }) => diagnostic)];
   const earlier = survey && (await earlierConfig(model, survey, found));
   const nodes = spread(found.origins, built, earlier && build(earlier, options));
   const outputs = nodes.filter(({ kind, module }) => kind === "output" && module === "");

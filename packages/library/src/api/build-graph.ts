@@ -1,12 +1,14 @@
+import type { Config as Model } from "@tfwalk/core/config/model";
 import type { BuiltGraph } from "@tfwalk/core/graph/built";
 import type { DependencyGraph } from "@tfwalk/core/graph/graph";
+import { listVertices, type GraphListing } from "@tfwalk/core/graph/listing";
 import { publish } from "@tfwalk/core/graph/publish";
 import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { build, type BuildOptions } from "@tfwalk/transformers/build";
 import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
 import { modelOf, type Config } from "./load";
 
-export type { BuildOptions };
+export type { BuildOptions, GraphListing };
 
 export interface GraphOptions extends BuildOptions {
   /** Drop each edge that a longer path implies. It gives what `viewGraph` would, without building the whole graph first. */
@@ -21,13 +23,27 @@ export interface GraphResult {
   readonly gaps: readonly Gap[];
 }
 
+export type ListingResult = GraphListing & Omit<GraphResult, "graph">;
+
 export function buildGraph(config: Config, options: GraphOptions = {}): GraphResult {
   const model = modelOf(config);
   const built = build(model, options);
-  const { graph, diagnostics: cycles } = publish(built, options.reduce === true);
+  const { graph, diagnostics } = publish(built, options.reduce === true);
+  return { graph, ...findingsOf(model, built, diagnostics) };
+}
+
+/** The graph of `buildGraph` as plain arrays. It is quicker to make, for a program that only reads through it. */
+export function listGraph(config: Config, options: GraphOptions = {}): ListingResult {
+  const model = modelOf(config);
+  const built = build(model, options);
+  const { nodes, edges, diagnostics } = listVertices(built.graph.vertices, options.reduce === true);
+  return { nodes, edges, ...findingsOf(model, built, diagnostics) };
+}
+
+function findingsOf(model: Model, built: BuiltGraph, cycles: readonly Diagnostic[]): Omit<GraphResult, "graph"> {
   // What failed to load is missing from the graph, so anything said about the graph would mostly be an echo.
   const ofGraph = hasErrors(model.diagnostics) ? [] : [...built.diagnostics, ...cycles, ...planWarnings(built)];
-  return { graph, diagnostics: [...model.diagnostics, ...ofGraph], gaps: [...model.gaps, ...built.gaps] };
+  return { diagnostics: [...model.diagnostics, ...ofGraph], gaps: [...model.gaps, ...built.gaps] };
 }
 
 function planWarnings({ faults, doubts }: BuiltGraph): Diagnostic[] {

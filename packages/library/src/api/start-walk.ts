@@ -1,7 +1,7 @@
 import type { Config as Model, ModuleTree } from "@tfwalk/core/config/model";
 import type { BuiltGraph } from "@tfwalk/core/graph/built";
 import type { TrackedCall } from "@tfwalk/core/graph/function-tracker";
-import { wavesOf } from "@tfwalk/core/graph/waves";
+import { numberWaves } from "@tfwalk/core/graph/waves";
 import type { WalkOptions } from "@tfwalk/core/walk/options";
 import { Walk } from "@tfwalk/core/walk/walk";
 import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
@@ -33,7 +33,7 @@ export interface StartedWalk {
 export async function startWalk(config: Model, options: PlanOptions, offering?: Offering): Promise<StartedWalk> {
   const findSupplier = supplierFinder(config, options);
   const built = hasErrors(config.diagnostics) ? undefined : build(config, withOffers(options, offering));
-  const { waves, cycles } = wavesOf(built?.graph.vertices ?? []);
+  const cycles = numberWaves(built?.graph.vertices ?? []);
   const diagnostics = [
     ...config.diagnostics,
     ...(built?.diagnostics ?? []),
@@ -49,7 +49,6 @@ export async function startWalk(config: Model, options: PlanOptions, offering?: 
   const setup = {
     config,
     built,
-    waves,
     findSupplier,
     calls: offering?.startAll === true ? tracked : calls,
     keepOpen: offering?.startAll === false,

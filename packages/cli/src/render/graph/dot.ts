@@ -1,4 +1,4 @@
-import type { DependencyGraph } from "@tfwalk/library/index";
+import type { GraphListing } from "@tfwalk/library/index";
 import { printable } from "../../io/line";
 import { CYCLE_COLOR, FUNCTION_COLOR, functionsOn, labelOf, verticesOnCycles } from "./drawing";
 
@@ -17,19 +17,19 @@ const ON_CALL = [`color="${FUNCTION_COLOR}"`, `fontcolor="${FUNCTION_COLOR}"`, "
 const PIECE = /.{1,2000}/gsu;
 const LABEL_LINE = /.{1,120}/gsu;
 
-export function* render(graph: DependencyGraph): Iterable<string> {
+export function* render(graph: GraphListing): Iterable<string> {
   const onCycles = verticesOnCycles(graph);
   yield 'digraph {\n  rankdir="RL"\n  node [fontname="sans-serif"]\n  edge [fontname="sans-serif"]\n';
-  for (const { node, attributes } of graph.nodeEntries()) {
-    const look = [label([labelOf(node)]), `shape=${SHAPES.get(attributes.kind) ?? "ellipse"}`];
-    if (attributes.bookkeeping) look.push("style=dashed");
-    yield `  ${name(node)} [${[...look, ...(onCycles.has(node) ? ON_CYCLE : [])].join(", ")}]\n`;
+  for (const { id, kind, bookkeeping } of graph.nodes) {
+    const look = [label([labelOf(id)]), `shape=${SHAPES.get(kind) ?? "ellipse"}`];
+    if (bookkeeping) look.push("style=dashed");
+    yield `  ${name(id)} [${[...look, ...(onCycles.has(id) ? ON_CYCLE : [])].join(", ")}]\n`;
   }
-  for (const { source, target, attributes } of graph.edgeEntries()) {
-    const functions = functionsOn(attributes);
-    const emphasis = attributes.cycle ? ON_CYCLE : functions.length > 0 ? ON_CALL : [];
+  for (const edge of graph.edges) {
+    const functions = functionsOn(edge);
+    const emphasis = edge.cycle ? ON_CYCLE : functions.length > 0 ? ON_CALL : [];
     const look = functions.length > 0 ? [label(functions), ...emphasis] : emphasis;
-    yield `  ${name(source)} -> ${name(target)}${look.length > 0 ? ` [${look.join(", ")}]` : ""}\n`;
+    yield `  ${name(edge.from)} -> ${name(edge.to)}${look.length > 0 ? ` [${look.join(", ")}]` : ""}\n`;
   }
   yield "}\n";
 }

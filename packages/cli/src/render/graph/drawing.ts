@@ -1,6 +1,4 @@
-import type { DependencyGraph } from "@tfwalk/library/index";
-
-type EdgeAttributes = ReturnType<DependencyGraph["getEdgeAttributes"]>;
+import type { Edge, GraphListing } from "@tfwalk/library/index";
 
 export const CYCLE_COLOR = "#d1242f";
 export const FUNCTION_COLOR = "#8250df";
@@ -11,11 +9,11 @@ export function labelOf(id: string): string {
 }
 
 /** The provider functions whose calls cause an edge. */
-export function functionsOn({ reasons }: EdgeAttributes): string[] {
-  const names = reasons.flatMap((reason) => reason.function ?? []);
+export function functionsOn({ reasons }: Edge): string[] {
+  const names = reasons.map((reason) => reason.function).filter((name) => name !== undefined);
   return names.length > 1 ? [...new Set(names)] : names;
 }
 
-export function verticesOnCycles(graph: DependencyGraph): ReadonlySet<string> {
-  return new Set(graph.filterEdges((_, { cycle }) => cycle === true).flatMap((edge) => graph.extremities(edge)));
+export function verticesOnCycles({ edges }: GraphListing): ReadonlySet<string> {
+  return new Set(edges.filter(({ cycle }) => cycle).map(({ from }) => from));
 }

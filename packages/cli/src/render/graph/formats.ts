@@ -1,9 +1,9 @@
-import type { DependencyGraph } from "@tfwalk/library/index";
+import type { GraphListing } from "@tfwalk/library/index";
 import type { Findings } from "../../session/findings";
 
 /** Gives the text of a graph in pieces, escaped in the way of its format. */
 export type GraphRenderer = (
-  graph: DependencyGraph,
+  graph: GraphListing,
   findings: Findings,
   options: { readonly allEdges: boolean },
 ) => Iterable<string>;

@@ -1,4 +1,4 @@
-import type { DependencyGraph } from "@tfwalk/library/index";
+import type { GraphListing } from "@tfwalk/library/index";
 import { printable } from "../../io/line";
 import { CYCLE_COLOR, FUNCTION_COLOR, functionsOn, labelOf, verticesOnCycles } from "./drawing";
 
@@ -10,27 +10,27 @@ const BRACKETS = new Map([
   ["module", ["[[", "]]"]],
 ]);
 
-export function* render(graph: DependencyGraph): Iterable<string> {
+export function* render(graph: GraphListing): Iterable<string> {
   const onCycles = verticesOnCycles(graph);
   // Names are only ever labels, since an identifier cannot be escaped.
-  const identifiers = new Map(graph.nodes().map((node, index) => [node, `n${index}`]));
-  const identify = (node: string): string => identifiers.get(node) ?? "";
+  const identifiers = new Map(graph.nodes.map(({ id }, index) => [id, `n${index}`]));
+  const identify = (id: string): string => identifiers.get(id) ?? "";
 
   yield "flowchart RL\n";
-  for (const { node, attributes } of graph.nodeEntries()) {
-    const [open = "(", close = ")"] = BRACKETS.get(attributes.kind) ?? [];
-    yield `  ${identify(node)}${open}${label(labelOf(node))}${close}${onCycles.has(node) ? ":::cycle" : ""}\n`;
+  for (const { id, kind } of graph.nodes) {
+    const [open = "(", close = ")"] = BRACKETS.get(kind) ?? [];
+    yield `  ${identify(id)}${open}${label(labelOf(id))}${close}${onCycles.has(id) ? ":::cycle" : ""}\n`;
   }
 
   const calls: number[] = [];
   const cycles: number[] = [];
   let index = 0;
-  for (const { source, target, attributes } of graph.edgeEntries()) {
-    const functions = functionsOn(attributes);
-    const emphasised = attributes.cycle ? cycles : functions.length > 0 ? calls : undefined;
+  for (const edge of graph.edges) {
+    const functions = functionsOn(edge);
+    const emphasised = edge.cycle ? cycles : functions.length > 0 ? calls : undefined;
     emphasised?.push(index);
     const text = functions.length > 0 ? `|${label(functions.join(", "))}|` : "";
-    yield `  ${identify(source)} ${emphasised === undefined ? "-->" : "==>"}${text} ${identify(target)}\n`;
+    yield `  ${identify(edge.from)} ${emphasised === undefined ? "-->" : "==>"}${text} ${identify(edge.to)}\n`;
     index++;
   }
 

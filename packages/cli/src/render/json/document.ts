@@ -3,6 +3,8 @@ import { printable } from "../../io/line";
 import type { Findings } from "../../session/findings";
 
 const FORMAT_VERSION = "1.0";
+/** The items in one piece of a list. */
+const BATCH = 256;
 
 /** JSON text, in pieces. */
 export type Pieces = Iterable<string>;
@@ -10,6 +12,12 @@ export type Pieces = Iterable<string>;
 /** `JSON.stringify` leaves raw some characters that a terminal would obey. */
 export function json(data: unknown): string {
   return printable(JSON.stringify(data));
+}
+
+const NEEDS_ESCAPE = /[^ !#-[\]-~]/;
+
+export function jsonText(text: string): string {
+  return NEEDS_ESCAPE.test(text) ? json(text) : `"${text}"`;
 }
 
 /** A whole document, with one item of each list on a line: kind to `grep` and `diff`, and cheap to write. */
@@ -26,7 +34,7 @@ export function* jsonDocument(members: Readonly<Record<string, Pieces>>, { diagn
   yield "\n}\n";
 }
 
-export function jsonList<Item>(items: Iterable<Item>, write: (item: Item) => string): Pieces {
+export function jsonList<Item>(items: readonly Item[], write: (item: Item) => string): Pieces {
   return bracketed("[", items, write, "]");
 }
 
@@ -34,13 +42,14 @@ export function jsonTable<Item>(items: Readonly<Record<string, Item>>, write: (i
   return bracketed("{", Object.entries(items), ([key, item]) => `${json(key)}: ${write(item)}`, "}");
 }
 
-function* bracketed<Item>(open: string, items: Iterable<Item>, write: (item: Item) => string, close: string): Pieces {
-  let isEmpty = true;
-  for (const item of items) {
-    yield `${isEmpty ? open : ","}\n    ${write(item)}`;
-    isEmpty = false;
+function* bracketed<Item>(open: string, items: readonly Item[], write: (item: Item) => string, close: string): Pieces {
+  for (let at = 0; at < items.length; at += BATCH) {
+    yield `${at === 0 ? open : ","}\n    ${items
+      .slice(at, at + BATCH)
+      .map((item) => write(item))
+      .join(",\n    ")}`;
   }
-  yield isEmpty ? open + close : `\n  ${close}`;
+  yield items.length === 0 ? open + close : `\n  ${close}`;
 }
 
 export function diagnosticShape({ severity, summary, detail, range }: Diagnostic): object {

@@ -1,21 +1,47 @@
-import type { Edge } from "@tfwalk/library/index";
+import type { EdgeReason, Range } from "@tfwalk/library/index";
 import type { GraphRenderer } from "../graph/formats";
-import { json, jsonDocument, jsonList } from "./document";
+import { jsonDocument, jsonList, jsonText } from "./document";
 
-export const render: GraphRenderer = (graph, findings) =>
+// A graph has items by the hundred thousand, and writing them out by hand takes half the time of JSON.stringify.
+
+export const render: GraphRenderer = ({ nodes, edges }, findings) =>
   jsonDocument(
     {
-      nodes: jsonList(graph.nodeEntries(), ({ node: id, attributes }) => {
-        const { kind, address, module, bookkeeping, wave, range } = attributes;
-        return json({ id, kind, address, module, bookkeeping, wave, range });
-      }),
-      edges: jsonList(graph.edgeEntries(), ({ source: from, target: to, attributes: { reasons, cycle } }) =>
-        json({ from, to, reasons: reasons.map(reasonShape), cycle }),
+      nodes: jsonList(
+        nodes,
+        ({ id, kind, address, module, bookkeeping, wave, range }) =>
+          `{"id":${jsonText(id)},"kind":${jsonText(kind)},"address":${jsonText(address)},"module":${jsonText(module)},` +
+          `"bookkeeping":${bookkeeping},"wave":${wave}${rangeMember(range)}}`,
       ),
+      edges: jsonList(edges, edgeJson),
     },
     findings,
   );
 
-export function reasonShape(reason: Edge["reasons"][number]): object {
-  return { kind: reason.kind, function: reason.function, note: reason.note, range: reason.range };
+export function edgeJson({
+  from,
+  to,
+  reasons,
+  cycle,
+}: {
+  from: string;
+  to: string;
+  reasons: readonly EdgeReason[];
+  cycle?: true | undefined;
+}): string {
+  return `{"from":${jsonText(from)},"to":${jsonText(to)},"reasons":[${reasons.map(reasonJson).join()}]${cycle ? ',"cycle":true' : ""}}`;
+}
+
+function reasonJson({ kind, function: called, note, range }: EdgeReason): string {
+  const calls = called === undefined ? "" : `,"function":${jsonText(called)}`;
+  return `{"kind":${jsonText(kind)}${calls}${note === undefined ? "" : `,"note":${jsonText(note)}`}${rangeMember(range)}}`;
+}
+
+function rangeMember(range: Range | undefined): string {
+  if (range === undefined) return "";
+  const { filename, start, end } = range;
+  return (
+    `,"range":{"filename":${jsonText(filename)},"start":{"line":${start.line},"column":${start.column}},` +
+    `"end":{"line":${end.line},"column":${end.column}}}`
+  );
 }

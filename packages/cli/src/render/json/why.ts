@@ -1,7 +1,7 @@
 import type { Findings } from "../../session/findings";
 import type { Chain } from "../text/why";
 import { json, jsonDocument, jsonList, type Pieces } from "./document";
-import { reasonShape } from "./graph";
+import { edgeJson } from "./graph";
 
 export function whyDocument(chain: Chain, findings: Findings): Pieces {
   return jsonDocument(
@@ -9,7 +9,7 @@ export function whyDocument(chain: Chain, findings: Findings): Pieces {
       from: [json(chain.from)],
       to: [json(chain.to)],
       reversed: [json(chain.reversed)],
-      edges: jsonList(chain.edges, ({ from, to, reasons }) => json({ from, to, reasons: reasons.map(reasonShape) })),
+      edges: jsonList(chain.edges, edgeJson),
     },
     findings,
   );

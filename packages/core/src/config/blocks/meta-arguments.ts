@@ -1,14 +1,12 @@
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Attribute, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
 import { namePathOf } from "../../addresses/parse-instance";
+import { isProviderName } from "../../addresses/provider";
 import type { ProviderReference, Repetition } from "../model";
 import type { Decoder } from "./decoder";
 import { referenceList, unquoted } from "./names";
 
 type Attributes = ReadonlyMap<string, Attribute>;
-
-const PROVIDER_NAME = /^[\p{L}\p{M}\p{N}]+(-[\p{L}\p{M}\p{N}]+)*$/u;
-const PLAIN_PROVIDER_NAME = /^[a-z0-9]+$/;
 
 /** `enabled` comes from the lifecycle block. */
 export function decodeRepetition(
@@ -59,11 +57,6 @@ export function decodeProviderReference(expression: Expression, decoder: Decoder
   return checkProviderName(path.name, range, decoder)
     ? { name: path.name, alias: alias?.name, key: key?.key, range }
     : undefined;
-}
-
-/** The same rule holds for the namespace and the type in a provider's source, where case does not matter. */
-export function isProviderName(name: string): boolean {
-  return PLAIN_PROVIDER_NAME.test(name) || PROVIDER_NAME.test(name);
 }
 
 export function checkProviderName(name: string, range: Range, decoder: Decoder): boolean {

@@ -1,12 +1,12 @@
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { evaluate } from "@tfwalk/hcl/eval/expression";
 import type { Attribute, Block, ObjectExpression } from "@tfwalk/hcl/syntax/ast";
-import { impliedSource, parseProviderSource, type ProviderSource } from "../../addresses/provider";
+import { isProviderName, impliedSource, parseProviderSource, type ProviderSource } from "../../addresses/provider";
 import type { ProviderRequirement } from "../model";
 import { invalidConstraint } from "../versions";
 import { onlyAttributes } from "./content";
 import type { Decoder } from "./decoder";
-import { checkProviderName, decodeProviderReference, isProviderName } from "./meta-arguments";
+import { checkProviderName, decodeProviderReference } from "./meta-arguments";
 import { itemsOf } from "./names";
 import { decodeVersion } from "./provider";
 

@@ -58,7 +58,8 @@ export class FunctionFinder {
     const hasEdge =
       this.#withEdges.has(call.range) ||
       this.#placesWithEdges().has(callKey(module, call.name, call.range.startOffset));
-    if (!hasEdge && scope.names.adHoc !== true) return hasNoEdge(call, scope);
+    const isDeclared = name.kind === "symbols" || scope.instance.tree.module.requiredProviders.has(name.provider);
+    if (!hasEdge && isDeclared && scope.names.adHoc !== true) return hasNoEdge(call, scope);
     const binding = this.#tracker.find(module, name);
     if (binding === undefined) {
       if (name.kind === "symbols")
@@ -80,7 +81,11 @@ export class FunctionFinder {
       return unknownResult(offlineOrigin(`${call.name}()`, `comes from a provider that ${state.reason}`));
     }
     const found = state.functions.get(name.name);
-    if (found !== undefined) return this.#caller.bind(selected, call.name, name.name, found);
+    if (found !== undefined) {
+      const bound = selected.bound.get(call.name) ?? this.#caller.bind(selected, call.name, name.name, found);
+      selected.bound.set(call.name, bound);
+      return bound;
+    }
 
     const problem = state.provider.missingFunction?.(name.name);
     if (problem !== undefined) return { ...problem, range: call.range };

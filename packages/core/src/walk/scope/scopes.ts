@@ -51,7 +51,10 @@ export class Scopes {
     tree: ModuleTree,
     pass: (scope: InstanceScope) => readonly Diagnostic[],
   ): Promise<readonly Diagnostic[]> {
-    const results = await this.mapInstances(tree, (scope) => ({ scope, diagnostics: pass(scope) }));
-    return mergeInstanceDiagnostics(results, ({ scope }) => scope.instance.address);
+    const scopes = this.of(tree);
+    const found = await this.#passes.map(scopes, pass);
+    if (found.every(({ length }) => length === 0)) return [];
+    const results = found.map((diagnostics, at) => ({ diagnostics, address: scopes[at]?.instance.address ?? "" }));
+    return mergeInstanceDiagnostics(results, ({ address }) => address);
   }
 }
