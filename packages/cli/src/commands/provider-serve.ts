@@ -13,8 +13,6 @@ export const run: Command = async (invocation) => {
     allowFetch: flags.has("allow-fetch"),
     limits: flags.has("limit") ? await limitsFrom(flags.values("limit")) : undefined,
   });
-  // A timer or a socket that the user's module left open would keep the plugin running for nobody.
-  if (diagnostics.length === 0) setTimeout(() => process.exit(0)).unref();
   await printDiagnostics(invocation, { diagnostics, gaps: [] });
   return exitStatus({ diagnostics });
 };
