@@ -1,3 +1,4 @@
+import { compact } from "@tfwalk/hcl/compact";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Attribute, Block, Body, CallExpression, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
@@ -113,7 +114,11 @@ class UseCollector {
 
   finish(): Uses {
     if (this.#references.length === 0 && this.#malformed === undefined && this.#fileCalls === undefined) return NO_USES;
-    return { references: this.#references, malformed: this.#malformed ?? NONE, fileCalls: this.#fileCalls ?? NONE };
+    return {
+      references: compact(this.#references),
+      malformed: this.#malformed ?? NONE,
+      fileCalls: this.#fileCalls ?? NONE,
+    };
   }
 
   #add(subject: Referenceable, range: Range, followedBy: WrittenReference["followedBy"]): void {

@@ -46,5 +46,6 @@ export class Findings {
 }
 
 export function compareRanges(a: Range | undefined, b: Range | undefined): number {
-  return compareText(a?.filename ?? "", b?.filename ?? "") || (a?.startOffset ?? 0) - (b?.startOffset ?? 0);
+  const byFile = a?.source === b?.source ? 0 : compareText(a?.filename ?? "", b?.filename ?? "");
+  return byFile || (a?.startOffset ?? 0) - (b?.startOffset ?? 0);
 }

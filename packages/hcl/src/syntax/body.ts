@@ -1,3 +1,4 @@
+import { compact } from "../compact";
 import { formatPlace } from "../diagnostics/range";
 import type { Attribute, Block, Body } from "./ast";
 import type { Cursor } from "./cursor";
@@ -31,7 +32,7 @@ export function readItems(cursor: Cursor, items: Items, closer: "}" | "end"): vo
 function readItem(cursor: Cursor, items: Items): void {
   if (cursor.token !== "name") failAtItemStart(cursor);
   const { start } = cursor;
-  const name = cursor.word();
+  const name = cursor.intern(cursor.word());
   cursor.next();
   if (cursor.accept("=")) {
     readAttribute(cursor, items, name, start);
@@ -76,7 +77,7 @@ function readBlock(cursor: Cursor, type: string, start: number): Block {
   const outerReach = cursor.descend();
   const body = readBlockBody(cursor);
   cursor.ascend(outerReach);
-  return { type, labels, body, range };
+  return { type, labels: compact(labels), body, range };
 }
 
 function readLabel(cursor: Cursor): string {
@@ -107,7 +108,11 @@ function readBlockBody(cursor: Cursor): Body {
     const detail = "This { has no closing }. The one that is missing may belong to something inside the block.";
     cursor.log.report("Unclosed configuration block", detail, cursor.range(start, start + 1));
   }
-  return { attributes: [...items.attributes.values()], blocks: items.blocks, range: cursor.rangeFrom(start) };
+  return {
+    attributes: compact([...items.attributes.values()]),
+    blocks: compact(items.blocks),
+    range: cursor.rangeFrom(start),
+  };
 }
 
 /** Reads the inside of a block that is written on one line. */

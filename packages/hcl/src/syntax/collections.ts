@@ -1,3 +1,4 @@
+import { compact } from "../compact";
 import type { Expression, ObjectItem } from "./ast";
 import type { Cursor } from "./cursor";
 import { readExpression } from "./expression";
@@ -20,7 +21,7 @@ export function readTuple(cursor: Cursor): Expression {
     cursor.unexpected("Missing item separator", detail);
   }
   cursor.crossBracket(outerNewlines);
-  return { kind: "tuple", items, range: cursor.rangeFrom(start) };
+  return { kind: "tuple", items: compact(items), range: cursor.rangeFrom(start) };
 }
 
 export function readObject(cursor: Cursor): Expression {
@@ -40,7 +41,7 @@ export function readObject(cursor: Cursor): Expression {
     cursor.skipNewlines();
   }
   cursor.crossBracket(outerNewlines);
-  return { kind: "object", items, range: cursor.rangeFrom(start) };
+  return { kind: "object", items: compact(items), range: cursor.rangeFrom(start) };
 }
 
 function readItem(cursor: Cursor, objectStart: number): ObjectItem {

@@ -1,3 +1,4 @@
+import { compact } from "../compact";
 import type { BinaryOperator, Expression } from "./ast";
 import { readObject, readTuple } from "./collections";
 import type { Cursor } from "./cursor";
@@ -37,7 +38,7 @@ function readChain(cursor: Cursor, first: Expression, level: number, start: numb
     cursor.next();
     rest.push({ operator, operand: readExpression(cursor, level + 1) });
   }
-  return { kind: "binary", first, rest, range: cursor.rangeFrom(start) };
+  return { kind: "binary", first, rest: compact(rest), range: cursor.rangeFrom(start) };
 }
 
 function readConditional(cursor: Cursor, condition: Expression, start: number): Expression {
@@ -121,7 +122,7 @@ function readCall(cursor: Cursor, firstName: string, start: number): Expression 
     if (!cursor.sees(")") && (expandLast || !cursor.accept(","))) failInArguments(cursor, expandLast, start);
   }
   cursor.crossBracket(outerNewlines);
-  return { kind: "call", name, args, expandLast, range: cursor.rangeFrom(start) };
+  return { kind: "call", name: cursor.intern(name), args: compact(args), expandLast, range: cursor.rangeFrom(start) };
 }
 
 function failInArguments(cursor: Cursor, expanded: boolean, start: number): never {

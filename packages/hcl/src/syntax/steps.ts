@@ -1,3 +1,4 @@
+import { compact } from "../compact";
 import type { Expression, Literal, StaticStep, Step } from "./ast";
 import type { Cursor } from "./cursor";
 import { readExpression } from "./expression";
@@ -30,7 +31,7 @@ export function readTraversal(cursor: Cursor, name: string, start: number): Expr
     steps.push(step);
     end = cursor.previousEnd;
   }
-  return { kind: "traversal", name, steps, range: cursor.range(start, end) };
+  return { kind: "traversal", name: cursor.intern(name), steps: compact(steps), range: cursor.range(start, end) };
 }
 
 export function atStep(cursor: Cursor): boolean {
@@ -67,7 +68,7 @@ function readAfterDot(cursor: Cursor, start: number): StaticStep {
       "Invalid attribute name",
       'Expected a name after the dot. For any other key, write ["key"].',
     );
-    return { kind: "attribute", name, range: cursor.rangeFrom(start) };
+    return { kind: "attribute", name: cursor.intern(name), range: cursor.rangeFrom(start) };
   }
   if (cursor.word().includes(".")) {
     cursor.unexpected(

@@ -1,3 +1,4 @@
+import { compact } from "../compact";
 import type { Range } from "../diagnostics/range";
 import type { Expression, TemplatePart } from "./ast";
 import type { Cursor } from "./cursor";
@@ -47,7 +48,7 @@ function finish(cursor: Cursor, pieces: readonly Piece[], start: number): Expres
   if (pieces.every((piece) => piece.kind === "text")) {
     return { kind: "string", value: first?.kind === "string" ? first.value : "", range };
   }
-  return { kind: "template", parts, unwrap: pieces.length === 1, range };
+  return { kind: "template", parts: compact(parts), unwrap: pieces.length === 1, range };
 }
 
 /** Runs after `~` has done its work, so a line whose break was stripped counts as part of the line before it. */

@@ -13,7 +13,8 @@ interface Bound {
 export class ModuleExpansionTransformer implements StandardTransformer {
   readonly name = "ModuleExpansionTransformer";
 
-  transform({ graph }: Draft): readonly Diagnostic[] {
+  transform({ config, graph }: Draft): readonly Diagnostic[] {
+    if (config.root.children.size === 0) return [];
     const { starts, ends } = findBounds(graph.vertices);
     for (const vertex of graph.vertices) {
       const node = vertex.value;

@@ -1,4 +1,4 @@
-import type { Diagnostic, Gap } from "@tfwalk/library/index";
+import type { Diagnostic, Gap, Range } from "@tfwalk/library/index";
 import { printable } from "../../io/line";
 import type { Findings } from "../../session/findings";
 
@@ -18,6 +18,13 @@ const NEEDS_ESCAPE = /[^ !#-[\]-~]/;
 
 export function jsonText(text: string): string {
   return NEEDS_ESCAPE.test(text) ? json(text) : `"${text}"`;
+}
+
+export function jsonRange({ filename, start, end }: Range): string {
+  return (
+    `{"filename":${jsonText(filename)},"start":{"line":${start.line},"column":${start.column}},` +
+    `"end":{"line":${end.line},"column":${end.column}}}`
+  );
 }
 
 /** A whole document, with one item of each list on a line: kind to `grep` and `diff`, and cheap to write. */

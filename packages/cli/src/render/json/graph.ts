@@ -1,8 +1,8 @@
 import type { EdgeReason, Range } from "@tfwalk/library/index";
 import type { GraphRenderer } from "../graph/formats";
-import { jsonDocument, jsonList, jsonText } from "./document";
+import { jsonDocument, jsonList, jsonRange, jsonText } from "./document";
 
-// A graph has items by the hundred thousand, and writing them out by hand takes half the time of JSON.stringify.
+// A graph has items by the hundred thousand, and templates write them in half the time that JSON.stringify takes.
 
 export const render: GraphRenderer = ({ nodes, edges }, findings) =>
   jsonDocument(
@@ -38,10 +38,5 @@ function reasonJson({ kind, function: called, note, range }: EdgeReason): string
 }
 
 function rangeMember(range: Range | undefined): string {
-  if (range === undefined) return "";
-  const { filename, start, end } = range;
-  return (
-    `,"range":{"filename":${jsonText(filename)},"start":{"line":${start.line},"column":${start.column}},` +
-    `"end":{"line":${end.line},"column":${end.column}}}`
-  );
+  return range === undefined ? "" : `,"range":${jsonRange(range)}`;
 }
