@@ -1,3 +1,4 @@
+import FlatQueue from "flatqueue";
 import { componentsOf } from "./components";
 import { Digraph, type Link, type Vertex } from "./digraph";
 import { numberAcyclicWaves } from "./waves";
@@ -25,7 +26,7 @@ export function essentialLinks<T>(vertices: readonly Vertex<T>[]): Link<T>[] {
  * `essentialLinks` for a graph with no cycle, whose waves are numbered.
  *
  * Exact, in O(V + E) memory. No algorithm takes linear time on every graph. This one searches from both ends of each
- * link, spends equally on the two, and stops when either runs dry, so it pays for the smaller neighbourhood only.
+ * link, wave by wave, spends equally on the two, and stops where they pass each other, so each goes only half-way.
  */
 export function essentialAcyclicLinks<T>(vertices: readonly Vertex<T>[]): Link<T>[] {
   const kept: Link<T>[] = [];
@@ -48,9 +49,10 @@ class PathSearch<T> {
   #climb = 0;
   #sourceWave = 0;
   #lowestWave = 0;
-  /** The search down from one source serves all its targets. */
-  #descent: Vertex<T>[] = [];
-  #descended = 0;
+  /** Highest wave first. The search down from one source serves all its targets. */
+  readonly #descent = new FlatQueue<Vertex<T>>();
+  /** Lowest wave first. */
+  readonly #ascent = new FlatQueue<Vertex<T>>();
 
   constructor(size: number) {
     this.#reached = new Uint32Array(size);
@@ -60,8 +62,7 @@ class PathSearch<T> {
 
   startFrom({ out, wave }: Vertex<T>): void {
     this.#search++;
-    this.#descent = [];
-    this.#descended = 0;
+    this.#descent.clear();
     this.#sourceWave = wave;
     this.#lowestWave = out.reduce((lowest, { to }) => Math.min(lowest, to.wave), wave);
     for (const { to } of out) this.#reach(to);
@@ -72,21 +73,21 @@ class PathSearch<T> {
     if (target.wave === this.#sourceWave - 1 || target.in.length === 1) return false;
     if (this.#implied[target.index] === this.#search) return true;
     this.#climbed[target.index] = ++this.#climb;
-    const ascent = [target];
-    let ascended = 0;
+    this.#ascent.clear();
+    this.#ascent.push(target, target.wave);
     let balance = 0;
     for (;;) {
-      const upper = this.#descent[this.#descended];
-      const lower = ascent[ascended];
-      if (upper === undefined || lower === undefined) return false;
+      const upper = this.#descent.peek();
+      const lower = this.#ascent.peek();
+      if (upper === undefined || lower === undefined || upper.wave <= lower.wave) return false;
       if (balance + upper.out.length <= lower.in.length) {
         balance += upper.out.length;
-        this.#descended++;
+        this.#descent.pop();
         if (this.#descend(upper)) return true;
       } else {
         balance -= lower.in.length;
-        ascended++;
-        if (this.#ascend(lower, ascent)) return true;
+        this.#ascent.pop();
+        if (this.#ascend(lower)) return true;
       }
     }
   }
@@ -101,18 +102,18 @@ class PathSearch<T> {
     return met;
   }
 
-  #ascend(lower: Vertex<T>, ascent: Vertex<T>[]): boolean {
+  #ascend(lower: Vertex<T>): boolean {
     for (const { from } of lower.in) {
       if (from.wave >= this.#sourceWave || this.#climbed[from.index] === this.#climb) continue;
       if (this.#reached[from.index] === this.#search) return true;
       this.#climbed[from.index] = this.#climb;
-      ascent.push(from);
+      this.#ascent.push(from, from.wave);
     }
     return false;
   }
 
   #reach(vertex: Vertex<T>): void {
     this.#reached[vertex.index] = this.#search;
-    if (vertex.wave > this.#lowestWave) this.#descent.push(vertex);
+    if (vertex.wave > this.#lowestWave) this.#descent.push(vertex, -vertex.wave);
   }
 }
