@@ -1,7 +1,6 @@
 export { evaluate, type EvaluateOptions, type EvaluationResult } from "./language/evaluate";
 export { parseExpression, parseFile, type ParseOptions } from "./language/parse";
-export { callsIn, referencesIn } from "./language/uses";
-export { walk, type Syntax, type Visitor } from "@tfwalk/hcl/syntax/walk";
+export { callsIn, referencesIn, walk, type Syntax, type Visitor } from "./language/visit";
 
 export type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 export type { Position, Range } from "@tfwalk/hcl/diagnostics/range";

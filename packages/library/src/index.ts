@@ -37,7 +37,6 @@ export {
   listGraph,
   type BuildOptions,
   type GraphListing,
-  type ListingResult,
   type GraphOptions,
   type GraphResult,
 } from "./api/build-graph";

@@ -4,7 +4,6 @@ import {
   viewGraph,
   type GraphListing,
   type GraphResult,
-  type ListingResult,
   type ViewOptions,
 } from "@tfwalk/library/index";
 import type { Flags } from "../arguments/flags";
@@ -45,7 +44,7 @@ interface Drawing {
   readonly viewed: GraphListing & Pick<Findings, "diagnostics">;
 }
 
-function whole(built: ListingResult): Drawing {
+function whole(built: GraphListing & Findings): Drawing {
   return { built, viewed: { nodes: built.nodes, edges: built.edges, diagnostics: [] } };
 }
 

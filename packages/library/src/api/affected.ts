@@ -8,6 +8,8 @@ import type { Config as Model } from "@tfwalk/core/config/model";
 import { numberWaves } from "@tfwalk/core/graph/waves";
 import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { build, type BuildOptions } from "@tfwalk/transformers/build";
+import { buildShapes, changeShapes, settingShapes } from "../arguments/options";
+import { checkArgument, checkOptions, text } from "../arguments/shape";
 import { modelOf, type Config } from "./load";
 
 export type { AffectedNode, AffectedRootsOptions, AffectedRootsResult, Cause };
@@ -29,6 +31,7 @@ export interface AffectedResult {
 /** What a change reaches in one configuration. In doubt, a node counts as affected. No plugin or script is started. */
 export async function affected(config: Config, options: AffectedOptions): Promise<AffectedResult> {
   const model = modelOf(config);
+  checkOptions("affected()", options, { ...changeShapes, ...buildShapes });
   const [{ startSurvey, UNLISTED }, { findOrigins }, { spread }] = await Promise.all([
     import("@tfwalk/core/affected/survey"),
     import("@tfwalk/core/affected/origins"),
@@ -59,6 +62,8 @@ export async function affected(config: Config, options: AffectedOptions): Promis
 
 /** The root modules under a folder that a change reaches. Problems are in `diagnostics`. */
 export async function affectedRoots(directory: string, options: AffectedRootsOptions): Promise<AffectedRootsResult> {
+  checkArgument("The folder of affectedRoots()", directory, text);
+  checkOptions("affectedRoots()", options, { ...changeShapes, ...settingShapes });
   return (await import("@tfwalk/core/affected/recursive")).affectedRoots(directory, options);
 }
 

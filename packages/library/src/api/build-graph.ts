@@ -4,8 +4,10 @@ import type { DependencyGraph } from "@tfwalk/core/graph/graph";
 import { listVertices, type GraphListing } from "@tfwalk/core/graph/listing";
 import { publish } from "@tfwalk/core/graph/publish";
 import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
-import { build, type BuildOptions } from "@tfwalk/transformers/build";
 import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
+import { build, type BuildOptions } from "@tfwalk/transformers/build";
+import { buildShapes } from "../arguments/options";
+import { checkOptions, flag, type Shapes } from "../arguments/shape";
 import { modelOf, type Config } from "./load";
 
 export type { BuildOptions, GraphListing };
@@ -23,18 +25,21 @@ export interface GraphResult {
   readonly gaps: readonly Gap[];
 }
 
-export type ListingResult = GraphListing & Omit<GraphResult, "graph">;
+const graphShapes: Shapes<GraphOptions> = { ...buildShapes, reduce: flag };
 
+/** OpenTofu's dependency graph, as a graphology graph. No plugin or script is started. */
 export function buildGraph(config: Config, options: GraphOptions = {}): GraphResult {
   const model = modelOf(config);
+  checkOptions("buildGraph()", options, graphShapes);
   const built = build(model, options);
   const { graph, diagnostics } = publish(built, options.reduce === true);
   return { graph, ...findingsOf(model, built, diagnostics) };
 }
 
 /** The graph of `buildGraph` as plain arrays. It is quicker to make, for a program that only reads through it. */
-export function listGraph(config: Config, options: GraphOptions = {}): ListingResult {
+export function listGraph(config: Config, options: GraphOptions = {}): GraphListing & Omit<GraphResult, "graph"> {
   const model = modelOf(config);
+  checkOptions("listGraph()", options, graphShapes);
   const built = build(model, options);
   const { nodes, edges, diagnostics } = listVertices(built.graph.vertices, options.reduce === true);
   return { nodes, edges, ...findingsOf(model, built, diagnostics) };

@@ -1,5 +1,7 @@
 import type { ValueResult } from "@tfwalk/core/walk/evaluation-report";
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { planShapes } from "../arguments/options";
+import { checkOptions, text } from "../arguments/shape";
 import { modelOf, type Config } from "./load";
 import type { PlanOptions } from "./start-walk";
 
@@ -25,6 +27,7 @@ export interface Evaluator {
 }
 
 export async function openEvaluator(config: Config, options: EvaluatorOptions = {}): Promise<Evaluator> {
+  checkOptions("openEvaluator()", options, { ...planShapes, module: text });
   const { startEvaluator } = await import("./walk-evaluator");
   return startEvaluator(modelOf(config), options);
 }

@@ -1,5 +1,7 @@
 import type { FunctionReport } from "@tfwalk/core/walk/result";
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { planShapes } from "../arguments/options";
+import { checkOptions } from "../arguments/shape";
 import { modelOf, type Config } from "./load";
 import type { PlanOptions } from "./start-walk";
 
@@ -17,6 +19,7 @@ const HIDING = new Set(["missing-plugin", "deferred"]);
  * functions may depend on its configuration. Unset variables are unknown.
  */
 export async function listFunctions(config: Config, options: PlanOptions = {}): Promise<FunctionsResult> {
+  checkOptions("listFunctions()", options, planShapes);
   const { startWalk } = await import("./start-walk");
   const model = modelOf(config);
   const offering = { trees: model.modules.values(), startAll: true };

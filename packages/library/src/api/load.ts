@@ -2,6 +2,8 @@ import { loadConfig, reloadConfig, type LoadOptions } from "@tfwalk/core/config/
 import type { Config as Model } from "@tfwalk/core/config/model";
 import { filenamesOf } from "@tfwalk/core/symbols/folders";
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { fileTable, loadShapes } from "../arguments/options";
+import { checkArgument, checkOptions, isRecord, isText, shape } from "../arguments/shape";
 
 export type { LoadOptions };
 
@@ -20,13 +22,20 @@ export interface Config {
   withFiles(changes: Readonly<Record<string, string | null>>): Promise<Config>;
 }
 
+const folderOrOptions = shape(
+  "the path of a folder, or an object of options",
+  (value) => isText(value) || isRecord(value),
+);
+
 const models = new WeakMap<Config, Model>();
 
 /** Reads a configuration from a folder, or from memory. Its problems are in `diagnostics`; none is thrown. */
 export async function load(source: string | LoadOptions = {}, options: LoadOptions = {}): Promise<Config> {
-  return publish(
-    await loadConfig(typeof source === "string" ? { ...options, directory: source } : { ...source, ...options }),
-  );
+  checkArgument("The first argument of load()", source, folderOrOptions);
+  checkOptions("load()", options, loadShapes);
+  if (isText(source)) return publish(await loadConfig({ ...options, directory: source }));
+  checkOptions("load()", source, loadShapes);
+  return publish(await loadConfig({ ...source, ...options }));
 }
 
 export function modelOf(config: Config): Model {
@@ -45,7 +54,10 @@ function publish(model: Model): Config {
       ...inputs.filenames,
     ]),
   ];
-  const withFiles: Config["withFiles"] = async (changes) => publish(await reloadConfig(model, changes));
+  const withFiles: Config["withFiles"] = async (changes) => {
+    checkArgument("The argument of withFiles()", changes, fileTable);
+    return publish(await reloadConfig(model, changes));
+  };
   const config = Object.freeze({ directory, filenames, diagnostics, gaps, withFiles });
   models.set(config, model);
   return config;

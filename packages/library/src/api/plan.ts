@@ -1,4 +1,6 @@
 import type { PlanResult } from "@tfwalk/core/walk/result";
+import { planShapes } from "../arguments/options";
+import { checkOptions } from "../arguments/shape";
 import { modelOf, type Config } from "./load";
 import type { PlanOptions } from "./start-walk";
 
@@ -16,6 +18,7 @@ const NOT_WALKED = {
 
 /** Walks the graph and evaluates the configuration. Problems are in the result, which is frozen; none is thrown. */
 export async function plan(config: Config, options: PlanOptions = {}): Promise<PlanResult> {
+  checkOptions("plan()", options, planShapes);
   const [{ startWalk }, { freeze }] = await Promise.all([import("./start-walk"), import("immer")]);
   const { walk, diagnostics, gaps } = await startWalk(modelOf(config), options);
   try {

@@ -8,6 +8,7 @@ import type { Expression } from "@tfwalk/hcl/syntax/ast";
 import { valueFromData } from "@tfwalk/hcl/values/data";
 import { reportValue, type ValueReport } from "@tfwalk/hcl/values/report";
 import type { Value } from "@tfwalk/hcl/values/value";
+import { checkArgument, checkOptions, flag, isRecord, isText, record, shape, type Shapes } from "../arguments/shape";
 import { limitsOf, type LimitOptions } from "./limits";
 import { parseExpression } from "./parse";
 
@@ -25,13 +26,17 @@ export interface EvaluationResult {
   readonly gaps: readonly Gap[];
 }
 
+const evaluateShapes: Shapes<EvaluateOptions> = { variables: record, showSensitive: flag, limits: record };
+const evaluable = shape("an expression, or its text", (value) => isText(value) || (isRecord(value) && "kind" in value));
+
 const noFiles = refusedFiles("evaluate() reads no files. Pass the content in as a variable.");
 
 /** Evaluates an expression, or its text, with the built-in functions. It reads no files. */
 export function evaluate(expression: Expression | string, options: EvaluateOptions = {}): EvaluationResult {
+  checkArgument("The first argument of evaluate()", expression, evaluable);
+  checkOptions("evaluate()", options, evaluateShapes);
   const limits = limitsOf(options);
-  const parsed =
-    typeof expression === "string" ? parseExpression(expression, options) : { expression, diagnostics: [] };
+  const parsed = isText(expression) ? parseExpression(expression, { limits }) : { expression, diagnostics: [] };
   const { variables, faults } = readVariables(options.variables ?? {}, limits);
   const earlier = [...parsed.diagnostics, ...faults];
   if (hasErrors(earlier)) return { value: undefined, diagnostics: earlier, gaps: [] };

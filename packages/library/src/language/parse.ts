@@ -2,6 +2,7 @@ import { fileSchema, literalsSchema } from "@tfwalk/core/config/blocks/schema";
 import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
 import { parseJsonFile } from "@tfwalk/hcl/syntax/json-body";
 import * as parser from "@tfwalk/hcl/syntax/parser";
+import { checkOptions, record, text as anyText, type Shapes } from "../arguments/shape";
 import { limitsOf, type LimitOptions } from "./limits";
 
 export interface ParseOptions extends LimitOptions {
@@ -9,11 +10,14 @@ export interface ParseOptions extends LimitOptions {
   readonly filename?: string | undefined;
 }
 
+const parseShapes: Shapes<ParseOptions> = { filename: anyText, limits: record };
+
 /**
  * Always gives a body: after a mistake, it holds what could be read. A `filename` that ends in `.json` selects the JSON
  * syntax: of a configuration for `.tf.json` and `.tofu.json`, else of a variable file.
  */
 export function parseFile(text: string, options: ParseOptions = {}): parser.ParsedFile {
+  checkOptions("parseFile()", options, parseShapes);
   const source = sourceOf(text, options.filename ?? "<file>");
   if (!source.filename.endsWith(".json")) return parser.parseFile(source, limitsOf(options));
   const schema = /\.(tf|tofu)\.json$/.test(source.filename) ? fileSchema : literalsSchema;
@@ -22,6 +26,7 @@ export function parseFile(text: string, options: ParseOptions = {}): parser.Pars
 
 /** After an error, the expression may be of the kind `invalid`. */
 export function parseExpression(text: string, options: ParseOptions = {}): parser.ParsedExpression {
+  checkOptions("parseExpression()", options, parseShapes);
   return parser.parseExpression(sourceOf(text, options.filename ?? "<expression>"), limitsOf(options));
 }
 

@@ -1,6 +1,7 @@
 import type { DependencyGraph, EdgeReason, VertexAttributes } from "@tfwalk/core/graph/graph";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
-import { checkGraph } from "./graph-argument";
+import { checkOptions, shape, texts, type Shapes } from "../arguments/shape";
+import { checkedGraph } from "./checked-graph";
 
 /** An edge must pass both filters. A list stands for any of its items. */
 export interface EdgeFilters {
@@ -16,6 +17,12 @@ interface Dependency {
   readonly reasons: EdgeReason[];
 }
 
+const someNames = shape("a string, or an array of one or more", (value) => {
+  const list = [value].flat();
+  return list.length > 0 && texts.fits(list);
+});
+const filterShapes: Shapes<EdgeFilters> = { kind: someNames, module: someNames };
+
 const STANDARD_KINDS = [
   ...["variable", "local", "output", "resource", "data", "ephemeral", "module", "check", "provider"],
   ...["reference", "depends-on", "provider-function"],
@@ -26,11 +33,9 @@ const STANDARD_KINDS = [
  * and the edges that only keep order are left out, so the list changes only when a dependency does.
  */
 export function edgesOf(graph: DependencyGraph, filters: EdgeFilters = {}): string[] {
-  const dependencies = dependenciesOf(checkGraph(graph));
-  const { kind, module, ...others } = filters;
-  const [other] = Object.keys(others);
-  if (other !== undefined) throw new TypeError(`There is no filter "${other}". The filters are kind and module.`);
-
+  const dependencies = dependenciesOf(checkedGraph(graph));
+  checkOptions("edgesOf()", filters, filterShapes);
+  const { kind, module } = filters;
   const kinds = chosen("kind", kind, () => [...STANDARD_KINDS, ...dependencies.flatMap(kindsOf)]);
   const modules = chosen("module", module, () => ["", ...graph.mapNodes((_id, vertex) => moduleOf(vertex))]);
   return dependencies

@@ -1,8 +1,8 @@
 import type { DependencyGraph, Edge, EdgeReason } from "@tfwalk/core/graph/graph";
 import { vertexFinder } from "@tfwalk/core/queries/lookup";
-import { why } from "@tfwalk/core/queries/why";
 import { formatPlace } from "@tfwalk/hcl/diagnostics/range";
-import { checkGraph } from "./graph-argument";
+import { why } from "../api/queries";
+import { checkedGraph } from "./checked-graph";
 import { findUnordered } from "./order";
 
 /** What `expect(graph)` gains from `expect.extend(matchers)`. Each takes the addresses that `why` does. */
@@ -23,12 +23,12 @@ type Matcher = (received: unknown, one: string, other: string) => Verdict;
 /** For `expect.extend`, in jest or vitest. A question with no sure answer throws, so that `.not` cannot make it pass. */
 export const matchers: Record<keyof GraphMatchers, Matcher> = {
   toDependOn(received, from, to) {
-    const { pass, account } = dependence(checkGraph(received), from, to);
+    const { pass, account } = dependence(checkedGraph(received), from, to);
     return { pass, message: () => `Expected ${from} ${pass ? "not " : ""}to depend on ${to}.\n\n${account}` };
   },
 
   toRunBefore(received, first, second) {
-    const graph = checkGraph(received);
+    const graph = checkedGraph(received);
     const { pass: depends, account } = dependence(graph, second, first);
     const find = vertexFinder(graph);
     const unordered = depends ? findUnordered(graph, find(first).ids, find(second).ids) : undefined;
@@ -41,8 +41,7 @@ export const matchers: Record<keyof GraphMatchers, Matcher> = {
   },
 };
 
-function dependence(graph: DependencyGraph, from: unknown, to: unknown): { pass: boolean; account: string } {
-  if (typeof from !== "string" || typeof to !== "string") throw new TypeError("Expected two addresses, as strings.");
+function dependence(graph: DependencyGraph, from: string, to: string): { pass: boolean; account: string } {
   const { edges, reversed, diagnostics } = why(graph, from, to);
   if (diagnostics.length > 0) throw new Error(diagnostics.map(({ detail }) => detail).join("\n"));
   if (edges.length === 0) return { pass: false, account: `No chain of edges joins ${from} and ${to}.` };
@@ -67,7 +66,7 @@ function chainText(graph: DependencyGraph, edges: readonly Edge[]): string {
 
 function reasonLines({ kind, function: called, range, note }: EdgeReason): string[] {
   const lines = [[kind, called, range && `at ${formatPlace(range)}`].filter(Boolean).join(" ")];
-  if (range !== undefined) lines.push(`  ${range.source.lineText(range.start.line).trim().slice(0, 160)}`);
+  if (range !== undefined) lines.push(`  ${range.lineText.trim().slice(0, 160)}`);
   if (note !== undefined) lines.push(note);
   return lines.map((line) => `  |  ${line.replace(/\p{Cc}/gu, " ")}`);
 }

@@ -72,7 +72,7 @@ describe("edgesOf", () => {
   test.each([
     [{ kind: "resorce" }, "Did you mean resource?"],
     [{ module: "net" }, "Did you mean module.net?"],
-    [{ kinds: "resource" }, 'no filter "kinds"'],
+    [{ kinds: "resource" }, "Did you mean kind?"],
   ])("refuses %j", (filters, message) => {
     expect(() => edgesOf(graph, filters)).toThrow(message);
   });
