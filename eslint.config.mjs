@@ -23,8 +23,8 @@ function importRule(name, allowed) {
   ];
   if (name === "cli") {
     patterns.push({
-      regex: "^@tfwalk/library/(?!(index|hcl|testing|provider)$)",
-      message: "The command line uses only the public API.",
+      regex: "^@tfwalk/library/(?!(index|hcl|testing|provider|provider-commands)$)",
+      message: "The command line uses only the entry points of the library.",
     });
   }
   return {
@@ -46,6 +46,7 @@ export default defineConfig(
     rules: {
       "@typescript-eslint/explicit-module-boundary-types": "error",
       "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
       // Evaluation is synchronous, so a library that a function needs is loaded with require() on first use.
       "@typescript-eslint/no-require-imports": ["error", { allow: ["^[^.]"] }],

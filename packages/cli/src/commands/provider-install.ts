@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { installProviders } from "@tfwalk/library/provider";
+import { installProviders } from "@tfwalk/library/provider-commands";
 import type { Flags } from "../arguments/flags";
 import type { Command } from "../command";
 import { exitStatus, printDiagnostics } from "../session/findings";

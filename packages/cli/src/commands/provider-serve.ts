@@ -1,5 +1,5 @@
 import type { Limits } from "@tfwalk/library/index";
-import { serveProvider } from "@tfwalk/library/provider";
+import { serveProvider } from "@tfwalk/library/provider-commands";
 import { UsageError } from "../arguments/usage-error";
 import type { Command } from "../command";
 import { exitStatus, printDiagnostics } from "../session/findings";

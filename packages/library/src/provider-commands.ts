@@ -1,0 +1,3 @@
+// For the command line's `provider` commands only. This entry is not published.
+export { installProviders } from "./api/provider-install";
+export { serveProvider } from "./api/provider-serve";
