@@ -189,6 +189,27 @@ test.each([
   expect(errorsOf(result)).toMatchObject([{ summary }]);
 });
 
+test("recursion that forks is refused within the default limits, and plain recursion in a loop is not", async () => {
+  const library =
+    fn(
+      "fib",
+      parameter("n"),
+      "return = param.n < 2 ? param.n : symbols::fib(param.n - 1) + symbols::fib(param.n - 2)",
+    ) +
+    fn("sum", parameter("n"), "return = param.n < 1 ? 0 : param.n + symbols::sum(param.n - 1)") +
+    fn("sums", "return = [for n in range(100) : symbols::sum(n)][99]");
+  expect(errorsOf(await planCall(library, "symbols::lib::fib(10)"))).toMatchObject([
+    { summary: "Limit exceeded: steps" },
+  ]);
+  expect((await planCall(library, "symbols::lib::sums()")).outputs.a?.value).toBe(4950);
+});
+
+test("a call counts for more steps than its expression has", async () => {
+  const library = identity + fn("g", "return = [for n in range(100) : symbols::f(n)]");
+  const result = await planCall(library, "symbols::lib::g()", "", { limits: { steps: 4000 } });
+  expect(errorsOf(result)).toMatchObject([{ summary: "Limit exceeded: steps" }]);
+});
+
 test.each(["../outside", "./folder-link", "./file-link"])("confined, the library at %s is not read", async (source) => {
   const folder = temporaryFolder({
     "outside/a.sym.hcl": "values { a = 1 }",

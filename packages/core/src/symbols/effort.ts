@@ -1,4 +1,5 @@
 import { isError, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { Budget } from "@tfwalk/hcl/eval/budget";
 import { evaluate } from "@tfwalk/hcl/eval/expression";
@@ -10,6 +11,13 @@ import { refusedFiles } from "../files/refused";
 
 /** A call takes about this much more of the stack than a level of an expression does. */
 const LEVELS_PER_CALL = 4;
+/** A call or a reference takes about as long as this many steps of an expression. */
+const STEPS_PER_CALL = 50;
+/**
+ * Both results of `?:` are evaluated, so recursion always goes on down to the limit on nesting. Plain recursion gets
+ * there once. Recursion that forks gets there without end, and this price makes its refusal quick.
+ */
+const STEPS_AT_BOTTOM = 5000;
 
 const noFiles = refusedFiles("A symbol library reads no files. Read the file in the module, and pass its text in.");
 
@@ -45,7 +53,14 @@ export class Effort {
 
   deeper<Result>(range: Range, work: () => Result): Result | Diagnostic {
     const { nesting } = this.environment.limits;
-    if (this.#depth * LEVELS_PER_CALL >= nesting) {
+    const isAtBottom = this.#depth * LEVELS_PER_CALL >= nesting;
+    try {
+      this.#budget.spend(isAtBottom ? STEPS_AT_BOTTOM : STEPS_PER_CALL);
+    } catch (thrown) {
+      if (thrown instanceof Refusal) return thrown.at(range);
+      throw thrown;
+    }
+    if (isAtBottom) {
       const what = `This chain of ${this.#depth} calls and references in a symbol library`;
       return limitExceeded("nesting", nesting, what).at(range);
     }
