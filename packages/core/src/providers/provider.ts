@@ -13,6 +13,8 @@ export interface ProviderProblem {
   readonly detail: string;
   /** The argument of the block to point at. */
   readonly attribute?: string | undefined;
+  /** The detail repeats nothing that the provider was given, so it is safe to show beside a secret. */
+  readonly quotesNothing?: true | undefined;
   /** tfwalk's own failure, such as a limit or a crashed plugin, which `try` must not catch. */
   readonly uncatchable?: true | undefined;
 }

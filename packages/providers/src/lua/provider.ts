@@ -28,6 +28,7 @@ const HIDDEN_EXEC: ProviderProblem = {
   severity: "warning",
   summary: "Lua function is hidden",
   detail: "The script defines exec, but a configuration that calls exec gets the provider's own. Rename the script's.",
+  quotesNothing: true,
 };
 
 export function luaProvider(context: ProviderContext): Provider {

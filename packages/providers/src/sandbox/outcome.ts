@@ -13,10 +13,14 @@ export function resultOf(call: () => Value): CallResult {
   try {
     return { kind: "value", value: call() };
   } catch (error) {
-    if (error instanceof Refusal) return { kind: "refusal", summary: error.summary, detail: error.message };
-    if (error instanceof ValueError) return { kind: "error", message: error.message };
+    if (error instanceof Refusal) return refusalResult(error);
+    if (error instanceof ValueError) return { kind: "error", message: error.message, argument: error.argument };
     throw error;
   }
+}
+
+export function refusalResult({ summary, message }: Refusal): CallResult {
+  return { kind: "refusal", summary, detail: message };
 }
 
 export function refusalProblem(refusal: Refusal): ProviderProblem {
@@ -28,5 +32,6 @@ export function unknownConfiguration(argument: string): ProviderProblem {
     severity: "error",
     summary: "Invalid configure payload",
     detail: `The provider's ${argument} is not known until apply, but its functions are needed to plan. Build it from files, variables and other values that a plan knows.`,
+    quotesNothing: true,
   };
 }

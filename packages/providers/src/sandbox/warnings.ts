@@ -1,8 +1,9 @@
 import type { ProviderContext, ProviderProblem } from "@tfwalk/core/providers/provider";
 import { compareNumbers, isInteger, parseNumber, toDouble, type Numeric } from "@tfwalk/hcl/values/number";
 
+/** `detail` is a fixed text. */
 export function warnOnce(context: ProviderContext, summary: string, detail: string): () => void {
-  const problem: ProviderProblem = { severity: "warning", summary, detail };
+  const problem: ProviderProblem = { severity: "warning", summary, detail, quotesNothing: true };
   let warned = false;
   return () => {
     if (!warned) context.warn(problem);

@@ -14,6 +14,7 @@ import type { ProviderFunctionTracker } from "../../graph/function-tracker";
 import type { InstanceScope } from "../scope/instance-scope";
 import { offlineOrigin, PLACEHOLDER } from "../unknowns";
 import type { FunctionCaller } from "./function-caller";
+import { problemAt } from "./problems";
 import { ProviderInstance } from "./provider-instance";
 import type { Providers } from "./providers";
 import { typeFunction } from "./type-function";
@@ -88,7 +89,7 @@ export class FunctionFinder {
     }
 
     const problem = state.provider.missingFunction?.(name.name);
-    if (problem !== undefined) return { ...problem, range: call.range };
+    if (problem !== undefined) return problemAt(problem, call.range, selected.hidesMessages);
     const detail = `${binding.node.address} has no function named ${name.name}.${didYouMean(name.name, state.functions.keys())}`;
     if (state.provider.configuration !== undefined || selected.supplier.embedded) {
       return error("Function not found in provider", detail, call.range);

@@ -40,11 +40,13 @@ export function reportFunctions(
     .sort((a, b) => compareText(a.node.id, b.node.id) || compareText(a.name, b.name))
     .map(({ node, name, written, sites }) => {
       const declared = functionsOf(node, providers).get(name);
+      const isHidden = providers.instancesOf(node).some(({ hidesMessages }) => hidesMessages);
+      const description = isHidden ? undefined : declared?.description;
       return {
         name: written,
         supplier: node.id,
         runtime: findSupplier(node.source, node.library).runtime,
-        ...(declared && { signature: formatSignature(name, declared), description: declared.description }),
+        ...(declared && { signature: formatSignature(name, declared), description }),
         callSites: [...sites].sort(compareRanges),
       };
     });

@@ -8,18 +8,28 @@ export const HIDDEN_MESSAGE =
   "the provider's message is hidden, because the provider was given a sensitive value (--show-sensitive shows it)";
 
 export function placeProblem(
-  { severity, summary, detail, attribute, uncatchable }: ProviderProblem,
+  problem: ProviderProblem,
   body: EvaluatedBody,
   header: Range | undefined,
   hideMessage: boolean,
 ): Diagnostic {
+  const { attribute } = problem;
   const argument = attribute === undefined ? undefined : body.attributes.get(attribute)?.syntax.range;
   const block = attribute === undefined ? undefined : body.blocks.get(attribute)?.range;
+  return problemAt(problem, argument ?? block ?? header, hideMessage);
+}
+
+export function problemAt(
+  { severity, summary, detail, quotesNothing, uncatchable }: ProviderProblem,
+  range: Range | undefined,
+  hideMessage: boolean,
+): Diagnostic {
+  const isShown = !hideMessage || quotesNothing === true;
   return {
     severity,
     summary,
-    detail: hideMessage && severity === "error" ? `Here ${HIDDEN_MESSAGE}.` : detail,
-    range: argument ?? block ?? header,
+    detail: isShown ? detail : `Here ${HIDDEN_MESSAGE}.`,
+    range,
     ...(uncatchable && { uncatchable }),
   };
 }

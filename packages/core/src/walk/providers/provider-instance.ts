@@ -43,9 +43,9 @@ export class ProviderInstance {
   readonly reads: Memo<DataAnswer> = new Map();
   /** What it warned of outside any one call. */
   readonly warnings: Diagnostic[] = [];
-  /** Its configuration holds a secret, which its messages might repeat. */
-  readonly hidesMessages: boolean;
   readonly #body: EvaluatedBody;
+  readonly #showSensitive: boolean;
+  #hidesMessages = false;
   #state: ProviderState = { kind: "idle" };
   #starting: Promise<Provider | undefined> | undefined;
 
@@ -53,7 +53,12 @@ export class ProviderInstance {
     this.node = node;
     this.supplier = supplier;
     this.#body = body;
-    this.hidesMessages = !showSensitive && (bodyValue(body).deepMarks & SECRET) !== 0;
+    this.#showSensitive = showSensitive;
+  }
+
+  /** It was configured with a secret, which its messages and descriptions might repeat. */
+  get hidesMessages(): boolean {
+    return this.#hidesMessages;
   }
 
   get state(): ProviderState {
@@ -103,6 +108,7 @@ export class ProviderInstance {
       const config = fitToSchema(this.#body, provider.configuration.schema, range, diagnostics);
       if (hasErrors(diagnostics)) return diagnostics;
       if (config.origin?.offline === true) return [this.#defer(config.origin, findings, range)];
+      this.#hidesMessages = !this.#showSensitive && (bodyValue(this.#body).deepMarks & SECRET) !== 0;
       diagnostics.push(...(await provider.configuration.configure(unmarkDeep(config) as MappingValue)).map(place));
     }
     if (!hasErrors(diagnostics)) this.#state = { kind: "ready", provider, functions: provider.functions() };
