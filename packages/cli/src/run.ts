@@ -58,6 +58,8 @@ function explain(failure: unknown, command: CommandDeclaration | undefined, { en
     return [`tfwalk: ${failure.message}`, `See "tfwalk ${command === undefined ? "" : `${command.name} `}--help".`];
   }
   if (failure instanceof OutputError) return [`tfwalk: ${failure.message}`];
+  if ((failure as NodeJS.ErrnoException | undefined)?.syscall === "uv_cwd")
+    return ["tfwalk: The working directory no longer exists. Change to another folder."];
   if (failure instanceof Error && (env.TFWALK_DEBUG ?? "") !== "")
     return (failure.stack ?? failure.message).split("\n");
   return [

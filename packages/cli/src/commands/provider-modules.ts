@@ -1,3 +1,4 @@
+import { Console } from "node:console";
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
@@ -38,6 +39,8 @@ export function definedProviders(flags: Flags): Record<string, ProviderDefinitio
 /** Runs the user's module. Its default export is checked when the provider starts. */
 export function loadDefinition(file: string): ProviderDefinition {
   if (!existsSync(file)) throw new UsageError(`The provider's module ${file} does not exist.`);
+  // What the module logs must stay out of the result, and out of a plugin's handshake.
+  Object.assign(console, new Console(process.stderr));
   const load = createRequire(__filename);
   if (file.endsWith(".ts")) load("sucrase/register/ts");
   try {

@@ -11,9 +11,10 @@ import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import { valueFromData } from "@tfwalk/hcl/values/data";
 import { objectValue, tupleValue, type MappingValue, type Value } from "@tfwalk/hcl/values/value";
 import { fitResult, toScriptJson } from "../javascript/convert";
-import { refusalProblem, unknownConfiguration } from "../sandbox/outcome";
+import { refusalProblem, refusalResult, unknownConfiguration } from "../sandbox/outcome";
 import { floatConverter } from "../sandbox/warnings";
 import { withDeadline } from "./deadline";
+import { messageOf } from "./message";
 import { readFunctions, readProvider, type CheckedFunction, type CheckedProvider, type Input } from "./read";
 
 export function startDefinedProvider(definition: unknown, context: ProviderContext): ProviderStart {
@@ -116,16 +117,10 @@ function isThenable(result: unknown): result is PromiseLike<unknown> {
 }
 
 function failureOf(error: unknown): CallResult {
-  if (error instanceof Refusal) return { kind: "refusal", summary: error.summary, detail: error.message };
+  if (error instanceof Refusal) return refusalResult(error);
   return { kind: "error", message: messageOf(error) };
 }
 
 function problemOf(summary: string, error: unknown): ProviderProblem {
   return error instanceof Refusal ? refusalProblem(error) : { severity: "error", summary, detail: messageOf(error) };
-}
-
-/** By its shape, since the exception may come from another realm. */
-export function messageOf(error: unknown): string {
-  const message = (error as { message?: unknown } | null | undefined)?.message;
-  return typeof message === "string" ? message : String(error);
 }

@@ -2,6 +2,7 @@ import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import type { ProviderContext } from "@tfwalk/core/providers/provider";
+import { startGuard } from "../process-guard";
 import { readAll } from "./read-all";
 
 /** Runs git with no shell, and gives its output. */
@@ -32,6 +33,7 @@ export function gitIn(repository: string, context: ProviderContext, signal: Abor
       detached: HAS_PROCESS_GROUPS,
       stdio: ["ignore", "pipe", "pipe"],
     });
+    const guard = startGuard(child.pid, repository);
     let log = "";
     child.stderr.setEncoding("utf8").on("data", (text: string) => (log = (log + text).slice(0, MAX_LOG_LENGTH)));
     try {
@@ -44,6 +46,8 @@ export function gitIn(repository: string, context: ProviderContext, signal: Abor
       stop(child);
       signal.throwIfAborted();
       throw child.pid === undefined ? new Error("git is not installed, or is not on the PATH") : error;
+    } finally {
+      guard?.kill("SIGKILL");
     }
     throw new Error(`git says: ${firstComplaint(log)}`);
   };

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { lazy } from "@tfwalk/hcl/lazy";
 import { parse, parseExpressionAt, type Comment, type Pattern } from "acorn";
@@ -25,6 +26,7 @@ const SUBJECT = /(?:\s|\/\/.*$)*(\$\s*\(\s*)?(function\s+|const\s+|let\s+|var\s+
 export function readSyntax(file: LibraryFile, watchdog: Watchdog): LibrarySyntax {
   // Loaded first, because the time limit is for the library alone.
   const transform = /\.[cm]?ts$/i.test(file.name) ? sucrase().transform : undefined;
+  if (!isUtf8(file.bytes)) throw new ValueError(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
   const text = new TextDecoder().decode(file.bytes);
   return watchdog.run(() => {
     try {

@@ -1,7 +1,7 @@
 /** Runs before any library, and gives the host its helpers. They exchange only text. */
 export const PRELUDE = String.raw`(() => {
   const { parse, stringify } = JSON;
-  const { Error, InternalError, Map, Promise, Set, String, TypeError } = globalThis;
+  const { Error, InternalError, Iterator, Map, Promise, Set, String, TypeError } = globalThis;
   const sourceOf = Function.prototype.call.bind(Function.prototype.toString);
   const registered = [];
   let called;
@@ -19,6 +19,7 @@ export const PRELUDE = String.raw`(() => {
   function plain(key, value) {
     if (typeof value !== "object") return value;
     if (value instanceof Promise) throw new TypeError("the result holds a promise; functions must be synchronous");
+    if (value instanceof Iterator) throw new TypeError("the result holds an iterator; spread it into an array");
     if (value instanceof Set) return [...value];
     return value instanceof Map ? Object.fromEntries(value) : value;
   }

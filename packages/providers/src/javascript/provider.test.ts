@@ -45,6 +45,7 @@ describe("values", () => {
   test.each([
     ["Promise.resolve(1)", "must be synchronous"],
     [`import("node:fs")`, "must be synchronous"],
+    ["new Map([[1, 2]]).keys()", "holds an iterator"],
     ["1n", "BigInt"],
     ["const a = []; a.push(a); a", "circular"],
     [`throw "text"`, "in the function at lib.js:1: text"],

@@ -23,15 +23,17 @@ export async function startFuncProvider(context: ProviderContext, allowFetch: bo
   const problems = await libraries.load(environmentSources(context.env), { allowFetch, cachePath: undefined });
   if (problems.some(({ severity }) => severity === "error")) return { kind: "failed", problems };
   for (const problem of problems) context.warn(problem);
+  let loading: Promise<ProviderProblem[]> | undefined;
 
   async function configure(config: MappingValue): Promise<ProviderProblem[]> {
     if (!config.whollyKnown) return [unknownConfiguration("configuration")];
     const blocks = config.entries.get("library");
     const sources = blocks !== undefined && isSequence(blocks) ? blocks.items : [];
-    return libraries.load(
+    loading = libraries.load(
       sources.map((block) => textOf(block, "source") ?? ""),
       { allowFetch, cachePath: textOf(config, "cache_path") },
     );
+    return loading;
   }
 
   return {
@@ -41,7 +43,8 @@ export async function startFuncProvider(context: ProviderContext, allowFetch: bo
       functions: () => libraries.functions,
       missingFunction: (name) => libraries.explainMissing(name),
       dataSources: new Map([["func", funcDataSource(libraries)]]),
-      close: () => Promise.resolve(),
+      // A cancelled download has yet to remove its temporary folder.
+      close: async () => void (await Promise.allSettled([loading])),
     },
   };
 }

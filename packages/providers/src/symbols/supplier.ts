@@ -8,8 +8,8 @@ import type {
 import { Effort } from "@tfwalk/core/symbols/effort";
 import type { SymbolFunction, TypedParameter } from "@tfwalk/core/symbols/function";
 import type { SymbolLibrary } from "@tfwalk/core/symbols/table";
-import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import type { Value } from "@tfwalk/hcl/values/value";
+import { resultOf } from "../sandbox/outcome";
 
 /** Offers the functions of a library that the loader has compiled. */
 export function symbolsSupplier(library: SymbolLibrary): ProviderSupplier {
@@ -41,11 +41,5 @@ function toParameter({ name, constraint, description, allowNull, allowUnknown }:
 function call(declared: SymbolFunction, args: readonly Value[], context: ProviderContext): CallResult {
   const { limits, directory } = context;
   const effort = new Effort({ limits, directory, reportGap: (gap) => context.reportGap?.(gap) });
-  try {
-    return { kind: "value", value: declared.call(args, effort) };
-  } catch (thrown) {
-    if (thrown instanceof ValueError) return { kind: "error", message: thrown.message, argument: thrown.argument };
-    if (thrown instanceof Refusal) return { kind: "refusal", summary: thrown.summary, detail: thrown.message };
-    throw thrown;
-  }
+  return resultOf(() => declared.call(args, effort));
 }

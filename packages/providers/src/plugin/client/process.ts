@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { ProviderContext } from "@tfwalk/core/providers/provider";
+import { startGuard } from "../../process-guard";
 import { MAGIC_COOKIE } from "../wire/transport";
 
 const IS_WINDOWS = process.platform === "win32";
@@ -12,9 +13,6 @@ const KEPT_OUTPUT = 8192;
 const INHERITED = ["PATH", "SystemRoot", "LANG", "TZ"];
 /** Configuring is the user's consent to the credential files that a plugin finds there. */
 const HOME_FOLDERS = ["HOME", "USERPROFILE"];
-
-/** Waits for its input to close, which happens however this process ends, even by SIGKILL. */
-const GUARD_SCRIPT = 'read _; kill -9 "-$1"; rm -rf "$2"';
 
 /** A running plugin, with a private folder for its socket. Neither outlives this process. */
 export class PluginProcess {
@@ -94,16 +92,4 @@ function environment(env: ProviderContext["env"], folder: string, configure: boo
     // A cloud provider builds large tables as it starts. Collecting less often then saves time, and costs no memory.
     ...(!configure && { GOGC: "400" }),
   };
-}
-
-/** Windows needs none: it ends the children of a Node process with it. */
-function startGuard(pid: number | undefined, folder: string): ChildProcess | undefined {
-  if (pid === undefined || IS_WINDOWS) return undefined;
-  const guard = spawn("/bin/sh", ["-c", GUARD_SCRIPT, "tfwalk-plugin-guard", String(pid), folder], {
-    env: { PATH: process.env.PATH },
-    stdio: ["pipe", "ignore", "ignore"],
-    detached: true,
-  });
-  // Where there is no shell, `stop` still cleans up.
-  return guard.on("error", () => undefined);
 }

@@ -10,7 +10,7 @@ import type {
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import { joinOrigins, type Origin } from "@tfwalk/hcl/values/origin";
 import type { MappingValue, Value } from "@tfwalk/hcl/values/value";
-import { refusalProblem } from "../../sandbox/outcome";
+import { refusalProblem, refusalResult } from "../../sandbox/outcome";
 import { decodeValue } from "../wire/decode-value";
 import { encodeValue } from "../wire/encode-value";
 import { methods } from "../wire/messages";
@@ -111,7 +111,7 @@ class PluginProvider {
         return { kind: "error", message: error.text, argument: values[error.argument ?? -1] && error.argument };
       });
     } catch (error) {
-      if (error instanceof Refusal) return { kind: "refusal", summary: error.summary, detail: error.message };
+      if (error instanceof Refusal) return refusalResult(error);
       throw error;
     }
   }

@@ -2,13 +2,12 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createSecureServer, createServer } from "node:http2";
 import type { Http2SecureServer, Http2Server, IncomingHttpHeaders, ServerHttp2Stream } from "node:http2";
-import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { diskFiles } from "@tfwalk/core/files/disk";
 import type { Limits } from "@tfwalk/core/limits";
-import { messageOf } from "../../defined/provider";
-import { methods } from "../wire/messages";
+import { messageOf } from "../../defined/message";
+import { methods, type Protocol } from "../wire/messages";
 import { frame, GRPC_HEADERS, GRPC_STATUS, MAGIC_COOKIE, readBody, SESSION_OPTIONS, unframe } from "../wire/transport";
 import { createCertificate } from "./certificate";
 import { ProviderService, type Handler, type StartProvider } from "./service";
@@ -19,7 +18,7 @@ export function isStartedAsPlugin(): boolean {
   return process.env.TF_PLUGIN_MAGIC_COOKIE === MAGIC_COOKIE;
 }
 
-/** Makes this process a plugin, until its parent shuts it down or is gone. */
+/** Makes this process a plugin, until its parent shuts it down or is gone. The caller must then exit. */
 export async function servePlugin(start: StartProvider, limits: Limits): Promise<void> {
   const { env } = process;
   const protocol = env.PLUGIN_PROTOCOL_VERSIONS === "5" ? 5 : 6;
@@ -35,33 +34,49 @@ export async function servePlugin(start: StartProvider, limits: Limits): Promise
     return Promise.resolve(new Uint8Array());
   });
 
-  const { server, certificate } = createListener(env.PLUGIN_CLIENT_CERT ?? "");
-  const sockets: Socket[] = [];
-  server.on("connection", (socket: Socket) => sockets.push(socket));
-  server.on("stream", (stream: ServerHttp2Stream, headers: IncomingHttpHeaders) => {
-    // A stream fails when its caller goes away, and then nobody is left to tell.
-    void answer(stream.on("error", ignore), handlers.get(headers[":path"] ?? "")).catch(ignore);
-  });
+  const stopWatching = watchParent(end);
+  try {
+    await listenUntil(ended, handlers, protocol);
+  } finally {
+    stopWatching();
+  }
+}
 
-  const folder = mkdtempSync(join(env.PLUGIN_UNIX_SOCKET_DIR ?? tmpdir(), "plugin-"));
+/** Calls `end` once the parent is gone, or sends a signal to stop. Gives the function that ends the watch. */
+function watchParent(end: () => void): () => void {
   const parent = process.ppid;
   const parentCheck = setInterval(() => {
     if (process.ppid !== parent) end();
   }, PARENT_CHECK_MS);
   // Ctrl-C reaches the plugin too, but OpenTofu needs it until it has wound down.
   process.on("SIGINT", ignore).on("SIGTERM", end).on("SIGHUP", end);
-  try {
-    const path = join(folder, "socket");
-    await once(server.listen(path), "listening");
-    process.stdout.write(`1|${protocol}|unix|${path}|grpc|${certificate}\n`);
-    await ended;
-  } finally {
+  return () => {
     clearInterval(parentCheck);
     process.off("SIGINT", ignore).off("SIGTERM", end).off("SIGHUP", end);
-    server.close();
-    for (const socket of sockets) socket.destroy();
+  };
+}
+
+async function listenUntil(
+  ended: Promise<unknown>,
+  handlers: ReadonlyMap<string, Handler>,
+  protocol: Protocol,
+): Promise<void> {
+  const { env } = process;
+  const { server, certificate } = createListener(env.PLUGIN_CLIENT_CERT ?? "");
+  server.on("stream", (stream: ServerHttp2Stream, headers: IncomingHttpHeaders) => {
+    // A stream fails when its caller goes away, and then nobody is left to tell.
+    void answer(stream.on("error", ignore), handlers.get(headers[":path"] ?? "")).catch(ignore);
+  });
+  const folder = mkdtempSync(join(env.PLUGIN_UNIX_SOCKET_DIR ?? tmpdir(), "plugin-"));
+  // At exit, since a user's provider can end the process at any time.
+  process.once("exit", () => {
     rmSync(folder, { recursive: true, force: true });
-  }
+  });
+  const path = join(folder, "socket");
+  await once(server.listen(path), "listening");
+  process.stdout.write(`1|${protocol}|unix|${path}|grpc|${certificate}\n`);
+  await ended;
+  server.close();
 }
 
 /** A client that sends its certificate wants mutual TLS, and gets ours in the handshake line. */

@@ -9,7 +9,7 @@ import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { lazy } from "@tfwalk/hcl/lazy";
 import type { Origin } from "@tfwalk/hcl/values/origin";
 import { isMapping, type MappingValue } from "@tfwalk/hcl/values/value";
-import { messageOf } from "../../defined/provider";
+import { messageOf } from "../../defined/message";
 import { decodeValue } from "../wire/decode-value";
 import { encodeValue } from "../wire/encode-value";
 import { methods, type DynamicValue, type Method, type Protocol } from "../wire/messages";
