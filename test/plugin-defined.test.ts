@@ -46,11 +46,42 @@ test("async calls can feed each other, and each is made once", async () => {
 test.each([
   ["an exception", () => JSON.parse("{"), /JSON/],
   ["a rejection", () => Promise.reject("not today"), /not today/],
+  ["a thrown object with no text", () => Promise.reject(Object.assign(Object.create(null), { code: 7 })), /code: 7/],
   ["a result of the wrong type", () => "7", /return type: a number is required/],
   ["a result that is no value", () => new Date(0), /Date cannot be a value/],
 ])("%s fails the call, and try catches it", async (_, run, message) => {
   expect(await evaluate(only({}, "number", run), "provider::p::f()")).toMatch(message);
   expect(await evaluate(only({}, "number", run), `try(provider::p::f(), "caught")`)).toBe("caught");
+});
+
+describe("an expression with many slow calls", () => {
+  afterEach(() => jest.restoreAllMocks());
+
+  /** Each call seems to take two seconds. */
+  function slowProvider(onCall) {
+    let now = Date.now();
+    jest.spyOn(Date, "now").mockImplementation(() => now);
+    return only({ n: "number" }, "number", ({ n }) => {
+      now += 2000;
+      onCall();
+      return n + 1;
+    });
+  }
+
+  test("can be cancelled between them", async () => {
+    const controller = new AbortController();
+    const onCall = jest.fn(() => setImmediate(() => controller.abort()));
+    const expression = "[for n in range(100) : provider::p::f(n)]";
+    expect(await evaluate(slowProvider(onCall), expression, controller)).toMatch("Operation cancelled");
+    expect(onCall.mock.calls.length).toBeLessThan(3);
+  });
+
+  test("gives its value, and makes each call once", async () => {
+    const onCall = jest.fn();
+    const expression = "[for n in [0, 10, 20] : try(provider::p::f(provider::p::f(n)), 0)]";
+    expect(await evaluate(slowProvider(onCall), expression)).toEqual([2, 12, 22]);
+    expect(onCall).toHaveBeenCalledTimes(6);
+  });
 });
 
 test("a promise that never settles is refused, and try does not catch that", async () => {

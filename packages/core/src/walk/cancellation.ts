@@ -7,6 +7,8 @@ export interface Stop {
 
 /** How long the walk may keep the event loop from signals and progress timers. */
 const TIME_SLICE_MS = 20;
+/** An expression cannot pause. Once it has run this much past its slice, the calls that it has left are put off. */
+const OVERDUE_MS = 1000;
 
 /** Whether the walk should go on. It stops for the caller's signal or for a hook, whichever comes first. */
 export class Cancellation {
@@ -61,6 +63,10 @@ export class Cancellation {
       });
     }
     return this.#pause;
+  }
+
+  isOverdue(): boolean {
+    return Date.now() >= this.#sliceEnd + OVERDUE_MS;
   }
 
   dispose(): void {

@@ -36,8 +36,10 @@ export class CallQueue {
 
   #start<Answer>(request: () => Answer | Promise<Answer>, store: (answer: Answer) => unknown): Answer | Promise<void> {
     const limit = this.#limit;
-    if (limit.activeCount + limit.pendingCount >= limit.concurrency) {
+    if (limit.activeCount + limit.pendingCount >= limit.concurrency || this.#cancellation.isOverdue()) {
       return limit(async () => {
+        // The slots share a pause, and the first to wake can spend the new slice.
+        while (this.#cancellation.pause() !== undefined) await this.#cancellation.pause();
         if (!this.#cancellation.isStopped()) store(await request());
       });
     }
