@@ -13,7 +13,7 @@ import { objectValue, tupleValue, type MappingValue, type Value } from "@tfwalk/
 import { fitResult, toScriptJson } from "../javascript/convert";
 import { refusalProblem, refusalResult, unknownConfiguration } from "../sandbox/outcome";
 import { floatConverter } from "../sandbox/warnings";
-import { withDeadline } from "./deadline";
+import { withDeadline } from "../deadline";
 import { messageOf } from "./message";
 import { readFunctions, readProvider, type CheckedFunction, type CheckedProvider, type Input } from "./read";
 

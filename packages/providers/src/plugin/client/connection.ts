@@ -3,7 +3,7 @@ import { createConnection } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import type { ProviderContext } from "@tfwalk/core/providers/provider";
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
-import { withDeadline } from "../../defined/deadline";
+import { withDeadline } from "../../deadline";
 import { methods, type Method, type Protocol } from "../wire/messages";
 import type { Draft } from "../wire/protobuf";
 import { frame, GRPC_HEADERS, GRPC_STATUS, readBody, SESSION_OPTIONS, unframe } from "../wire/transport";

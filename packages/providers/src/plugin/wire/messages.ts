@@ -3,7 +3,7 @@ import type { Codec, Decoded, Message } from "./protobuf";
 
 // Only the fields that tfwalk uses. Their numbers are the same in protocols 5 and 6.
 
-export const dynamicValue = message({ msgpack: field(1, bytes), json: field(2, bytes) });
+const dynamicValue = message({ msgpack: field(1, bytes), json: field(2, bytes) });
 
 export const diagnostic = message({
   severity: field(1, integer),
