@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { script, style } from "virtual:viewer";
-import { collectFindings, collectGraph } from "../../viewer/collect";
+import { collectFindings } from "../../viewer/collect-findings";
+import { collectGraph } from "../../viewer/collect-graph";
 import type { ViewerData } from "../../viewer/data";
 import type { GraphRenderer } from "./formats";
 

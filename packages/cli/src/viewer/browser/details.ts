@@ -42,9 +42,7 @@ export function details(viewer: Viewer): Content[] {
 
 function vertexDetails(viewer: Viewer, vertex: Vertex): Content[] {
   const { label, kind, wave, place, needs, neededBy } = vertex;
-  const isolate = (): void => {
-    viewer.enter(vertexScope(viewer.graph, vertex), viewer.selection);
-  };
+  const isolate = (): void => viewer.enter(vertexScope(viewer.graph, vertex), viewer.selection);
   return [
     element("h2", "", breakable(label)),
     element("p", "remark", [nounOf(kind), `wave ${wave}`, place].filter(Boolean).join(" · ")),

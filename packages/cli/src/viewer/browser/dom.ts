@@ -35,3 +35,8 @@ export function named<Made extends HTMLElement>(name: string, made: Made): Made 
   made.title = name;
   return made;
 }
+
+/** A small button that shows only a symbol. */
+export function tool(name: string, symbol: string, onClick: () => void): HTMLButtonElement {
+  return named(name, button("tool", onClick, symbol));
+}

@@ -35,14 +35,7 @@ export function section<Item>(
 export function vertexLink(viewer: Viewer, vertex: Vertex): HTMLElement {
   const isNear = vertex.module === viewer.scope.viewpoint || vertex.module === "";
   const name = isNear ? vertex.name : vertex.label;
-  const link = button(
-    "link",
-    () => {
-      viewer.reveal(vertex);
-    },
-    kindDot(vertex.kind),
-    breakable(name),
-  );
+  const link = button("link", () => viewer.reveal(vertex), kindDot(vertex.kind), breakable(name));
   link.classList.toggle("bookkeeping", vertex.bookkeeping);
   return link;
 }
@@ -56,13 +49,7 @@ export function edgeSection(viewer: Viewer, edges: readonly Edge[], direction: D
       : edge.functions.length > 0
         ? ["call", "ƒ call"]
         : ["", "why"];
-    const why = button(
-      `why ${style}`,
-      () => {
-        viewer.select({ kind: "edges", edges: [edge] });
-      },
-      text,
-    );
+    const why = button(`why ${style}`, () => viewer.select({ kind: "edges", edges: [edge] }), text);
     return [vertexLink(viewer, farEnd(edge, direction)), named(`Why ${edge.from.label} needs ${edge.to.label}`, why)];
   };
   return direction === "needs"

@@ -29,13 +29,7 @@ export function overview(viewer: Viewer): Content[] {
   );
   const functions = [...Map.groupBy(calls, ({ name }) => name)];
   const edgesRow = (title: string, edges: readonly Edge[]): Content[] => [
-    button(
-      "link",
-      () => {
-        viewer.enter(edgeScope(graph, title, edges), { kind: "edges", edges });
-      },
-      breakable(title),
-    ),
+    button("link", () => viewer.enter(edgeScope(graph, title, edges), { kind: "edges", edges }), breakable(title)),
     element("span", "remark", count(edges.length, "edge")),
   ];
   const sections = [

@@ -14,9 +14,7 @@ import { WaveStepper } from "./waves";
 /** Puts the parts of the page together, and keeps them in step with the scope and the selection. */
 export class Page implements Viewer {
   readonly graph: Graph;
-  readonly viewport = new Viewport(() => {
-    this.select(NOTHING);
-  });
+  readonly viewport = new Viewport(() => this.select(NOTHING));
   readonly search = searchField(this);
   readonly waves: WaveStepper;
   scope: Scope;

@@ -10,6 +10,7 @@ import type { Viewport } from "./viewport";
 
 /** The drawing of one scope. */
 export class Picture {
+  readonly #viewer: Viewer;
   readonly #viewport: Viewport;
   readonly #boxes = new Map<Box, HTMLElement>();
   readonly #labels = new Map<Arrow, HTMLElement>();
@@ -17,54 +18,53 @@ export class Picture {
   readonly #layout: Layout;
 
   constructor(viewer: Viewer, viewport: Viewport) {
+    this.#viewer = viewer;
     this.#viewport = viewport;
     const { boxes, margin } = viewer.scope;
     const arrows = arrowsOf(viewer.scope);
-    const select =
-      ({ edges }: Arrow) =>
-      (): void => {
-        viewer.select({ kind: "edges", edges });
-      };
-    for (const box of [...boxes, ...margin]) {
-      const shape = boxShape(box, () => {
-        viewer.activate(box);
-      });
-      shape.classList.toggle("outside", margin.includes(box));
-      shape.addEventListener("focus", () => {
-        if (!shape.matches(":focus-visible")) return;
-        viewport.show(this.#layout.frameOf(box));
-        this.#preview(box);
-      });
-      shape.addEventListener("pointerenter", () => {
-        this.#preview(box);
-      });
-      for (const type of ["blur", "pointerleave"])
-        shape.addEventListener(type, () => {
-          this.#preview(undefined);
-        });
-      this.#boxes.set(box, shape);
+    for (const box of [...boxes, ...margin]) this.#addBox(box, margin.includes(box));
+    for (const arrow of arrows.filter(({ functions, from, to }) => functions.length > 0 && from !== to)) {
+      const label = callLabel(arrow, () => this.#select(arrow));
+      this.#labels.set(arrow, label);
     }
-    for (const arrow of arrows)
-      if (arrow.functions.length > 0 && arrow.from !== arrow.to)
-        this.#labels.set(arrow, callLabel(arrow, select(arrow)));
 
     // The browser has to measure the text before anything can be placed.
     const lines = svg("svg", { "aria-hidden": "true" });
-    viewport.sheet.replaceChildren(lines, ...this.#boxes.values(), ...this.#labels.values());
     const placed = new Map<Box | Arrow, HTMLElement>([...this.#boxes, ...this.#labels]);
+    viewport.sheet.replaceChildren(lines, ...placed.values());
     this.#layout = arrange(viewer.scope, arrows, sizesOf(placed), viewport.room);
     for (const [item, { style }] of placed) {
       const { x, y } = this.#layout.frameOf(item);
       Object.assign(style, { left: `${x}px`, top: `${y}px` });
     }
-    for (const arrow of arrows) {
-      const shape = arrowShape(arrow, this.#layout.routeOf(arrow));
-      shape.addEventListener("click", select(arrow));
-      if (arrow.functions.length > 0 || arrow.cycle) lines.append(shape);
-      else lines.prepend(shape);
-      this.#arrows.set(arrow, shape);
-    }
+    for (const arrow of arrows) this.#addArrow(arrow, lines);
     viewport.open(this.#layout);
+  }
+
+  #addBox(box: Box, isOutside: boolean): void {
+    const shape = boxShape(box, () => this.#viewer.activate(box));
+    shape.classList.toggle("outside", isOutside);
+    shape.addEventListener("focus", () => {
+      if (!shape.matches(":focus-visible")) return;
+      this.#viewport.show(this.#layout.frameOf(box));
+      this.#preview(box);
+    });
+    shape.addEventListener("pointerenter", () => this.#preview(box));
+    for (const type of ["blur", "pointerleave"]) shape.addEventListener(type, () => this.#preview(undefined));
+    this.#boxes.set(box, shape);
+  }
+
+  /** Calls and cycles lie on top of the other arrows. */
+  #addArrow(arrow: Arrow, lines: SVGElement): void {
+    const shape = arrowShape(arrow, this.#layout.routeOf(arrow));
+    shape.addEventListener("click", () => this.#select(arrow));
+    if (arrow.functions.length > 0 || arrow.cycle) lines.append(shape);
+    else lines.prepend(shape);
+    this.#arrows.set(arrow, shape);
+  }
+
+  #select({ edges }: Arrow): void {
+    this.#viewer.select({ kind: "edges", edges });
   }
 
   emphasise(emphasis: Emphasis): void {

@@ -1,4 +1,4 @@
-import { button, element, named, type Content } from "./dom";
+import { button, element, tool, type Content } from "./dom";
 import type { Scope } from "./scope";
 import type { Viewer } from "./state";
 import type { Viewport } from "./viewport";
@@ -8,15 +8,7 @@ export const ZOOM_STEP = 1.25;
 export function breadcrumbs(viewer: Viewer): HTMLElement[] {
   const trail: Scope[] = [];
   for (let scope: Scope | undefined = viewer.scope; scope !== undefined; scope = scope.parent) trail.unshift(scope);
-  return trail.map((scope) =>
-    button(
-      "crumb",
-      () => {
-        viewer.enter(scope);
-      },
-      scope.title,
-    ),
-  );
+  return trail.map((scope) => button("crumb", () => viewer.enter(scope), scope.title));
 }
 
 export function themeSwitch(): HTMLElement {
@@ -27,7 +19,7 @@ export function themeSwitch(): HTMLElement {
       : matchMedia("(prefers-color-scheme: dark)").matches;
     style.colorScheme = isDark ? "light" : "dark";
   };
-  return named("Switch between light and dark", button("tool", flip, "◐"));
+  return tool("Switch between light and dark", "◐", flip);
 }
 
 export function legend(): HTMLElement {
@@ -48,32 +40,8 @@ export function viewTools(viewport: Viewport, allEdges: boolean): Content[] {
   label.title = "Also draw the edges that are implied, or left out of a crowded picture";
   return [
     label,
-    named(
-      "Zoom out",
-      button(
-        "tool",
-        () => {
-          viewport.zoom(1 / ZOOM_STEP);
-        },
-        "−",
-      ),
-    ),
-    named(
-      "Zoom in",
-      button(
-        "tool",
-        () => {
-          viewport.zoom(ZOOM_STEP);
-        },
-        "+",
-      ),
-    ),
-    button(
-      "tool",
-      () => {
-        viewport.fit();
-      },
-      "Fit",
-    ),
+    tool("Zoom out", "−", () => viewport.zoom(1 / ZOOM_STEP)),
+    tool("Zoom in", "+", () => viewport.zoom(ZOOM_STEP)),
+    button("tool", () => viewport.fit(), "Fit"),
   ];
 }

@@ -1,4 +1,4 @@
-import { button, element, named } from "./dom";
+import { element, named, tool } from "./dom";
 import { NOTHING, type Viewer } from "./state";
 import { count } from "./words";
 
@@ -10,36 +10,16 @@ export class WaveStepper {
   readonly bar = element(
     "div",
     "waves",
-    named(
-      "Previous wave",
-      button(
-        "tool",
-        () => {
-          this.step(-1);
-        },
-        "‹",
-      ),
-    ),
+    tool("Previous wave", "‹", () => this.step(-1)),
     this.#slider,
-    named(
-      "Next wave",
-      button(
-        "tool",
-        () => {
-          this.step(1);
-        },
-        "›",
-      ),
-    ),
+    tool("Next wave", "›", () => this.step(1)),
     this.#status,
   );
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
     Object.assign(this.#slider, { type: "range", min: 0, max: viewer.graph.lastWave });
-    this.#slider.addEventListener("input", () => {
-      this.step(0);
-    });
+    this.#slider.addEventListener("input", () => this.step(0));
   }
 
   step(waves: number): void {

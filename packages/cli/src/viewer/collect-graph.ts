@@ -2,42 +2,40 @@ import type { EdgeReason, GraphListing, VertexAttributes } from "@tfwalk/library
 import { printable } from "../io/line";
 import { labelOf } from "../render/graph/drawing";
 import { place } from "../render/text/layout";
-import type { Findings } from "../session/findings";
 import type { EdgeData, ReasonData, VertexData, ViewerData } from "./data";
 import { excerptOf } from "./excerpt";
 
 export function collectGraph(graph: GraphListing): Pick<ViewerData, "vertices" | "edges" | "reasons"> {
-  const vertices: VertexData[] = [];
-  const numbers = new Map<string, number>();
   const relays = relaysOf(graph);
-  const localNames = new Map(
-    graph.nodes.map(({ address, localName }) => [address, localName] as const).filter(([, name]) => name),
-  );
-  for (const { id, ...attributes } of graph.nodes) {
-    if (!relays.has(id))
-      numbers.set(id, vertices.push(vertexData(id, attributes, localNames.get(attributes.address))) - 1);
-  }
+  const nodes = graph.nodes.filter(({ id }) => !relays.has(id));
+  const numbers = new Map(nodes.map(({ id }, number) => [id, number]));
+  const localNames = new Map(nodes.flatMap(({ address, localName }) => (localName ? [[address, localName]] : [])));
+  const vertices = nodes.map((node) => vertexData(node.id, node, localNames.get(node.address)));
 
-  // The calls of one module repeat its reasons, so each is stored once.
-  const reasons: ReasonData[] = [];
-  const reasonNumbers = new Map<string, number>();
-  const numberOf = (reason: EdgeReason): number => {
-    const key = JSON.stringify([reason.kind, reason.function, reason.note, reason.range]);
-    const number = reasonNumbers.get(key) ?? reasons.push(reasonData(reason)) - 1;
-    reasonNumbers.set(key, number);
-    return number;
-  };
-
+  const { reasons, numberOf } = reasonTable();
   const edges = new Map<string, EdgeData>();
-  for (const { from: source, to: target, ...attributes } of graph.edges) {
-    const [from, to] = [source, target].map((id) => numbers.get(relays.get(id) ?? id));
-    if (from === undefined || to === undefined || relays.get(source) === target) continue;
+  for (const edge of graph.edges) {
+    const [from, to] = [edge.from, edge.to].map((id) => numbers.get(relays.get(id) ?? id));
+    if (from === undefined || to === undefined || relays.get(edge.from) === edge.to) continue;
     const key = `${from} ${to}`;
-    const [, , known = [], cycle = attributes.cycle] = edges.get(key) ?? [];
-    const all = [...new Set([...known, ...attributes.reasons.map(numberOf)])];
+    const [, , known = [], cycle = edge.cycle] = edges.get(key) ?? [];
+    const all = [...new Set([...known, ...edge.reasons.map(numberOf)])];
     edges.set(key, cycle ? [from, to, all, cycle] : [from, to, all]);
   }
   return { vertices, edges: [...edges.values()], reasons };
+}
+
+/** The calls of one module repeat its reasons, so each is stored once. */
+function reasonTable(): { reasons: ReasonData[]; numberOf: (reason: EdgeReason) => number } {
+  const reasons: ReasonData[] = [];
+  const numbers = new Map<string, number>();
+  const numberOf = (reason: EdgeReason): number => {
+    const key = JSON.stringify([reason.kind, reason.function, reason.note, reason.range]);
+    const number = numbers.get(key) ?? reasons.push(reasonData(reason)) - 1;
+    numbers.set(key, number);
+    return number;
+  };
+  return { reasons, numberOf };
 }
 
 /**
@@ -82,22 +80,4 @@ function reasonData({ kind, function: called, note, range }: EdgeReason): Reason
     place: range && printable(place(range)),
     excerpt: range && excerptOf(range),
   };
-}
-
-/** The details stay out: they may quote a value, or a module's address with its credentials. */
-export function collectFindings(
-  graph: GraphListing,
-  { diagnostics, gaps }: Findings,
-): Pick<ViewerData, "notices" | "opaqueModules"> {
-  const warnings = diagnostics.filter(({ severity }) => severity === "warning");
-  const lines = [
-    ...warnings.map(({ summary, range }) => (range === undefined ? summary : `${summary} (${place(range)})`)),
-    ...gaps.map(({ kind, subject }) => `Not known in full: ${subject} (${kind})`),
-  ];
-  // A gap stands for one module block, which may be at many addresses.
-  const blocks = new Set(gaps.flatMap(({ kind, range }) => (kind === "opaque-module" && range) || []));
-  const opaqueModules = graph.nodes.flatMap(({ kind, address, range }) =>
-    kind === "module" && range && blocks.has(range) ? printable(address) : [],
-  );
-  return { notices: [...new Set(lines)].map(printable), opaqueModules };
 }
