@@ -57,7 +57,7 @@ test.each(["SIGINT", "SIGTERM"] as const)("%s aborts a plan, which still prints 
         wait: {
           parameters: {},
           returns: "string",
-          run: () => new Promise(() => { console.error("waiting"); setTimeout(() => {}, 1000); }),
+          run: () => new Promise(() => { console.error("waiting"); setInterval(() => {}, 1000); }),
         },
       },
     });`,

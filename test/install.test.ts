@@ -20,6 +20,13 @@ test("the packed package plans the founding example", async () => {
   expectFoundingResult(await succeed('../node_modules/.bin/tfwalk plan "$1"', project(), seed));
 });
 
+test("the packed package writes the viewer, whole", async () => {
+  await installPacked();
+  const page = await succeed('../node_modules/.bin/tfwalk graph --format html "$1"', project(), seed);
+  expect(page).toMatch(/^<!doctype html>[^]*<style>[^]*\.box[^]*provider::tester::main_a[^]*dagre[^]*<\/html>\n$/);
+  expect(page).not.toMatch(/<(script|link)[^>]* (src|href)=/);
+});
+
 test("CI runs the README's test command", () => {
   expect(readFileSync(join(checkout, ".ci/run"), "utf8").split("\n")).toContain(testCommand);
 });

@@ -35,7 +35,7 @@ describe("the package", () => {
   });
 
   test("depends on exactly what it loads", () => {
-    const required = packagesIn(shipped(".js"), /\brequire(?:\.resolve)?\("([^"]+)"\)/g);
+    const required = packagesIn(shipped(".js"), /\brequire(?:\.resolve)?\(["`]([^"`$]+)["`]\)/g);
     const typed = packagesIn(shipped(".d.ts"), /(?:^import [^"]*|import\()"([^"]+)"/gm);
     const peers = Object.keys(JSON.parse(read(installed, "../graphology/package.json")).peerDependencies);
     const { dependencies } = JSON.parse(read(installed, "package.json"));

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -63,9 +63,11 @@ function project(expression, block = `provider "names" { prefix = "acme" }`) {
 
 function isRunning(pid) {
   try {
-    return !execFileSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).trim().startsWith("Z");
+    process.kill(Number(pid), 0);
+    // In a container, nothing may reap an orphan that has ended.
+    return !existsSync("/proc") || !readFileSync(`/proc/${pid}/stat`, "utf8").includes(") Z ");
   } catch (error) {
-    if (error.status === 1) return false;
+    if (error.code === "ESRCH" || error.code === "ENOENT") return false;
     throw error;
   }
 }
