@@ -1,9 +1,12 @@
+import { buildGraph, listGraph } from "@tfwalk/library/api/build-graph";
+import { load } from "@tfwalk/library/api/load";
 import { viewGraph } from "@tfwalk/library/api/queries";
 import {
   block,
   BUILT_IN,
   call,
   dependenciesOf,
+  edgeLines,
   graphOf,
   locals,
   output,
@@ -137,4 +140,40 @@ test("the view of resources keeps exactly the paths between them", async () => {
     expect(view.mapNodes((id) => resourcesBelow(view, id))).toEqual(view.mapNodes((id) => resourcesBelow(graph, id)));
   });
   await fc.assert(property, settings);
+});
+
+test("the view of resources is the same whether it is reduced at once or afterwards", async () => {
+  const property = fc.asyncProperty(tangle, async (items) => {
+    const { graph } = await graphOf(tangleText(items, true));
+    const afterwards = viewGraph(viewGraph(graph, { resources: true }).graph, { reduce: true });
+    expect(edgeLines(viewGraph(graph, { resources: true, reduce: true }).graph)).toEqual(edgeLines(afterwards.graph));
+  });
+  await fc.assert(property, settings);
+});
+
+test("a focus within the view of resources is that view, focused", async () => {
+  const property = fc.asyncProperty(tangle, fc.boolean(), fc.option(fc.nat(3)), async (items, acyclic, depth) => {
+    const { graph } = await graphOf(tangleText(items, acyclic));
+    const all = viewGraph(graph, { resources: true }).graph;
+    for (const focus of all.nodes().slice(0, 3)) {
+      const options = { focus, depth: depth ?? undefined };
+      const view = viewGraph(graph, { ...options, resources: true }).graph;
+      expect(edgeLines(view)).toEqual(edgeLines(viewGraph(all, options).graph));
+    }
+  });
+  await fc.assert(property, settings);
+});
+
+test("listGraph, buildGraph and viewGraph agree, with cycles too", async () => {
+  const listed = (graph) => ({
+    nodes: graph.mapNodes((id, attributes) => ({ id, ...attributes })),
+    edges: graph.mapEdges((_key, attributes, from, to) => ({ from, to, ...attributes })),
+  });
+  const property = fc.asyncProperty(tangle, fc.boolean(), fc.boolean(), async (items, acyclic, reduce) => {
+    const config = await load({ files: { "main.tf": tangleText(items, acyclic) }, env: {} });
+    const { graph, ...findings } = buildGraph(config, { reduce });
+    expect(listGraph(config, { reduce })).toEqual({ ...listed(graph), ...findings });
+    expect(listed(viewGraph(buildGraph(config).graph, { reduce }).graph)).toEqual(listed(graph));
+  });
+  await fc.assert(property, { ...settings, numRuns: 30 });
 });

@@ -111,3 +111,41 @@ describe("viewGraph", () => {
     expect(viewGraph(graph, options).diagnostics).toEqual([expect.objectContaining({ severity: "error", summary })]);
   });
 });
+
+describe("the view of resources", () => {
+  const many = (length, make) => Array.from({ length }, (_, at) => make(at));
+
+  test("marks a loop that runs through what it leaves out", async () => {
+    const text =
+      locals("a = terraform_data.a", "b = terraform_data.b") +
+      resource("a", "input = local.b") +
+      resource("b", "input = local.a") +
+      resource("c", "input = local.a");
+    const view = viewGraph((await graphOf(text)).graph, { resources: true, reduce: true }).graph;
+    expect(view.mapEdges((_key, { cycle }, from) => [from, cycle])).toEqual([
+      ["terraform_data.a (expand)", true],
+      ["terraform_data.b (expand)", true],
+      ["terraform_data.c (expand)", undefined],
+    ]);
+  });
+
+  test("stays small where each resource reads a list of all those before it", async () => {
+    const step = (at) =>
+      resource(`r${at}`, `input = local.l${at}`) + locals(`l${at + 1} = [local.l${at}, terraform_data.r${at}]`);
+    const whole = (await graphOf(locals("l0 = []") + many(1500, step).join(""))).graph;
+    expect(viewGraph(whole, { resources: true, reduce: true }).graph.size).toBe(1499);
+  });
+
+  test("refuses to join all with all, but can focus there", async () => {
+    const hub = locals(`all = [${many(1001, (at) => `terraform_data.a${at}`).join()}]`);
+    const pairs = many(1001, (at) => resource(`a${at}`) + resource(`b${at}`, "input = local.all"));
+    const whole = (await graphOf(hub + pairs.join(""))).graph;
+    expect(viewGraph(whole, { resources: true }).diagnostics).toMatchObject([{ summary: "View too large" }]);
+    expect(viewGraph(whole, { resources: true, focus: "terraform_data.b0" }).graph.size).toBe(1001);
+  });
+});
+
+test("a cycle's error hides a secret on its loop, and the secret's length", async () => {
+  const { diagnostics } = await graphOf(locals('a = [sensitive("a long secret"), local.b]', "b = local.a"));
+  expect(diagnostics[0].detail).toContain("a = [sensitive(•••), local.b]");
+});

@@ -12,6 +12,7 @@ test.each([
   ["output.c", "local.a", "output.c depends on local.a through 1 edge"],
   ["local.a", "output.c", "It is the other way round"],
   ["output.c", "local.b", "output.c does not depend on local.b"],
+  ["output.c", "output.c", "output.c does not depend on itself."],
 ])("why %s %s", async (from, to, expected) => {
   expect(await runOn(text, ["why", from, to])).toEqual({
     status: 0,

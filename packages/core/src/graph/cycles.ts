@@ -85,5 +85,7 @@ function quoteSource(range: Range): string {
   const { lineText, start, startOffset, endOffset } = range;
   const fits = lineText.trim().length <= QUOTED_CHARACTERS && !range.filename.endsWith(".json");
   const end = start.column - 1 + Math.min(endOffset - startOffset, QUOTED_CHARACTERS);
-  return `${formatPlace(range)}: ${fits ? lineText.trim() : lineText.slice(start.column - 1, end)}`;
+  const quoted = fits ? lineText.trim() : lineText.slice(start.column - 1, end);
+  // A masked secret has a bullet for each character, which would give away its length.
+  return `${formatPlace(range)}: ${quoted.replace(/•+/g, "•••")}`;
 }

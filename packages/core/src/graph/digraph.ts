@@ -85,6 +85,14 @@ export class Digraph<T> {
     this.#vertices = this.#vertices.filter((vertex) => !removed.has(vertex));
     this.#vertices.forEach((vertex, index) => (vertex.index = index));
   }
+
+  retainLinks(isKept: (link: Link<T>) => boolean): void {
+    for (const vertex of this.#vertices) {
+      vertex.out = vertex.out.filter(isKept);
+      vertex.in = vertex.in.filter(isKept);
+      vertex.byTarget = undefined;
+    }
+  }
 }
 
 function findLink<T>(from: Vertex<T>, to: Vertex<T>): Link<T> | undefined {

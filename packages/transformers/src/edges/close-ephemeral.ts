@@ -1,10 +1,10 @@
+import { contract } from "@tfwalk/core/graph/contract";
 import { Digraph, reach } from "@tfwalk/core/graph/digraph";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import { isReferencer } from "@tfwalk/core/nodes/capabilities";
 import { CloseNode } from "@tfwalk/core/nodes/close";
 import { ProviderNode } from "@tfwalk/core/nodes/provider";
 import { ResourceNode } from "@tfwalk/core/nodes/resource";
-import { contract } from "@tfwalk/core/queries/contract";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { StandardTransformer } from "../standard";
 

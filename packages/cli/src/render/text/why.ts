@@ -18,7 +18,7 @@ const RAIL = "  |  ";
 export function* whyLines({ from, to, edges, reversed }: Chain): Iterable<Line> {
   const [first] = edges;
   if (first === undefined) {
-    yield `${from} does not depend on ${to}, nor the other way round.`;
+    yield `${from} does not depend on ${from === to ? "itself" : `${to}, nor the other way round`}.`;
     return;
   }
   const through = `through ${count(edges.length, "edge")}:`;

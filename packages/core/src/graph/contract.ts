@@ -1,21 +1,27 @@
-import { componentsOf } from "../graph/components";
-import { Digraph, type Link, type Vertex } from "../graph/digraph";
-import type { EdgeReason } from "../graph/graph";
+import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
+import { componentsOf } from "./components";
+import { Digraph, type Link, type Vertex } from "./digraph";
+import type { EdgeReason } from "./graph";
 
 /** The most links that are remembered in place of a hidden vertex. It keeps memory linear. */
 const SHORTCUT_SIZE = 16;
 
-/** The graph of the kept vertices, with a link wherever a path through hidden ones joined two of them. */
-export function contract<T>(graph: Digraph<T>, kept: ReadonlySet<Vertex<T>>): Digraph<T> {
+/**
+ * The graph of the kept vertices, with a link wherever a path through hidden ones joined two of them.
+ * One hidden vertex can join all with all, so it refuses to make more than `limit` such links.
+ */
+export function contract<T>(graph: Digraph<T>, kept: ReadonlySet<Vertex<T>>, limit = Infinity): Digraph<T> {
   const shortcuts = findShortcuts(graph, kept);
   const result = new Digraph<T>();
   const copies = new Map([...kept].map((vertex) => [vertex, result.add(vertex.id, vertex.value)]));
+  let made = 0;
   for (const [vertex, from] of copies) {
     const seen = new Set(vertex.out.map(({ to }) => to));
     const pending = vertex.out.map((link) => ({ first: link, last: link }));
     for (const { first, last } of pending) {
       const to = copies.get(last.to);
       if (to !== undefined) {
+        if (first !== last && ++made > limit) throw tooManyLinks(limit);
         result.link(from, to, first === last ? last.reasons : [indirectReason(first), ...last.reasons]);
         continue;
       }
@@ -47,6 +53,13 @@ function findShortcuts<T>(graph: Digraph<T>, kept: ReadonlySet<Vertex<T>>): Map<
     shortcuts.set(vertex, [...byTarget.values()]);
   }
   return shortcuts;
+}
+
+function tooManyLinks(limit: number): Refusal {
+  return new Refusal(
+    "View too large",
+    `The paths through what this view leaves out make more than ${limit} edges. Focus on one address, or draw the whole graph.`,
+  );
 }
 
 function indirectReason<T>({ to, reasons }: Link<T>): EdgeReason {

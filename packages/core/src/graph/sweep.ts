@@ -1,0 +1,92 @@
+import type { Link, Vertex } from "./digraph";
+
+const WORD_BITS = 32;
+
+/**
+ * Those of `links` that a longer path implies, in a graph with no cycle whose waves are numbered.
+ * One pass over the graph settles all the links to 32 targets, one bit for each. O(V + E) memory.
+ */
+export function impliedAmong<T>(links: readonly Link<T>[], vertices: readonly Vertex<T>[]): Set<Link<T>> {
+  const sweeper = new Sweeper(vertices);
+  return new Set(batchesOf(links).flatMap((batch) => sweeper.implied(batch)));
+}
+
+/** The links to each target. */
+type Batch<T> = readonly (readonly Link<T>[])[];
+
+/** Targets of nearby waves go together, which keeps a pass short. */
+function batchesOf<T>(links: readonly Link<T>[]): Batch<T>[] {
+  const byTarget = new Map<Vertex<T>, Link<T>[]>();
+  for (const link of links.toSorted((a, b) => a.to.wave - b.to.wave)) {
+    const siblings = byTarget.get(link.to);
+    if (siblings === undefined) byTarget.set(link.to, [link]);
+    else siblings.push(link);
+  }
+  const groups = [...byTarget.values()];
+  const length = Math.ceil(groups.length / WORD_BITS);
+  return Array.from({ length }, (_, at) => groups.slice(at * WORD_BITS, (at + 1) * WORD_BITS));
+}
+
+/** Holds the graph in flat arrays, by rank: each vertex comes after all that it waits for. */
+class Sweeper<T> {
+  readonly #ranks: Uint32Array;
+  /** Where the targets of each rank begin in `#targets`. */
+  readonly #starts: Uint32Array;
+  readonly #targets: Uint32Array;
+  /** A bit for each target of the batch that is the vertex itself, is below it, or is two links or more below it. */
+  readonly #own: Int32Array;
+  readonly #below: Int32Array;
+  readonly #farBelow: Int32Array;
+
+  constructor(vertices: readonly Vertex<T>[]) {
+    const order = vertices.toSorted((a, b) => a.wave - b.wave);
+    this.#ranks = new Uint32Array(order.length);
+    this.#starts = new Uint32Array(order.length + 1);
+    const targets: number[] = [];
+    order.forEach(({ index, out }, rank) => {
+      this.#ranks[index] = rank;
+      for (const { to } of out) targets.push(this.#rankOf(to));
+      this.#starts[rank + 1] = targets.length;
+    });
+    this.#targets = Uint32Array.from(targets);
+    this.#own = new Int32Array(order.length);
+    this.#below = new Int32Array(order.length);
+    this.#farBelow = new Int32Array(order.length);
+  }
+
+  implied(batch: Batch<T>): Link<T>[] {
+    this.#own.fill(0);
+    this.#below.fill(0);
+    let [first, last] = [this.#ranks.length, 0];
+    batch.forEach((links, bit) => {
+      for (const { from, to } of links) {
+        this.#own[this.#rankOf(to)] = 1 << bit;
+        first = Math.min(first, this.#rankOf(to));
+        last = Math.max(last, this.#rankOf(from));
+      }
+    });
+    this.#sweep(first, last);
+    return batch.flatMap((links, bit) =>
+      links.filter(({ from }) => ((this.#farBelow[this.#rankOf(from)] ?? 0) & (1 << bit)) !== 0),
+    );
+  }
+
+  #sweep(first: number, last: number): void {
+    const [starts, targets, own, below] = [this.#starts, this.#targets, this.#own, this.#below];
+    for (let rank = first, at = starts[first] ?? 0; rank <= last; rank++) {
+      let near = 0;
+      let far = 0;
+      for (const end = starts[rank + 1] ?? 0; at < end; at++) {
+        const target = targets[at] ?? 0;
+        near |= own[target] ?? 0;
+        far |= below[target] ?? 0;
+      }
+      below[rank] = near | far;
+      this.#farBelow[rank] = far;
+    }
+  }
+
+  #rankOf({ index }: Vertex<T>): number {
+    return this.#ranks[index] ?? 0;
+  }
+}
