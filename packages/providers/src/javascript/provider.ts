@@ -44,7 +44,9 @@ export async function startFuncProvider(context: ProviderContext, allowFetch: bo
       missingFunction: (name) => libraries.explainMissing(name),
       dataSources: new Map([["func", funcDataSource(libraries)]]),
       // A cancelled download has yet to remove its temporary folder.
-      close: async () => void (await Promise.allSettled([loading])),
+      async close() {
+        await Promise.allSettled([loading]);
+      },
     },
   };
 }
