@@ -1,5 +1,4 @@
 import { spawnSync } from "node:child_process";
-import { DirectedGraph } from "graphology";
 import { render as renderDot } from "../render/graph/dot";
 import { render as renderMermaid } from "../render/graph/mermaid";
 import { cycle, luaSeed, output, runOn } from "../test-support/configurations";
@@ -55,9 +54,10 @@ describe("names stay text", () => {
     "x\n\x1b[2J\0",
     "é".repeat(20_000),
   ];
-  const graph = new DirectedGraph();
-  for (const name of names) graph.addNode(name, { kind: "local" });
-  for (const name of names.slice(1)) graph.addEdge(names[0], name, { reasons: [{ function: name }] });
+  const graph = {
+    nodes: names.map((id) => ({ id, kind: "local" })),
+    edges: names.slice(1).map((to) => ({ from: names[0], to, reasons: [{ function: to }] })),
+  };
 
   testWithDot("in Graphviz", () => {
     const input = [...renderDot(graph)].join("");
