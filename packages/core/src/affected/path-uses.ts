@@ -35,11 +35,13 @@ function pathLikeTexts(syntax: object, skipped: ReadonlySet<unknown>): Expressio
   for (const node of pending) {
     if (typeof node !== "object" || node === null || skipped.has(node)) continue;
     if ("expression" in node && "name" in node && PROSE.has(String(node.name))) continue;
-    const isTemplate = "kind" in node && node.kind === "template";
-    const parts = isTemplate ? (node as Extract<Expression, { kind: "template" }>).parts : [node];
-    if (parts.some(isPathLike)) texts.push(node as Expression);
+    const text = node as Expression;
+    const parts =
+      text.kind === "template" ? text.parts : text.kind === "call" && text.name === "format" ? text.args : [text];
+    if (parts.some(isPathLike)) texts.push(text);
     // A template's literal parts mean nothing alone.
-    const children: unknown[] = isTemplate ? parts.filter((part) => !isPathLike(part)) : Object.values(node);
+    const children: unknown[] =
+      text.kind === "template" ? parts.filter((part) => !isPathLike(part)) : Object.values(node);
     for (const child of children) pending.push(child);
   }
   return texts;

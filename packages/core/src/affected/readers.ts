@@ -78,7 +78,7 @@ export class Readers {
   #ofText(text: Expression, tree: ModuleTree): Reading[] {
     const { directory } = this.#config;
     const words = this.#patterns.of(text, tree).flatMap((pattern) => {
-      return [...new Set([pattern, ...pattern.split(SEPARATORS)])].flatMap(relativePathIn);
+      return [...new Set([pattern, ...pattern.split(SEPARATORS)])].flatMap((word) => localPathIn(word, directory));
     });
     return words.flatMap((word) => {
       // A provisioner may work in its module's folder.
@@ -89,7 +89,7 @@ export class Readers {
         const path = resolve(start, word);
         const isWhole = !word.includes(ANYTHING);
         const named = isWhole ? this.#at(path) : [];
-        const fitting = this.#fitting(isWhole ? asFolder(path) + ANYTHING : `${start}/${word}`) ?? [];
+        const fitting = this.#fitting(isWhole ? asFolder(path) + ANYTHING : inFolder(start, word)) ?? [];
         return [...named, ...fitting]
           .filter(isData)
           .map((change) => ({ change, isCertain: named.includes(change), range: text.range }));
@@ -147,11 +147,22 @@ function globPattern(glob: string): string {
   return glob.replace(/[*?[{\\](.*[*?\]}])?/s, ANYTHING);
 }
 
-/** An absolute path is one on the machine that is deployed to, or no path at all, unless it is a `file://` address. */
-function relativePathIn(word: string): string[] {
+/** Not `resolve`, which would let a `..` cancel the part that is unknown. */
+function inFolder(folder: string, pattern: string): string {
+  return isAbsolute(pattern) ? pattern : `${folder}/${pattern}`;
+}
+
+/**
+ * An absolute path may come from `abspath`, but more often it is one on the machine that is deployed to. That matches
+ * no changed file, unless it is something like `/` or `/home`, which happens to hold the root module in `directory`.
+ */
+function localPathIn(word: string, directory: string): string[] {
   const path = word.replace(/^file:\/\//, "").replace(/^\0\/(?=\.\.)/, "");
   const [start = ""] = path.split(ANYTHING);
-  const isForeign = /^[a-z][a-z\d+.-]+:/i.test(path) || (isAbsolute(path) && path === word);
+  const pattern = globPattern(path);
+  const [fixed = ""] = pattern.split(ANYTHING);
+  const holdsRoot = path === word && isAbsolute(path) && directory.startsWith(resolve(fixed));
+  const isForeign = holdsRoot || /^[a-z][a-z\d+.-]+:/i.test(path);
   const looksLikePath = start === path ? /[./]/.test(path) : start.includes("/");
-  return looksLikePath && !isForeign && !path.includes("\n") ? [globPattern(path)] : [];
+  return looksLikePath && !isForeign && !path.includes("\n") ? [pattern] : [];
 }
