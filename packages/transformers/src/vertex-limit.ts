@@ -1,4 +1,5 @@
 import type { Config } from "@tfwalk/core/config/model";
+import { ownVertices } from "@tfwalk/core/config/modules/folders";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { limitExceeded } from "@tfwalk/hcl/limits";
 
@@ -6,8 +7,7 @@ import { limitExceeded } from "@tfwalk/hcl/limits";
 export function checkVertexLimit({ modules, limits }: Config): Diagnostic | undefined {
   let count = 0;
   for (const { module, caller, path } of modules.values()) {
-    count += module.resources.size + module.locals.size + module.outputs.size;
-    count += 2 * (module.variables.size + module.checks.size + module.moduleCalls.size);
+    count += ownVertices(module);
     if (count > limits.vertices) {
       const what = `The graph, at ${path === "" ? "the root module" : path},`;
       return limitExceeded("vertices", limits.vertices, what).at(caller?.call.range);

@@ -15,6 +15,11 @@ export interface InstanceAddress {
   readonly resource?: (ResourceAddress & { readonly key: InstanceKey }) | undefined;
 }
 
+interface DeclarationAddress {
+  readonly module: readonly Pick<ModuleStep, "name">[];
+  readonly resource?: ResourceAddress | undefined;
+}
+
 export function formatKey(key: InstanceKey): string {
   return key === undefined ? "" : `[${typeof key === "number" ? key : quote(key)}]`;
 }
@@ -31,4 +36,10 @@ export function formatChildModule(parent: string, name: string, key?: InstanceKe
 export function formatInstance({ module, resource }: InstanceAddress): string {
   const path = module.reduce((parent, { name, key }) => formatChildModule(parent, name, key), "");
   return resource === undefined ? path : inModule(path, formatResource(resource) + formatKey(resource.key));
+}
+
+/** The address of the declaration: the same, with no keys. */
+export function formatDeclaration({ module, resource }: DeclarationAddress): string {
+  const path = module.reduce((parent, { name }) => formatChildModule(parent, name), "");
+  return resource === undefined ? path : inModule(path, formatResource(resource));
 }

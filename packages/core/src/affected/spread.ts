@@ -3,6 +3,7 @@ import { inModule } from "../addresses/instance";
 import { formatProviderSource } from "../addresses/provider";
 import { formatReferenceable } from "../addresses/reference";
 import type { BuiltGraph } from "../graph/built";
+import { appendTo } from "../lists";
 import type { GraphNode } from "../nodes/capabilities";
 import { ModuleCloseNode, ModuleExpandNode } from "../nodes/module";
 import { ProviderNode } from "../nodes/provider";
@@ -82,11 +83,11 @@ class MergedGraph {
   #add(node: GraphNode): void {
     if (this.#nodes.has(node.id)) return;
     this.#nodes.set(node.id, node);
-    append(this.#byKey, node.address, node);
+    appendTo(this.#byKey, node.address, node);
     if (isOpaqueModule(node)) this.#opaque.push(node);
     if (!(node instanceof ProviderNode)) return;
     for (const source of [undefined, formatProviderSource(node.source)]) {
-      append(this.#byKey, keyOf({ kind: "providers", source }), node);
+      appendTo(this.#byKey, keyOf({ kind: "providers", source }), node);
     }
   }
 
@@ -101,7 +102,7 @@ class MergedGraph {
 
   #connect(from: string, to: string): void {
     const dependent = this.#nodes.get(from);
-    if (dependent !== undefined) append(this.#dependents, to, dependent);
+    if (dependent !== undefined) appendTo(this.#dependents, to, dependent);
   }
 }
 
@@ -121,10 +122,4 @@ function staticExpressions(node: GraphNode): Expression[] {
 /** Its `(close)` stands for the resources that cannot be seen. */
 function isOpaqueModule(node: GraphNode): boolean {
   return node instanceof ModuleCloseNode && node.child.opaque !== undefined;
-}
-
-function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  const list = lists.get(key);
-  if (list === undefined) lists.set(key, [item]);
-  else list.push(item);
 }

@@ -1,3 +1,4 @@
+import { appendTo } from "../lists";
 import type { Link, Vertex } from "./digraph";
 
 const WORD_BITS = 32;
@@ -17,11 +18,7 @@ type Batch<T> = readonly (readonly Link<T>[])[];
 /** Targets of nearby waves go together, which keeps a pass short. */
 function batchesOf<T>(links: readonly Link<T>[]): Batch<T>[] {
   const byTarget = new Map<Vertex<T>, Link<T>[]>();
-  for (const link of links.toSorted((a, b) => a.to.wave - b.to.wave)) {
-    const siblings = byTarget.get(link.to);
-    if (siblings === undefined) byTarget.set(link.to, [link]);
-    else siblings.push(link);
-  }
+  for (const link of links.toSorted((a, b) => a.to.wave - b.to.wave)) appendTo(byTarget, link.to, link);
   const groups = [...byTarget.values()];
   const length = Math.ceil(groups.length / WORD_BITS);
   return Array.from({ length }, (_, at) => groups.slice(at * WORD_BITS, (at + 1) * WORD_BITS));

@@ -1,5 +1,6 @@
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import { inModule } from "../addresses/instance";
+import { appendTo } from "../lists";
 import type { GraphNode } from "../nodes/capabilities";
 
 export interface Addressed extends GraphNode {
@@ -21,11 +22,7 @@ export class AddressBook<Entry extends Addressed> {
 
   add(entry: Entry): void {
     this.#byId.set(entry.id, entry);
-    for (const address of addressesOf(entry)) {
-      const sharing = this.#byAddress.get(address);
-      if (sharing === undefined) this.#byAddress.set(address, [entry]);
-      else sharing.push(entry);
-    }
+    for (const address of addressesOf(entry)) appendTo(this.#byAddress, address, entry);
   }
 
   /** A module's address stands for all that it holds. Any other leaves out the vertices that only keep order. */

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { DependencyGraph, Edge } from "../graph/graph";
+import { appendTo } from "../lists";
 import { vertexFinder } from "./lookup";
 
 export interface WhyResult {
@@ -52,12 +53,7 @@ function separate(first: readonly string[], second: readonly string[]): [Readonl
 function waysThrough(graph: DependencyGraph): EdgesFrom[] {
   const real: EdgesFrom = (id) => graph.mapOutEdges(id, (_key, { reasons }, from, to) => ({ from, to, reasons }));
   const assumed = new Map<string, Edge[]>();
-  for (const edge of graph.getAttribute("assumedEdges")) {
-    if (!graph.hasNode(edge.to)) continue;
-    const siblings = assumed.get(edge.from);
-    if (siblings === undefined) assumed.set(edge.from, [edge]);
-    else siblings.push(edge);
-  }
+  for (const edge of graph.getAttribute("assumedEdges")) if (graph.hasNode(edge.to)) appendTo(assumed, edge.from, edge);
   return assumed.size === 0 ? [real] : [real, (id) => [...real(id), ...(assumed.get(id) ?? [])]];
 }
 

@@ -8,6 +8,7 @@ import type { CallExpression, Expression } from "@tfwalk/hcl/syntax/ast";
 import { parseTemplate } from "@tfwalk/hcl/syntax/parser";
 import { visitUses } from "@tfwalk/hcl/syntax/visit";
 import { isMapping, type Value } from "@tfwalk/hcl/values/value";
+import { environmentOf } from "../config/context";
 import type { Config, ModuleTree } from "../config/model";
 import { evaluateStatically } from "../config/static-scope";
 import { readSource } from "../files/source";
@@ -34,9 +35,8 @@ export class FileReadScanner {
   readonly #templates = new Map<string, Uses | undefined>();
 
   constructor(config: Config) {
-    const { files, directory, limits, env } = config;
     this.#config = config;
-    this.#environment = { files, directory, limits, homeDirectory: env.HOME, reportGap: () => undefined };
+    this.#environment = environmentOf(config, () => undefined);
   }
 
   /** What one call in `tree` reads: its own file, and then those that its template reads, however deeply. */

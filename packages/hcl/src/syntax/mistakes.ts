@@ -6,7 +6,7 @@ const MOST_MISTAKES = 30;
 
 /** Unwinds a parser. The diagnostic is in the log already, so one instance of each serves for all. */
 export const SKIP_ITEM = new Error("The parser skips the rest of an item.");
-export const STOP = new Error("The parser stops.");
+const STOP = new Error("The parser stops.");
 
 /** The diagnostics of one text. It stops the parser when there are too many to be worth reading. */
 export class MistakeLog {

@@ -1,6 +1,7 @@
 import { formatReferenceable, type Reference } from "@tfwalk/core/addresses/reference";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import type { EdgeReason } from "@tfwalk/core/graph/graph";
+import { appendTo } from "@tfwalk/core/lists";
 import { isReferenceable, isReferencer, type GraphNode } from "@tfwalk/core/nodes/capabilities";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { StandardTransformer } from "../standard";
@@ -36,12 +37,7 @@ function indexDeclarations(vertices: readonly DraftVertex[]): Declarations {
     if (!isReferenceable(node)) continue;
     let names = declarations.get(node.referencedIn);
     if (names === undefined) declarations.set(node.referencedIn, (names = new Map<string, DraftVertex[]>()));
-    for (const subject of node.referencedAs()) {
-      const name = formatReferenceable(subject);
-      const sharing = names.get(name);
-      if (sharing === undefined) names.set(name, [vertex]);
-      else sharing.push(vertex);
-    }
+    for (const subject of node.referencedAs()) appendTo(names, formatReferenceable(subject), vertex);
   }
   return declarations;
 }

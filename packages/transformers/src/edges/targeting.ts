@@ -1,5 +1,4 @@
-import { formatChildModule, formatInstance, inModule, type InstanceAddress } from "@tfwalk/core/addresses/instance";
-import { formatResource } from "@tfwalk/core/addresses/resource";
+import { formatDeclaration, formatInstance, type InstanceAddress } from "@tfwalk/core/addresses/instance";
 import { componentsOf } from "@tfwalk/core/graph/components";
 import { cycleError, shortestLoop } from "@tfwalk/core/graph/cycles";
 import { reach } from "@tfwalk/core/graph/digraph";
@@ -60,7 +59,7 @@ function selectable(vertex: DraftVertex): Selectable[] {
 }
 
 function targeted(resources: readonly Selectable[], targets: readonly InstanceAddress[]): DraftVertex[] {
-  const scopes = new Set(targets.map(withoutKeys));
+  const scopes = new Set(targets.map(formatDeclaration));
   const entered = new Set([...scopes].flatMap(prefixesOf));
   const isTargeted = ({ address, opaque }: Selectable): boolean =>
     isWithin(scopes, address) || (opaque && entered.has(address));
@@ -70,10 +69,10 @@ function targeted(resources: readonly Selectable[], targets: readonly InstanceAd
 /** Excluding one instance keeps its resource for the others, but still drops all that wait for the resource. */
 function notExcluded(resources: readonly Selectable[], excludes: readonly InstanceAddress[]): DraftVertex[] {
   const within = (addresses: readonly InstanceAddress[]): DraftVertex[] => {
-    const scopes = new Set(addresses.map(withoutKeys));
+    const scopes = new Set(addresses.map(formatDeclaration));
     return resources.filter(({ address }) => isWithin(scopes, address)).map(({ vertex }) => vertex);
   };
-  const whole = within(excludes.filter((address) => formatInstance(address) === withoutKeys(address)));
+  const whole = within(excludes.filter((address) => formatInstance(address) === formatDeclaration(address)));
   const dependents = within(excludes).flatMap((vertex) => vertex.in.map(({ from }) => from));
   const excluded = reach([...whole, ...dependents], "in");
   return resources.map(({ vertex }) => vertex).filter((vertex) => !excluded.has(vertex));
@@ -118,7 +117,7 @@ function cyclesAmong(dropped: ReadonlySet<DraftVertex>): Diagnostic[] {
 }
 
 function checkMatch(draft: Draft, target: InstanceAddress, declared: ReadonlySet<string>): Diagnostic[] {
-  const [subject, scope] = [formatInstance(target), withoutKeys(target)];
+  const [subject, scope] = [formatInstance(target), formatDeclaration(target)];
   if (declared.has(scope)) return [];
   const around = prefixesOf(scope).find((path) => draft.config.modules.get(path)?.opaque !== undefined);
   if (around !== undefined) {
@@ -128,11 +127,6 @@ function checkMatch(draft: Draft, target: InstanceAddress, declared: ReadonlySet
   }
   const near = didYouMean(scope, declared);
   return [warning("Address matches nothing", `The configuration has no ${scope}.${near}`)];
-}
-
-function withoutKeys({ module, resource }: InstanceAddress): string {
-  const path = module.reduce((parent, { name }) => formatChildModule(parent, name), "");
-  return resource === undefined ? path : inModule(path, formatResource(resource));
 }
 
 function isWithin(scopes: ReadonlySet<string>, address: string): boolean {

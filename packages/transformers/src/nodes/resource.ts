@@ -1,7 +1,7 @@
-import { formatChildModule, inModule } from "@tfwalk/core/addresses/instance";
-import { formatResource } from "@tfwalk/core/addresses/resource";
+import { formatDeclaration, inModule } from "@tfwalk/core/addresses/instance";
 import type { ModuleTree } from "@tfwalk/core/config/model";
 import type { Draft } from "@tfwalk/core/graph/draft";
+import { appendTo } from "@tfwalk/core/lists";
 import { ResourceNode, type PlacedImport } from "@tfwalk/core/nodes/resource";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { StandardTransformer } from "../standard";
@@ -23,12 +23,6 @@ export class ResourceTransformer implements StandardTransformer {
 
 function importsByResource(root: ModuleTree): Map<string, PlacedImport[]> {
   const imports = new Map<string, PlacedImport[]>();
-  for (const block of root.module.imports) {
-    const path = block.to.module.reduce((parent, { name }) => formatChildModule(parent, name), "");
-    const address = inModule(path, formatResource(block.to.resource));
-    const placed = imports.get(address) ?? [];
-    placed.push({ root, block });
-    imports.set(address, placed);
-  }
+  for (const block of root.module.imports) appendTo(imports, formatDeclaration(block.to), { root, block });
   return imports;
 }
