@@ -2,7 +2,7 @@
 import { defaultLanguageLimits } from "../limits";
 import { evaluateSource, evaluateToText } from "../test-support/evaluate";
 import { withMarks } from "../values/marking";
-import { AS_WRITTEN } from "../values/marks";
+import { AS_WRITTEN, SENSITIVE } from "../values/marks";
 import { openObject, stringValue } from "../values/value";
 
 const origin = { subject: "aws_vpc.main", reason: "is set by its provider", offline: true };
@@ -22,6 +22,17 @@ test.each([
   [`element(concat([vpc], [vpc]), 3).cidr_block`, `"10.0.0.0/16"`],
 ])("with an open object, %s is %s", (source, expected) => {
   expect(evaluateToText(source, { variables })).toBe(expected);
+});
+
+test.each([
+  `merge(database, {})`,
+  `keys(database)`,
+  `values(database)`,
+  `try(database, null)`,
+  `[for k, v in database : k]`,
+])("a secret argument does not make all of %s sensitive", (source) => {
+  const database = openObject(new Map([["password", withMarks(written, SENSITIVE)]]), origin);
+  expect(evaluateToText(source, { variables: { database } })).toBe("(unknown any)");
 });
 
 test.each([

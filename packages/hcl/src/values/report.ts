@@ -4,7 +4,6 @@ import type { Origin } from "./origin";
 import { mapEntries } from "./parts";
 import { dynamicType, isCollectionType, objectType, tupleType, type Type } from "./type";
 import { typeToJson, type TypeJson } from "./type-json";
-import { outerMarks } from "./unknown";
 import { isMapping, isSequence, type Value } from "./value";
 
 /** Picks out parts of a value: `true` for all of it, `false` for none, else a mask for each part. */
@@ -70,7 +69,7 @@ function unknownMask(value: Value, hidden: Marks): Mask {
 
 function secretMask(value: Value): Mask {
   if ((value.deepMarks & SECRET) === 0) return false;
-  return (outerMarks(value) & SECRET) !== 0 || maskOfParts(value, secretMask);
+  return value.kind === "unknown" || (value.marks & SECRET) !== 0 || maskOfParts(value, secretMask);
 }
 
 function maskOfParts(value: Value, maskOf: (part: Value) => Mask): Mask {

@@ -19,9 +19,12 @@ import {
   type Value,
 } from "./value";
 
-/** The marks that a result takes from a value when it cannot keep its parts apart: an open object's are all of them. */
+/**
+ * The marks that an unknown result takes from a value whose parts it cannot keep apart. An open object's secret parts
+ * do not count: the unknown shows nothing of them, and would make its harmless parts an error in an output.
+ */
 export function outerMarks(value: Value): Marks {
-  return value.kind === "unknown" ? value.deepMarks : value.marks;
+  return value.kind === "unknown" ? value.marks | (value.deepMarks & ~SECRET) : value.marks;
 }
 
 /**
