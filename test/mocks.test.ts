@@ -70,3 +70,10 @@ test.each([
     { summary, detail, range: { filename: "mock.hcl" } },
   ]);
 });
+
+test("an argument of mock_provider that tfwalk does not follow is named", async () => {
+  const { diagnostics } = await planWith(`${ZONES}mock_provider "cloud" { alias = "west" }`);
+  expect(diagnostics).toContainEqual(
+    expect.objectContaining({ summary: "Argument not used", detail: expect.stringContaining("alias") }),
+  );
+});

@@ -17,21 +17,110 @@ function inOneWord(recorded: string): string {
   return { delete: "destroy", "delete+create": "replace", "create+delete": "replace" }[action] ?? action;
 }
 
-test.each(["terraform-data", "moved", "removed", "count-shrinks"])("%s has OpenTofu's actions", async (name) => {
-  const recorded = JSON.parse(readFileSync(join(folderOf(name), "actions.json"), "utf8"));
-  const { status, resources, outputs, removedOutputs } = await planWith(name);
-  expect(status).toBe("complete");
-  expect(Object.fromEntries(resources.map(({ address, action }) => [address, action]))).toEqual(
-    Object.fromEntries(Object.entries<string>(recorded.resources).map(([address, text]) => [address, inOneWord(text)])),
-  );
-  for (const { address, previousAddress, importId } of resources) {
-    expect(previousAddress ?? importId).toBe(recorded.resources[address].split(" ")[2]);
-  }
-  expect({
-    ...Object.fromEntries(Object.entries(outputs).map(([output, { action }]) => [output, action])),
-    ...Object.fromEntries(Object.keys(removedOutputs).map((output) => [output, "delete"])),
-  }).toEqual(recorded.outputs);
+test.each(["terraform-data", "moved", "removed", "count-shrinks", "implied-moves", "ignored-parts"])(
+  "%s has OpenTofu's actions",
+  async (name) => {
+    const recorded = JSON.parse(readFileSync(join(folderOf(name), "actions.json"), "utf8"));
+    const { status, resources, outputs, removedOutputs } = await planWith(name);
+    expect(status).toBe("complete");
+    expect(Object.fromEntries(resources.map(({ address, action }) => [address, action]))).toEqual(
+      Object.fromEntries(
+        Object.entries<string>(recorded.resources).map(([address, text]) => [address, inOneWord(text)]),
+      ),
+    );
+    for (const { address, previousAddress, importId } of resources) {
+      expect(previousAddress ?? importId).toBe(recorded.resources[address].split(" ")[2]);
+    }
+    expect({
+      ...Object.fromEntries(Object.entries(outputs).map(([output, { action }]) => [output, action])),
+      ...Object.fromEntries(Object.keys(removedOutputs).map((output) => [output, "delete"])),
+    }).toEqual(recorded.outputs);
+  },
+);
+
+const stored = (type, name, instances, more = {}) => ({ mode: "managed", type, name, instances, ...more });
+const ONE = [{ attributes: { id: "stored" } }];
+const TWO = [0, 1].map((index_key) => ({ index_key, ...ONE[0] }));
+const planOver = async (resources, files, options = {}) =>
+  plan(await load({ files, env: {} }), {
+    state: { filename: "state", text: JSON.stringify({ version: 4, resources }) },
+    ...options,
+  });
+const actionsOf = ({ resources }) => resources.map(({ address, action }) => `${action} ${address}`);
+
+describe("a partial plan", () => {
+  const renamed = `
+resource "terraform_data" "new" {}
+moved {
+  from = terraform_data.old
+  to   = terraform_data.new
+}`;
+  test.each([
+    [{ target: ["terraform_data.new"] }, ["Moved resource instances excluded by targeting"]],
+    [{ exclude: ["terraform_data.new"] }, ["Moved resource instances excluded by targeting"]],
+    [{ target: ["terraform_data.new", "terraform_data.old"] }, []],
+  ])("must cover both ends of a move: %j", async (options, errors) => {
+    const { diagnostics } = await planOver([stored("terraform_data", "old", ONE)], { "main.tf": renamed }, options);
+    expect(diagnostics.filter(({ severity }) => severity === "error").map(({ summary }) => summary)).toEqual(errors);
+  });
+
+  test.each([
+    ["module.m[0].terraform_data.a", ["no-op module.m[0].terraform_data.a", "destroy module.m[1].terraform_data.a"]],
+    ["module.m.terraform_data.a", ["destroy module.m[1].terraform_data.a"]],
+  ])("for %s destroys only that block's share of a lost module instance", async (target, actions) => {
+    const resources = ["module.m[0]", "module.m[1]"].flatMap((module) =>
+      ["a", "b"].map((name) => stored("terraform_data", name, ONE, { module })),
+    );
+    const files = {
+      "main.tf": 'module "m" {\n source = "./m"\n count = 1\n}',
+      "m/main.tf": 'resource "terraform_data" "a" {}\nresource "terraform_data" "b" {}',
+    };
+    expect(actionsOf(await planOver(resources, files, { target: [target] }))).toEqual(actions);
+  });
 });
+
+test.each([
+  ["terraform_data.steady", false],
+  ["terraform_data.shrinks", true],
+  ["local.shrinks", true],
+  ["module.m", true],
+  ["module.m.passed", true],
+  ["module.m.constant", false],
+])("a data source that depends on %s loses its stored result: %s", async (entry, unknown) => {
+  const resources = [
+    stored("terraform_data", "steady", ONE),
+    stored("terraform_data", "shrinks", TWO),
+    stored("cloud_image", "base", ONE, { mode: "data" }),
+  ];
+  const main = `
+resource "terraform_data" "steady" { depends_on = [terraform_data.shrinks] }
+resource "terraform_data" "shrinks" { count = 1 }
+locals { shrinks = terraform_data.shrinks }
+module "m" {
+  source = "./m"
+  given  = local.shrinks
+}
+data "cloud_image" "base" { depends_on = [${entry}] }
+output "image" { value = data.cloud_image.base.id }`;
+  const child = 'variable "given" {}\noutput "passed" { value = var.given }\noutput "constant" { value = 1 }';
+  const { outputs } = await planOver(resources, { "main.tf": main, "m/main.tf": child });
+  expect(outputs.image.unknown).toBe(unknown);
+});
+
+test.each(["terraform_data", "cloud_thing"])(
+  "an object that moves to %s from another type is unknown",
+  async (type) => {
+    const main = `
+resource "${type}" "a" {}
+moved {
+  from = null_resource.a
+  to   = ${type}.a
+}
+output "id" { value = ${type}.a.id }`;
+    const { outputs } = await planOver([stored("null_resource", "a", ONE)], { "main.tf": main });
+    expect(outputs.id).toMatchObject({ unknown: true, unknownFrom: { offline: true } });
+  },
+);
 
 describe("a resource whose provider tfwalk does not have", () => {
   test("is never said to have no changes", async () => {

@@ -1,15 +1,11 @@
 import { formatInstance, type InstanceAddress } from "./instance";
 
-/**
- * Whether `instance` is `outer` or lies inside it. Only the last part of `outer` may leave its key out to mean every key,
- * unless `outer` has no key at all, when it names a part of the configuration with all its instances.
- */
+/** Whether `instance` is `outer` or lies inside it. Only the last part of `outer` may leave its key out to mean every key. */
 export function containsInstance(outer: InstanceAddress, instance: InstanceAddress): boolean {
   const { module, resource } = outer;
-  const keyless = resource?.key === undefined && module.every(({ key }) => key === undefined);
   const inModule = module.every(({ name, key }, at) => {
     const step = instance.module[at];
-    const anyKey = key === undefined && (keyless || (resource === undefined && at === module.length - 1));
+    const anyKey = key === undefined && resource === undefined && at === module.length - 1;
     return step?.name === name && (anyKey || step.key === key);
   });
   if (!inModule || resource === undefined) return inModule;

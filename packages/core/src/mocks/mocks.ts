@@ -1,26 +1,36 @@
 import type { Value } from "@tfwalk/hcl/values/value";
-import { containsInstance } from "../addresses/contains";
-import type { InstanceAddress } from "../addresses/instance";
+import { withoutKeys } from "../addresses/contains";
+import { formatInstance, type InstanceAddress } from "../addresses/instance";
 import type { ResourceNode } from "../nodes/resource";
 import type { ModuleInstance } from "../walk/module-instance";
 import type { InstanceScope } from "../walk/scope/instance-scope";
 
 export type MockValues = ReadonlyMap<string, Value>;
 
-export interface Override {
-  readonly target: InstanceAddress;
-  readonly values: MockValues;
-}
-
 /** What stands in for providers and modules. */
 export class Mocks {
-  /** By the target's address without its keys. */
-  readonly overrides = new Map<string, Override[]>();
   /** By `MODE TYPE`, for each instance of a type. */
   readonly defaults = new Map<string, MockValues>();
+  /** By the target's printed address. */
+  readonly #overrides = new Map<string, MockValues>();
+  /** By a target's address without its keys: for each step of an address, whether a target gives its key. */
+  readonly #patterns = new Map<string, (readonly boolean[])[]>();
+
+  /** Any key that `target` leaves out stands for every key. */
+  override(target: InstanceAddress, values: MockValues): void {
+    const [printed, keyless] = [formatInstance(target), formatInstance(withoutKeys(target))];
+    this.#overrides.set(printed, new Map([...(this.#overrides.get(printed) ?? []), ...values]));
+    const pattern = [...target.module, target.resource].map((step) => step?.key !== undefined);
+    const others = (this.#patterns.get(keyless) ?? []).filter((other) => other.join() !== pattern.join());
+    // An override for one instance comes after those for all, so that it wins.
+    this.#patterns.set(
+      keyless,
+      [...others, pattern].sort((a, b) => keysIn(a) - keysIn(b)),
+    );
+  }
 
   valuesOf({ address, resource }: ResourceNode, scope: InstanceScope): MockValues | undefined {
-    if (this.overrides.size === 0 && this.defaults.size === 0) return undefined;
+    if (this.#patterns.size === 0 && this.defaults.size === 0) return undefined;
     const instance = {
       module: scope.instance.steps,
       resource: { ...resource.address, key: scope.names.iteration?.key },
@@ -33,25 +43,24 @@ export class Mocks {
 
   outputsOf(instance: ModuleInstance): MockValues | undefined {
     const { path } = instance.tree;
-    return this.overrides.has(path) ? merged(this.#matching(path, { module: instance.steps })) : undefined;
+    return this.#patterns.has(path) ? merged(this.#matching(path, { module: instance.steps })) : undefined;
   }
 
-  /** An override for one instance comes after those for all, so that it wins. */
-  #matching(keyless: string, instance: InstanceAddress): MockValues[] {
-    return (this.overrides.get(keyless) ?? [])
-      .filter(({ target }) => containsInstance(withKeysOf(instance, target), instance))
-      .sort((a, b) => keysIn(a.target) - keysIn(b.target))
-      .map(({ values }) => values);
+  #matching(keyless: string, instance: InstanceAddress): (MockValues | undefined)[] {
+    const patterns = this.#patterns.get(keyless) ?? [];
+    return patterns.map((pattern) => this.#overrides.get(formatInstance(withKeysAt(pattern, instance))));
   }
 }
 
-/** In a mock's target, any key that is left out stands for every key. */
-function withKeysOf(instance: InstanceAddress, { module, resource }: InstanceAddress): InstanceAddress {
-  return { module: module.map(({ name, key }, at) => ({ name, key: key ?? instance.module[at]?.key })), resource };
+function withKeysAt(pattern: readonly boolean[], { module, resource }: InstanceAddress): InstanceAddress {
+  return {
+    module: module.map(({ name, key }, at) => ({ name, key: pattern[at] === true ? key : undefined })),
+    resource: resource && { ...resource, key: pattern.at(-1) === true ? resource.key : undefined },
+  };
 }
 
-function keysIn({ module, resource }: InstanceAddress): number {
-  return [...module, resource].filter((part) => part?.key !== undefined).length;
+function keysIn(pattern: readonly boolean[]): number {
+  return pattern.filter(Boolean).length;
 }
 
 function merged(layers: readonly (MockValues | undefined)[]): MockValues | undefined {

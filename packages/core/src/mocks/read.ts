@@ -63,7 +63,7 @@ class MockReader {
       if (OVERRIDES.has(type)) {
         this.#readOverride(block);
       } else if (type === "mock_provider") {
-        this.readBlocks(block.body);
+        this.#readProvider(block);
       } else if (mode !== undefined) {
         this.mocks.defaults.set(`${mode} ${block.labels[0] ?? ""}`, this.#readValues(block, "defaults"));
       } else if (TEST_BLOCKS.includes(type)) {
@@ -76,6 +76,15 @@ class MockReader {
         this.diagnostics.push(error("Unsupported block type", detail, range));
       }
     }
+  }
+
+  #readProvider({ body }: Block): void {
+    for (const { name, range } of body.attributes) {
+      if (name === "override_during") continue;
+      const detail = `tfwalk skips ${name}: it takes the blocks written here, for every configuration of the provider.`;
+      this.diagnostics.push(warning("Argument not used", detail, range));
+    }
+    this.readBlocks(body);
   }
 
   #readOverride(block: Block): void {
@@ -101,7 +110,7 @@ class MockReader {
     const problem =
       this.#whyMissing(target, keyless, expression.range) ?? this.#undeclaredOutput(keyless, values, block.range);
     if (problem !== undefined) this.diagnostics.push(problem);
-    this.mocks.overrides.set(keyless, [...(this.mocks.overrides.get(keyless) ?? []), { target, values }]);
+    this.mocks.override(target, values);
   }
 
   #readValues({ body, type }: Block, argument: string): MockValues {

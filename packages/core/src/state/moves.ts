@@ -1,15 +1,9 @@
 import { warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
-import { enclosingAddresses, withoutKeys } from "../addresses/contains";
-import { formatInstance, inModule, type InstanceAddress, type ModuleStep } from "../addresses/instance";
-import { formatResource } from "../addresses/resource";
-import type { Config, ModuleTree, Move } from "../config/model";
+import { formatInstance } from "../addresses/instance";
+import type { Config } from "../config/model";
+import { impliedModuleMoves, withImpliedKey } from "./implied-moves";
+import { MoveIndex, movesOf, type PlacedMove } from "./move-index";
 import type { ResourceInstanceAddress, StoredInstance } from "./state";
-
-/** A `moved` block at one place in the tree of modules. */
-export interface PlacedMove {
-  readonly tree: ModuleTree;
-  readonly move: Move;
-}
 
 export interface MovedState {
   /** The current objects, by their address after all moves. */
@@ -18,130 +12,59 @@ export interface MovedState {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export function movesOf(config: Config): PlacedMove[] {
-  return [...config.modules.values()].flatMap((tree) => tree.module.moves.map((move) => ({ tree, move })));
-}
-
-/** The printed address, with no keys, that one end of a move has when seen from the root. */
-export function keylessEnd(tree: ModuleTree, end: InstanceAddress): string {
-  return inModule(tree.path, formatInstance(withoutKeys(end)));
-}
-
-/** With no key at either end, a move takes every instance along, each with its key. */
-export function movesAllInstances({ from, to }: Move): boolean {
-  return lastKey(from) === undefined && lastKey(to) === undefined;
-}
-
+/** Applies the `moved` blocks, and the moves that adding or removing `count` implies. */
 export function applyMoves(instances: readonly StoredInstance[], config: Config): MovedState {
-  const moves = movesOf(config);
-  const byOrigin = new Map<string, PlacedMove[]>();
-  for (const placed of moves) {
-    const origin = keylessEnd(placed.tree, placed.move.from);
-    const known = byOrigin.get(origin) ?? [];
-    byOrigin.set(origin, known);
-    known.push(placed);
-  }
-  const mentioned = new Set([...byOrigin.keys(), ...moves.map(({ tree, move }) => keylessEnd(tree, move.to))]);
-  const moved = instances.map((instance): StoredInstance => {
-    const explicit = moves.length === 0 ? instance.address : follow(instance.address, byOrigin);
-    const address = withImpliedKey(explicit, config, mentioned);
-    return address === instance.address
-      ? instance
-      : { ...instance, address, movedFrom: formatInstance(instance.address) };
-  });
-  return settle(instances, moved);
-}
+  const written = movesOf(config);
+  const index = new MoveIndex([...written, ...impliedModuleMoves(instances, config, written)]);
+  const start = withImpliedKey(config, written);
+  const staying = instances.filter(({ address }) => start(address) === address && !index.next(address));
+  const taken = new Set(staying.length === instances.length ? [] : staying.flatMap(({ address }) => placesOf(address)));
+  const blocked = new Map<string, Diagnostic>();
 
-/** An object that is at an address already keeps it, and one that was to move there stays where it was. */
-function settle(before: readonly StoredInstance[], after: readonly StoredInstance[]): MovedState {
-  const current = new Map<string, StoredInstance>();
-  const diagnostics: Diagnostic[] = [];
-  for (const instance of after) {
-    if (instance.movedFrom === undefined && instance.deposed === undefined)
-      current.set(formatInstance(instance.address), instance);
-  }
-  for (const [index, instance] of after.entries()) {
-    if (instance.movedFrom === undefined || instance.deposed !== undefined) continue;
-    const address = formatInstance(instance.address);
-    if (!current.has(address)) {
-      current.set(address, instance);
-      continue;
+  const follow = (stored: ResourceInstanceAddress): ResourceInstanceAddress => {
+    const used = new Set<PlacedMove>();
+    let address = start(stored);
+    for (let step = index.next(address, used); step !== undefined; step = index.next(address, used)) {
+      used.add(step.placed);
+      if (taken.has(step.to)) blocked.set(step.from, cannotMove(step.from, step.to));
+      else address = step.address;
     }
-    current.set(instance.movedFrom, before[index] ?? instance);
-    const detail = `${instance.movedFrom} cannot move to ${address}, because the state has an object there already.`;
-    diagnostics.push(warning("Unresolved resource instance address changes", detail));
-  }
-  return { current, deposed: after.filter(({ deposed }) => deposed !== undefined), diagnostics };
-}
-
-/** Follows a chain of moves. The innermost one goes first, or a module's move would carry its resources out of reach. */
-function follow(
-  start: ResourceInstanceAddress,
-  byOrigin: ReadonlyMap<string, readonly PlacedMove[]>,
-): ResourceInstanceAddress {
-  const used = new Set<PlacedMove>();
-  const step = (address: ResourceInstanceAddress): ResourceInstanceAddress | undefined => {
-    for (const origin of enclosingAddresses(address)) {
-      for (const placed of byOrigin.get(origin) ?? []) {
-        const next = used.has(placed) ? undefined : destinationOf(address, placed);
-        if (next === undefined) continue;
-        used.add(placed);
-        return next;
-      }
-    }
-    return undefined;
-  };
-  let address = start;
-  for (let next = step(address); next !== undefined; next = step(address)) address = next;
-  return address;
-}
-
-/** The names match already, so only the keys are left to compare. */
-function destinationOf(
-  address: ResourceInstanceAddress,
-  { tree, move }: PlacedMove,
-): ResourceInstanceAddress | undefined {
-  const { from, to } = move;
-  const all = movesAllInstances(move);
-  const above = address.module.slice(0, depthOf(tree));
-  const matched = address.module.slice(above.length, above.length + from.module.length);
-  const isOpenEnd = (at: number): boolean => all && from.resource === undefined && at === matched.length - 1;
-  if (!matched.every(({ key }, at) => isOpenEnd(at) || key === from.module[at]?.key)) return undefined;
-
-  if (from.resource !== undefined && to.resource !== undefined) {
-    if (!all && from.resource.key !== address.resource.key) return undefined;
-    return {
-      module: [...above, ...to.module],
-      resource: all ? { ...to.resource, key: address.resource.key } : to.resource,
-    };
-  }
-  const rekey = (step: ModuleStep, at: number): ModuleStep =>
-    all && at === to.module.length - 1 ? { ...step, key: matched.at(-1)?.key } : step;
-  const below = address.module.slice(above.length + matched.length);
-  return { module: [...above, ...to.module.map(rekey), ...below], resource: address.resource };
-}
-
-/** Adding or removing `count` moves an object to or from index 0, unless a `moved` block speaks of the resource. */
-function withImpliedKey(
-  address: ResourceInstanceAddress,
-  config: Config,
-  mentioned: ReadonlySet<string>,
-): ResourceInstanceAddress {
-  const { module, resource } = address;
-  if (resource.key !== undefined && resource.key !== 0) return address;
-  const path = formatInstance(withoutKeys({ module }));
-  const declared = config.modules.get(path)?.module.resources.get(formatResource(resource));
-  const kind = declared?.repetition?.kind;
-  if (declared === undefined || kind === "for_each" || mentioned.has(inModule(path, formatResource(resource))))
     return address;
-  const key = kind === "count" ? 0 : undefined;
-  return key === resource.key ? address : { module, resource: { ...resource, key } };
+  };
+  const moved = instances.map((instance): StoredInstance => {
+    const address = follow(instance.address);
+    return address === instance.address ? instance : { ...instance, address, movedFrom: instance.address };
+  });
+  return settle(moved, [...blocked.values()]);
 }
 
-function lastKey({ module, resource }: InstanceAddress): ModuleStep["key"] {
-  return (resource ?? module.at(-1))?.key;
+/** A module instance or a whole resource cannot move to where the state has any part of another. */
+function placesOf({ module, resource }: ResourceInstanceAddress): string[] {
+  const whole = formatInstance({ module, resource: { ...resource, key: undefined } });
+  return [formatInstance({ module }), `${whole}[*]`, formatInstance({ module, resource })];
 }
 
-function depthOf(tree: ModuleTree): number {
-  return tree.caller === undefined ? 0 : depthOf(tree.caller.tree) + 1;
+/** Of two objects that end at one address, the second stays where it was. */
+function settle(instances: readonly StoredInstance[], diagnostics: Diagnostic[]): MovedState {
+  const current = new Map<string, StoredInstance>();
+  const living = instances.filter(({ deposed }) => deposed === undefined);
+  for (const instance of living) {
+    if (instance.movedFrom === undefined) current.set(formatInstance(instance.address), instance);
+  }
+  for (const instance of living) {
+    if (instance.movedFrom === undefined) continue;
+    const [from, to] = [formatInstance(instance.movedFrom), formatInstance(instance.address)];
+    if (current.has(to)) {
+      current.set(from, { ...instance, address: instance.movedFrom, movedFrom: undefined });
+      diagnostics.push(cannotMove(from, to));
+    } else {
+      current.set(to, instance);
+    }
+  }
+  return { current, deposed: instances.filter(({ deposed }) => deposed !== undefined), diagnostics };
+}
+
+function cannotMove(from: string, to: string): Diagnostic {
+  const detail = `${from} cannot move to ${to}, because the state has an object there already.`;
+  return warning("Unresolved resource instance address changes", detail);
 }

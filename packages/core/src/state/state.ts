@@ -8,7 +8,7 @@ export type ResourceInstanceAddress = InstanceAddress & { readonly resource: Non
 export interface StoredInstance {
   readonly address: ResourceInstanceAddress;
   /** Its address in the state file, where a move has changed that. */
-  readonly movedFrom?: string | undefined;
+  readonly movedFrom?: ResourceInstanceAddress | undefined;
   /** Still JSON, because only some types have a schema to read it by. */
   readonly attributes: JsonObject;
   readonly sensitivePaths: readonly Path[];
@@ -21,4 +21,9 @@ export interface State {
   readonly instances: readonly StoredInstance[];
   /** A sensitive output is marked. */
   readonly outputs: ReadonlyMap<string, Value>;
+}
+
+/** Only its provider knows what becomes of such an object. */
+export function movesBetweenTypes(stored: StoredInstance | undefined): boolean {
+  return stored?.movedFrom !== undefined && stored.movedFrom.resource.type !== stored.address.resource.type;
 }

@@ -103,14 +103,8 @@ export async function assembleWalk(setup: WalkSetup, options: WalkOptions): Prom
     variables: new Variables(scopes, checks, inputs),
     outputs: new Outputs(scopes, checks),
     modules: new Modules({ ...shared, ...backdrop }),
-    resources: new Resources({
-      ...shared,
-      ...backdrop,
-      providers,
-      showValues,
-      resourceProviders: built.resourceProviders,
-    }),
-    diagnostics: [...inputs.diagnostics, ...backdrop.diagnostics],
+    resources: new Resources({ ...shared, ...backdrop, providers, showValues, built }),
+    diagnostics: [...inputs.diagnostics, ...backdrop.diagnostics, ...targeting.checkMoves(backdrop.state)],
   };
 }
 

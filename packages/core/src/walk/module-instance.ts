@@ -3,7 +3,7 @@ import { formatChildModule, type InstanceKey, type ModuleStep } from "../address
 import type { ModuleTree, Resource } from "../config/model";
 import type { CallInstances } from "./call-instances";
 import { LONE, type Expansion, type Iteration } from "./expansion";
-import type { Outcome } from "./resources/outcome";
+import type { Certainty, Outcome } from "./resources/outcome";
 
 export interface ResourceInstances {
   readonly expansion: Expansion;
@@ -13,6 +13,8 @@ export interface ResourceInstances {
   readonly isExact: boolean;
   /** Kept only where there is a state, for `replace_triggered_by`. */
   readonly outcomes: ReadonlyMap<InstanceKey, Outcome> | undefined;
+  /** Whether any instance is updated or replaced. */
+  readonly changes: Certainty;
 }
 
 /** One instance of a module, with the values that the walk has computed in it so far. */

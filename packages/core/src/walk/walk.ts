@@ -69,7 +69,7 @@ export class Walk {
     const root = scopes.root.instance;
     // What the state has beyond the configuration can be told only once every instance is known.
     const isWhole = this.hasRun && !cancellation.isStopped();
-    const orphans = isWhole && backdrop.state ? planOrphans(backdrop.state, config, root, targeting) : undefined;
+    const orphans = isWhole && backdrop.state ? planOrphans(backdrop.state, config, root, this.parts) : undefined;
     const diagnostics = [
       ...this.diagnostics(),
       ...(isWhole ? checkMoves(config, scopes) : []),

@@ -1,4 +1,5 @@
 import { parseInstanceAddress } from "@tfwalk/core/addresses/parse-instance";
+import { withoutKeys } from "@tfwalk/core/addresses/contains";
 import { formatInstance } from "@tfwalk/core/addresses/instance";
 import type { Config as Model, ModuleTree } from "@tfwalk/core/config/model";
 import { Console } from "@tfwalk/core/walk/console";
@@ -60,7 +61,7 @@ function placeOf(model: Model, written: string): { readonly tree: ModuleTree; re
       `${written} is not a module instance, such as module.app or module.app[0].module.db.`,
     );
   }
-  const path = formatInstance({ module: address.module.map(({ name }) => ({ name, key: undefined })) });
+  const path = formatInstance(withoutKeys(address));
   const tree = model.modules.get(path);
   if (tree === undefined)
     return error("No such module", `This configuration has no ${path}.${didYouMean(path, model.modules.keys())}`);

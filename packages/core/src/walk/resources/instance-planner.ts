@@ -1,7 +1,7 @@
 import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { reportValue } from "@tfwalk/hcl/values/report";
-import { formatKey, inModule } from "../../addresses/instance";
+import { formatInstance, formatKey, inModule } from "../../addresses/instance";
 import { isBuiltinProvider } from "../../addresses/provider";
 import { formatResource } from "../../addresses/resource";
 import type { Condition } from "../../config/model";
@@ -9,6 +9,7 @@ import type { ProviderBinding } from "../../graph/function-tracker";
 import type { Mocks } from "../../mocks/mocks";
 import type { ResourceNode } from "../../nodes/resource";
 import type { MovedState } from "../../state/moves";
+import { movesBetweenTypes } from "../../state/state";
 import { mapParts, markSensitive, pathsUnder } from "../../state/paths";
 import { bodyValue, evaluateBody } from "../body";
 import type { Checks } from "../checks";
@@ -121,6 +122,7 @@ export class InstancePlanner {
     for (const diagnostic of evaluated.diagnostics) diagnostics.push(diagnostic);
     const stored = this.#parts.state?.current.get(address);
     const triggers: Certainty[] = stored?.tainted === true ? ["yes"] : [];
+    if (movesBetweenTypes(stored)) triggers.push("maybe");
     for (const reference of resource.replaceTriggeredBy) {
       const fired = isTriggered(reference, scope);
       if (typeof fired === "string") triggers.push(fired);
@@ -191,7 +193,7 @@ export class InstancePlanner {
       mode: resource.address.mode,
       type: resource.address.type,
       action: this.#actionOf(facts, outcome.action, movedFrom !== undefined),
-      ...(movedFrom !== undefined && { previousAddress: movedFrom }),
+      ...(movedFrom !== undefined && { previousAddress: formatInstance(movedFrom) }),
       ...(importId !== undefined && { importId }),
       ...(outcome.changedArguments?.length ? { changedArguments: outcome.changedArguments } : {}),
       ...(showValues && { values: reportValue(mapParts(bodyValue(body), markArgument), { showSensitive }) }),

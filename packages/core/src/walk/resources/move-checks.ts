@@ -3,7 +3,7 @@ import { formatPlace } from "@tfwalk/hcl/diagnostics/range";
 import { formatInstance, inModule, type InstanceAddress } from "../../addresses/instance";
 import { formatResource } from "../../addresses/resource";
 import type { Config, ModuleTree, Move } from "../../config/model";
-import { movesAllInstances, movesOf, type PlacedMove } from "../../state/moves";
+import { movesAllInstances, movesOf, type PlacedMove } from "../../state/move-index";
 import type { ModuleInstance } from "../module-instance";
 import type { Scopes } from "../scope/scopes";
 import { presenceOf } from "./presence";

@@ -2,32 +2,38 @@ import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { enclosingAddresses } from "../../addresses/contains";
 import { formatInstance } from "../../addresses/instance";
 import type { Config, Removal, Resource } from "../../config/model";
-import { keylessEnd, type MovedState } from "../../state/moves";
-import type { StoredInstance } from "../../state/state";
+import { keylessEnd } from "../../state/move-index";
+import type { MovedState } from "../../state/moves";
+import type { ResourceInstanceAddress, StoredInstance } from "../../state/state";
 import type { ModuleInstance } from "../module-instance";
 import type { ResourceAction, ResourceReport } from "../result";
 import type { Targeting } from "../targeting";
 import { presenceOf } from "./presence";
+import type { Resources } from "./resources";
 
 /** Decides what becomes of the objects in the state that no planned instance stands for. */
 export function planOrphans(
   state: MovedState,
   config: Config,
   root: ModuleInstance,
-  targeting: Targeting,
+  { targeting, resources }: { readonly targeting: Targeting; readonly resources: Pick<Resources, "hasReached"> },
 ): { reports: ResourceReport[]; diagnostics: Diagnostic[] } {
   const removals = removalsOf(config);
   const reports: ResourceReport[] = [];
   const diagnostics: Diagnostic[] = [];
+  // A block that was planned is in the graph for a target's sake. Keys in a target spare only instances of a module that stays.
+  const isInPlan = (address: ResourceInstanceAddress, isDeclared: boolean): boolean => {
+    if (!isDeclared) return targeting.selects(address);
+    if (!resources.hasReached(address)) return false;
+    return targeting.plans(address) || presenceOf({ module: address.module }, root).kind === "absent";
+  };
   for (const stored of [...state.current.values(), ...state.deposed]) {
     if (stored.address.resource.mode !== "managed") continue;
     const presence = presenceOf(stored.address, root);
     const isGone = presence.kind === "absent" || (presence.kind === "present" && stored.deposed !== undefined);
     if (presence.kind === "unknown" && targeting.selects(stored.address)) reports.push(reportOf(stored, "deferred"));
     const declared = presence.kind === "absent" ? presence.resource : undefined;
-    // A block that was planned is in the graph for a target's sake, so its surplus instances go too.
-    if (!isGone || !(declared === undefined ? targeting.selects(stored.address) : targeting.plans(stored.address)))
-      continue;
+    if (!isGone || !isInPlan(stored.address, declared !== undefined)) continue;
 
     const removal = enclosingAddresses(stored.address)
       .map((address) => removals.get(address))
@@ -58,6 +64,6 @@ function reportOf({ address, movedFrom, deposed }: StoredInstance, action: Resou
     mode: "managed",
     type: address.resource.type,
     action,
-    ...(movedFrom !== undefined && { previousAddress: movedFrom }),
+    ...(movedFrom !== undefined && { previousAddress: formatInstance(movedFrom) }),
   };
 }

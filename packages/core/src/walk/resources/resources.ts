@@ -1,6 +1,7 @@
 import { error, hasErrors, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Body } from "@tfwalk/hcl/syntax/ast";
-import { inModule } from "../../addresses/instance";
+import { withoutKeys } from "../../addresses/contains";
+import { formatInstance, inModule, type InstanceAddress } from "../../addresses/instance";
 import { isBuiltinProvider } from "../../addresses/provider";
 import { formatResource } from "../../addresses/resource";
 import type { BuiltGraph } from "../../graph/built";
@@ -15,7 +16,7 @@ import type { Scopes } from "../scope/scopes";
 import { describeOrigin, PLACEHOLDER } from "../unknowns";
 import { ImportTargets } from "./imports";
 import { InstancePlanner, type PlannedInstance, type PlannerParts } from "./instance-planner";
-import type { Outcome } from "./outcome";
+import { strongest, type Outcome } from "./outcome";
 import { PendingChanges } from "./pending-changes";
 import { presenceOf } from "./presence";
 import { unknownBuiltinType } from "./terraform-data";
@@ -24,7 +25,7 @@ interface Parts extends PlannerParts {
   readonly scopes: Scopes;
   readonly passes: Passes;
   readonly expander: Expander;
-  readonly resourceProviders: BuiltGraph["resourceProviders"];
+  readonly built: Pick<BuiltGraph, "graph" | "resourceProviders">;
 }
 
 /** Expands resources, data sources and ephemeral resources, and plans each instance. */
@@ -32,17 +33,23 @@ export class Resources {
   /** In the real order of the walk. */
   readonly reports: ResourceReport[] = [];
   readonly #parts: Parts;
-  readonly #pending = new PendingChanges();
+  readonly #pending: PendingChanges;
 
   constructor(parts: Parts) {
     this.#parts = parts;
+    this.#pending = new PendingChanges(parts.built.graph.vertices, parts.state);
+  }
+
+  /** Whether the block of this managed resource was planned, which it is not where it failed or targeting left it out. */
+  hasReached(address: InstanceAddress): boolean {
+    return this.#pending.isRecorded(formatInstance(withoutKeys(address)));
   }
 
   async plan(node: ResourceNode): Promise<readonly Diagnostic[]> {
-    const { expander, passes, scopes, resourceProviders } = this.#parts;
+    const { expander, passes, scopes, built } = this.#parts;
     const { tree, resource } = node;
     const { repetition, range } = resource;
-    const binding = resourceProviders.get(node);
+    const binding = built.resourceProviders.get(node);
     const unknownType = binding && isBuiltinProvider(binding.node.source) ? unknownBuiltinType(resource) : undefined;
     if (unknownType !== undefined) return [unknownType];
     const { expansions, diagnostics } = await expander.expand(tree, {
@@ -88,6 +95,7 @@ export class Resources {
     const { mode, type } = node.resource.address;
     const outcomes = planned.flatMap(({ outcome }) => outcome ?? []);
     let start = 0;
+    let isDeferred = false;
     for (const { scope, expansion } of expansions) {
       const own = outcomes.slice(start, (start += sizeOf(expansion)));
       const keyed =
@@ -96,14 +104,22 @@ export class Resources {
         expansion,
         own.map((outcome) => outcome.value),
       );
-      scope.instance.resources.set(node.resource, { expansion, value, isExact, outcomes: keyed && new Map(keyed) });
+      const changes = keyed === undefined ? "no" : strongest(own.map((outcome) => outcome.changes));
+      scope.instance.resources.set(node.resource, {
+        expansion,
+        value,
+        isExact,
+        outcomes: keyed && new Map(keyed),
+        changes,
+      });
       if (expansion.kind === "deferred") {
+        isDeferred = true;
         const address = inModule(scope.instance.address, formatResource(node.resource.address));
         this.reports.push({ address, mode, type, action: "deferred" });
       }
     }
     for (const { report } of planned) if (report !== undefined) this.reports.push(report);
-    if (mode === "managed") this.#pending.record(node, outcomes);
+    if (mode === "managed") this.#pending.record(node, planned, isDeferred);
   }
 
   /** What no instance evaluates is still checked once: provisioners, and the whole body where there is no instance. */

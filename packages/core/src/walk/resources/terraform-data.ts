@@ -8,6 +8,8 @@ import { EPHEMERAL, SENSITIVE } from "@tfwalk/hcl/values/marks";
 import type { Origin } from "@tfwalk/hcl/values/origin";
 import { dynamicType, stringType, type Type } from "@tfwalk/hcl/values/type";
 import {
+  isMapping,
+  isSequence,
   NOT_NULL,
   nullValue,
   objectValue,
@@ -18,12 +20,12 @@ import {
 } from "@tfwalk/hcl/values/value";
 import type { Resource } from "../../config/model";
 import type { BlockSchema } from "../../providers/provider";
-import { keepStored, markSensitive, pathsUnder } from "../../state/paths";
+import { markSensitive, partOf, pathsUnder } from "../../state/paths";
 import { member } from "../../state/read";
-import type { StoredInstance } from "../../state/state";
+import { movesBetweenTypes, type StoredInstance } from "../../state/state";
 import { fitToSchema } from "../schema";
 import { offlineOrigin } from "../unknowns";
-import { ignoredPaths } from "./compare";
+import { keepStored } from "./ignore-changes";
 import { certaintyOfChange, strongest, type Certainty, type InstanceFacts, type Outcome } from "./outcome";
 
 interface Attributes {
@@ -49,7 +51,7 @@ export function planTerraformData(facts: InstanceFacts): Outcome {
   const diagnostics = checkArguments(facts);
   const written = (name: string): Value => facts.body.attributes.get(name)?.value ?? NULL;
   const [input, triggers] = [written("input"), written("triggers_replace")];
-  const created = { id: unknownId(facts, "yes"), input, output: outputFor(input, facts, "yes"), triggers };
+  const created = { id: unknownId(facts, "yes"), input, output: outputFor(input, facts), triggers };
   const before = facts.stored === undefined ? imported(facts.importId) : storedAttributes(facts.stored);
   if (before === undefined || hasErrors(diagnostics)) {
     return { value: toValue(created, facts), action: "create", changes: "no", diagnostics };
@@ -86,38 +88,38 @@ function noSuchAttribute(name: string, range: Range): Diagnostic {
 }
 
 function planChange(facts: InstanceFacts, before: Attributes, created: Attributes): Outcome {
-  const ignored = ignoredPaths(facts.resource);
-  const wanted = (name: string, value: Value, old: Value): Value =>
-    keepStored(value, old, facts.resource.ignoreChanges === "all" ? ignored : pathsUnder(ignored, name));
-  const input = wanted("input", created.input, before.input);
-  const triggers = wanted("triggers_replace", created.triggers, before.triggers);
-  const inputChanges = certaintyOfChange(isSame(input, before.input), input);
-  const triggersChange = certaintyOfChange(isSame(triggers, before.triggers), triggers);
+  const input = withoutIgnored(facts.resource, "input", created.input, before.input);
+  const triggers = withoutIgnored(facts.resource, "triggers_replace", created.triggers, before.triggers);
+  // The attributes of another type of resource say nothing until the provider has converted them.
+  const compare = (after: Value, old: Value): Certainty =>
+    movesBetweenTypes(facts.stored) ? "maybe" : certaintyOfChange(identical(after, old), after);
+  const [inputChanges, triggersChange] = [compare(input, before.input), compare(triggers, before.triggers)];
   const changedArguments = [
     ...(inputChanges === "no" ? [] : ["input"]),
     ...(triggersChange === "no" ? [] : ["triggers_replace"]),
   ];
 
-  const replaces = strongest([facts.mustReplace, triggersChange]);
-  if (replaces === "yes")
+  // A null that only changes its type renews the id, but in an update.
+  const staysNull = triggers.kind === "null" && before.triggers.kind === "null";
+  if (facts.mustReplace === "yes" || (triggersChange === "yes" && !staysNull))
     return { value: toValue(created, facts), action: "replace", changes: "yes", changedArguments };
-  const outputChanges = strongest([replaces, inputChanges]);
-  const after = {
-    id: replaces === "no" ? before.id : unknownId(facts, replaces),
-    input,
-    output: outputChanges === "no" ? before.output : outputFor(input, facts, outputChanges),
-    triggers,
-  };
-  const value = toValue(after, facts);
-  if (replaces === "maybe" || inputChanges === "maybe") {
-    return { value, action: "exists", changes: outputChanges, changedArguments };
-  }
-  // A value that only becomes sensitive, or stops being so, is an update too.
-  const isUpdate =
-    inputChanges === "yes" ||
-    isSensitive(input) !== isSensitive(before.input) ||
-    isSensitive(triggers) !== isSensitive(before.triggers);
+  const idChanges = strongest([facts.mustReplace, triggersChange]);
+  const changes = strongest([idChanges, inputChanges]);
+  const id = idChanges === "no" ? before.id : unknownId(facts, idChanges);
+  const updated = changes === "no" ? before.output : unknownValue(input.type, originOf(facts, "output", changes));
+  const output = idChanges === "yes" ? outputFor(input, facts) : updated;
+  const value = toValue({ id, input, output, triggers }, facts);
+  if (idChanges === "maybe" || inputChanges === "maybe") return { value, action: "exists", changes, changedArguments };
+  const isUpdate = changes === "yes" || !sameSecrets(input, before.input) || !sameSecrets(triggers, before.triggers);
   return { value, action: isUpdate ? "update" : "no-op", changes: isUpdate ? "yes" : "no", changedArguments };
+}
+
+function withoutIgnored({ ignoreChanges }: Resource, name: string, written: Value, stored: Value): Value {
+  if (ignoreChanges === "all") return keepStored(written, stored, []);
+  return ignoreChanges.reduce(
+    (kept, path) => (path.name === name ? keepStored(kept, stored, path.steps) : kept),
+    written,
+  );
 }
 
 function checkArguments({ body, resource }: InstanceFacts): Diagnostic[] {
@@ -149,8 +151,8 @@ function unknownId(facts: InstanceFacts, changes: Certainty): Value {
   return unknownValue(stringType, originOf(facts, "id", changes), NOT_NULL);
 }
 
-function outputFor(input: Value, facts: InstanceFacts, changes: Certainty): Value {
-  return input.kind === "null" ? nullValue(input.type) : unknownValue(input.type, originOf(facts, "output", changes));
+function outputFor(input: Value, facts: InstanceFacts): Value {
+  return input.kind === "null" ? nullValue(input.type) : unknownValue(input.type, originOf(facts, "output", "yes"));
 }
 
 function imported(id: string | undefined): Attributes | undefined {
@@ -173,10 +175,10 @@ function toValue({ id, input, output, triggers }: Attributes, facts?: InstanceFa
   return objectValue(entries);
 }
 
-function isSame(after: Value, before: Value): boolean {
-  return (after.kind === "null" && before.kind === "null") || identical(after, before);
-}
-
-function isSensitive(value: Value): boolean {
-  return (value.deepMarks & SENSITIVE) !== 0;
+/** A part that only becomes sensitive, or stops being so, makes an update. */
+function sameSecrets(after: Value, before: Value | undefined): boolean {
+  if (before === undefined || ((after.deepMarks | before.deepMarks) & SENSITIVE) === 0) return true;
+  if (((after.marks ^ before.marks) & SENSITIVE) !== 0) return false;
+  const parts = isSequence(after) ? after.items.entries() : isMapping(after) ? after.entries : [];
+  return [...parts].every(([key, part]) => sameSecrets(part, partOf(before, String(key))));
 }

@@ -8,7 +8,7 @@ import { partOf } from "../../state/paths";
 import { hasKey } from "../expansion";
 import type { InstanceScope } from "../scope/instance-scope";
 import { matchesStored } from "./compare";
-import { certaintyOfChange, strongest, type Certainty, type Outcome } from "./outcome";
+import { certaintyOfChange, type Certainty, type Outcome } from "./outcome";
 
 /** Whether one entry of `replace_triggered_by` fires. */
 export function isTriggered(reference: Expression, scope: InstanceScope): Certainty | Diagnostic {
@@ -19,7 +19,7 @@ export function isTriggered(reference: Expression, scope: InstanceScope): Certai
   const resource = scope.instance.tree.module.resources.get(name);
   const planned = resource && scope.instance.resources.get(resource);
   if (planned === undefined || planned.expansion.kind === "deferred") return "maybe";
-  if (steps.length === 0) return strongest(Array.from(planned.outcomes?.values() ?? [], ({ changes }) => changes));
+  if (steps.length === 0) return planned.changes;
 
   const keys = steps.map((step) => keyOf(step, scope));
   const key = steps[0]?.kind === "index" ? keys.shift() : undefined;
