@@ -94,7 +94,7 @@ export function ceil(number: Numeric): Numeric {
   return result === 0 ? 0 : result;
 }
 
-export function truncate(number: Numeric): Numeric {
+function truncate(number: Numeric): Numeric {
   return signOrSelf(number) < 0 ? ceil(number) : floor(number);
 }
 
