@@ -145,3 +145,14 @@ describe("a cycle", () => {
     expect(marked(graph)).toHaveLength(20_000);
   });
 });
+
+test("refuses references to a whole module whose edges would outgrow the limit", async () => {
+  const names = Array.from({ length: 20 }, (_, at) => `n${at}`);
+  const files = {
+    "main.tf": call("m", "./m") + locals(...names.map((name) => `${name} = module.m`)),
+    "m/main.tf": names.map((name) => output(name, "1")).join(""),
+  };
+  const within = async (vertices) => briefly((await graphOf(files, {}, { limits: { vertices } })).diagnostics);
+  expect(await within(100)).toEqual(["error: Limit exceeded: vertices"]);
+  expect(await within(140)).toEqual([]);
+});

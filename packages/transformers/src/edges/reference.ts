@@ -4,7 +4,12 @@ import type { EdgeReason } from "@tfwalk/core/graph/graph";
 import { appendTo } from "@tfwalk/core/lists";
 import { isReferenceable, isReferencer, type GraphNode } from "@tfwalk/core/nodes/capabilities";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Refusal } from "@tfwalk/hcl/diagnostics/failure";
+import { limitExceeded } from "@tfwalk/hcl/limits";
 import type { StandardTransformer } from "../standard";
+
+/** Such edges number references times outputs, so a small input can ask for more than fit in memory. */
+const WHOLE_MODULE_EDGES_PER_VERTEX = 3;
 
 /** By the path of a module, and then by the name that expressions there use. */
 type Declarations = Map<string, Map<string, DraftVertex[]>>;
@@ -13,8 +18,10 @@ type Declarations = Map<string, Map<string, DraftVertex[]>>;
 export class ReferenceTransformer implements StandardTransformer {
   readonly name = "ReferenceTransformer";
 
-  transform({ graph }: Draft): readonly Diagnostic[] {
+  transform({ graph, config }: Draft): readonly Diagnostic[] {
     const declarations = indexDeclarations(graph.vertices);
+    const limit = config.limits.vertices;
+    let wholeModuleEdges = 0;
     for (const vertex of graph.vertices) {
       const node = vertex.value;
       if (!isReferencer(node)) continue;
@@ -22,12 +29,21 @@ export class ReferenceTransformer implements StandardTransformer {
         if (reference.subject.kind === "function") continue;
         const targets = declarations.get(reference.module ?? node.module)?.get(formatReferenceable(reference.subject));
         if (targets === undefined) continue;
+        if (reference.subject.kind === "module") {
+          wholeModuleEdges += targets.length;
+          if (wholeModuleEdges > WHOLE_MODULE_EDGES_PER_VERTEX * limit) throw tooManyEdges(node, limit);
+        }
         const reason = reasonFor(reference, node);
         for (const target of targets) if (target !== vertex) graph.connect(vertex, target, reason);
       }
     }
     return [];
   }
+}
+
+function tooManyEdges({ address }: GraphNode, limit: number): Refusal {
+  const counted = `A reference to a whole module has an edge to each of its outputs, and ${WHOLE_MODULE_EDGES_PER_VERTEX} such edges count as a vertex.`;
+  return limitExceeded("vertices", limit, `${counted} At ${address}, their number`);
 }
 
 function indexDeclarations(vertices: readonly DraftVertex[]): Declarations {
