@@ -169,6 +169,7 @@ describe("a provider's life", () => {
     const hang = () => new Promise(() => setImmediate(() => controller.abort()));
     const { walk, events } = await walkWith(hang, { signal: controller.signal });
     expect(walk.result()).toMatchObject({ status: "aborted", diagnostics: [{ summary: "Operation cancelled" }] });
+    expect(walk.result().outputs).toEqual({});
     await walk.close();
     expect(events).toEqual(["started", "closed"]);
   });

@@ -63,6 +63,11 @@ test.each([
   ["an id that graphology cannot hold", (draft) => draft.add(node("constructor")), "cannot be the id"],
   ["a missing field", (draft) => draft.add({ id: "x" }), 'needs a string as its "kind"'],
   ["an unknown module", (draft) => draft.add(node("x", { module: "module.absent" })), "not a module"],
+  [
+    "an unknown kind of reference",
+    (draft) => draft.add(node("x", { references: () => [{ subject: { kind: "var" } }] })),
+    '"var"',
+  ],
   ["an unknown vertex", (draft) => draft.connect("a", "b", { kind: "x" }), 'No vertex has the id "a"'],
   ["no reason", (draft) => draft.connect("a", "b"), "needs a reason"],
   ["a throw", () => JSON.parse("{"), "Mine stopped the build"],

@@ -2,8 +2,9 @@ import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import { limitExceeded } from "@tfwalk/hcl/limits";
+import { formatReferenceable } from "../addresses/reference";
 import type { Config } from "../config/model";
-import type { GraphNode } from "../nodes/capabilities";
+import { isReferencer, type GraphNode } from "../nodes/capabilities";
 import type { ResourceNode } from "../nodes/resource";
 import { AddressBook } from "../queries/address-book";
 import { Digraph, type Vertex } from "./digraph";
@@ -80,6 +81,13 @@ function checkNode(node: GraphNode, { modules }: Config): void {
   }
   if (!modules.has(node.module)) {
     throw new TypeError(`The node "${node.id}" is in "${node.module}", which is not a module. The root module is "".`);
+  }
+  for (const { subject } of isReferencer(node) ? node.references() : []) {
+    if (!hasText({ name: formatReferenceable(subject) }, "name")) {
+      throw new TypeError(
+        `The node "${node.id}" refers to a subject of the kind "${subject.kind}", which does not exist.`,
+      );
+    }
   }
   // graphology keeps neighbours in plain objects, where these names are taken.
   if (node.id in Object.prototype) throw new TypeError(`"${node.id}" cannot be the id of a node.`);

@@ -16,6 +16,10 @@ export class HookRunner {
     this.#cancellation = cancellation;
   }
 
+  get watchesCalls(): boolean {
+    return this.#hooks.beforeCall !== undefined || this.#hooks.afterCall !== undefined;
+  }
+
   /** The event is made only if the hook exists. The promise, if any, never rejects. */
   run<Name extends keyof Hooks>(name: Name, makeEvent: () => EventOf<Name>): Promise<void> | undefined {
     const hook = this.#hooks[name] as ((event: EventOf<Name>) => unknown) | undefined;

@@ -75,6 +75,7 @@ export class Walk {
       ...(isWhole ? checkMoves(config, scopes) : []),
       ...(orphans?.diagnostics ?? []),
     ];
+    if (!isWhole) this.#forgetUnfinishedOutputs();
     const isPartial = !isWhole || targeting.isPartial;
     const outputs = reportOutputs(root, findings, {
       stored: backdrop.storedOutputs,
@@ -98,6 +99,14 @@ export class Walk {
   async close(): Promise<void> {
     await this.parts.providers.closeAll();
     this.parts.cancellation.dispose();
+  }
+
+  /** A stop can leave an output with the value of a pass that was to be dropped. */
+  #forgetUnfinishedOutputs(): void {
+    for (const { kind, module, address, status } of this.#walked?.steps ?? []) {
+      if (kind === "output" && module === "" && status !== "done")
+        this.parts.scopes.root.instance.outputs.delete(address.slice("output.".length));
+    }
   }
 
   async #visitAll(): Promise<void> {

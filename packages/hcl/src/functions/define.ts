@@ -113,7 +113,9 @@ export function defineFunction<const P extends readonly Parameter[], V extends P
   const { description, parameters, variadic, returns, mayReturnNull } = definition;
   const run = definition.run as (...args: unknown[]) => Value | string | boolean | Numeric;
   function invoke(args: readonly Value[], context: CallContext): Value {
-    const passed: unknown[] = parameters.map((declared, index) => unwrap(declared, args[index]));
+    const passed: unknown[] = [];
+    for (let index = 0; index < parameters.length; index++)
+      passed.push(unwrap(parameters[index] as Parameter, args[index]));
     if (variadic !== undefined) passed.push(args.slice(parameters.length).map((arg) => unwrap(variadic, arg)));
     passed.push(context);
     return wrap(run(...passed));

@@ -46,7 +46,10 @@ export async function startEvaluator(model: Model, options: EvaluatorOptions): P
     usable: true,
     diagnostics,
     gaps: [...started.gaps, ...walk.parts.findings.gaps()],
-    evaluate: (text) => console.evaluate(text),
+    evaluate: (text: unknown) =>
+      typeof text === "string"
+        ? console.evaluate(text)
+        : Promise.reject(new TypeError("evaluate() takes the text of an expression.")),
     completions: (prefix) => console.names().filter((name) => name.startsWith(prefix)),
     close: () => walk.close(),
   };

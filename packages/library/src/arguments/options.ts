@@ -64,7 +64,10 @@ export const planShapes: Shapes<PlanOptions> = {
   mock: fileInput,
   showValues: flag,
   showSensitive: flag,
-  providers: record,
+  providers: shape(
+    "an object that has a result of defineProvider for each source",
+    (all) => isRecord(all) && Object.values(all).every(isRecord),
+  ),
   plugins: flag,
   pluginDirectories: texts,
   configurePlugins: flag,

@@ -1,4 +1,4 @@
-import { formatReferenceable, type Reference } from "@tfwalk/core/addresses/reference";
+import { formatReferenceable, type Reference, type Referenceable } from "@tfwalk/core/addresses/reference";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import type { EdgeReason } from "@tfwalk/core/graph/graph";
 import { appendTo } from "@tfwalk/core/lists";
@@ -27,7 +27,7 @@ export class ReferenceTransformer implements StandardTransformer {
       if (!isReferencer(node)) continue;
       for (const reference of node.references()) {
         if (reference.subject.kind === "function") continue;
-        const targets = declarations.get(reference.module ?? node.module)?.get(formatReferenceable(reference.subject));
+        const targets = declarations.get(reference.module ?? node.module)?.get(keyOf(reference.subject));
         if (targets === undefined) continue;
         if (reference.subject.kind === "module") {
           wholeModuleEdges += targets.length;
@@ -53,9 +53,14 @@ function indexDeclarations(vertices: readonly DraftVertex[]): Declarations {
     if (!isReferenceable(node)) continue;
     let names = declarations.get(node.referencedIn);
     if (names === undefined) declarations.set(node.referencedIn, (names = new Map<string, DraftVertex[]>()));
-    for (const subject of node.referencedAs()) appendTo(names, formatReferenceable(subject), vertex);
+    for (const subject of node.referencedAs()) appendTo(names, keyOf(subject), vertex);
   }
   return declarations;
+}
+
+/** Most references are to locals. Their bare names, which no other key can equal, need no building or hashing. */
+function keyOf(subject: Referenceable): string {
+  return subject.kind === "local" ? subject.name : formatReferenceable(subject);
 }
 
 function reasonFor(reference: Reference, node: GraphNode): EdgeReason {

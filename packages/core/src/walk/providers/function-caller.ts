@@ -78,6 +78,11 @@ export class FunctionCaller {
 
   #send(call: Call): CallResult | Promise<CallResult> {
     const { hooks, cancellation, showSensitive } = this.#parts;
+    const ask = (): CallResult | Promise<CallResult> =>
+      cancellation.isStopped()
+        ? STOPPED
+        : call.declared.call(call.marks === NO_MARKS ? call.args : call.args.map((arg) => unmarkDeep(arg)));
+    if (!hooks.watchesCalls) return ask();
     const event = (): CallEvent => ({
       function: call.written,
       supplier: call.instance.node.id,
@@ -92,8 +97,7 @@ export class FunctionCaller {
       return answer;
     };
     void hooks.run("beforeCall", event);
-    if (cancellation.isStopped()) return STOPPED;
-    const answer = call.declared.call(call.args.map((arg) => unmarkDeep(arg)));
+    const answer = ask();
     return isPromise(answer) ? answer.then(finish) : finish(answer);
   }
 }

@@ -10,6 +10,7 @@ import type { Origin } from "@tfwalk/hcl/values/origin";
 import { dynamicType } from "@tfwalk/hcl/values/type";
 import { unknownValue } from "@tfwalk/hcl/values/value";
 import { formatFunctionName, functionNamed, type SuppliedFunctionName } from "../../addresses/function";
+import type { ModuleTree } from "../../config/model";
 import type { ProviderFunctionTracker } from "../../graph/function-tracker";
 import type { InstanceScope } from "../scope/instance-scope";
 import { offlineOrigin, PLACEHOLDER } from "../unknowns";
@@ -28,6 +29,7 @@ export class FunctionFinder {
   readonly #withEdges: ReadonlySet<Range>;
   /** A template is parsed anew for the walk, so its calls are known by their places. */
   readonly #placesWithEdges: () => ReadonlySet<string>;
+  readonly #found = new Map<ModuleTree, Map<string, HclFunction>>();
 
   constructor(tracker: ProviderFunctionTracker, providers: Providers, caller: FunctionCaller) {
     this.#tracker = tracker;
@@ -43,14 +45,18 @@ export class FunctionFinder {
   }
 
   find(call: CallExpression, scope: InstanceScope): HclFunction | Diagnostic {
-    const builtin = findBuiltin(call.name);
-    if (builtin !== undefined) return builtin;
+    const known = findBuiltin(call.name) ?? this.#foundBefore(call, scope);
+    if (known !== undefined) return known;
     const name = functionNamed(call.name);
     if (call.name === "type" && scope.names.adHoc === true) return typeFunction;
     if (name?.kind === "core") return findBuiltin(name.name) ?? unknownFunction(call, builtinNames());
     if (name !== undefined) return this.#findInProvider(name, call, scope);
     const detail = `${call.name} is in no namespace. Write core::NAME, provider::PROVIDER::NAME, provider::PROVIDER::ALIAS::NAME or symbols::LIBRARY::NAME.`;
     return error("Unknown function namespace", detail, call.range);
+  }
+
+  #foundBefore({ name, range }: CallExpression, { instance }: InstanceScope): HclFunction | undefined {
+    return this.#withEdges.has(range) && !instance.isStandIn ? this.#found.get(instance.tree)?.get(name) : undefined;
   }
 
   #findInProvider(name: SuppliedFunctionName, call: CallExpression, scope: InstanceScope): HclFunction | Diagnostic {
@@ -83,8 +89,12 @@ export class FunctionFinder {
     }
     const found = state.functions.get(name.name);
     if (found !== undefined) {
-      const bound = selected.bound.get(call.name) ?? this.#caller.bind(selected, call.name, name.name, found);
-      selected.bound.set(call.name, bound);
+      const bound = this.#caller.bind(selected, call.name, name.name, found);
+      // With a key, each instance of the module may have another instance of the provider.
+      if (binding.instanceKey === undefined) {
+        const { tree } = scope.instance;
+        this.#found.set(tree, (this.#found.get(tree) ?? new Map<string, HclFunction>()).set(call.name, bound));
+      }
       return bound;
     }
 

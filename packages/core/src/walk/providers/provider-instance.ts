@@ -1,6 +1,5 @@
 import { hasErrors, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
-import type { HclFunction } from "@tfwalk/hcl/functions/define";
 import { unmarkDeep } from "@tfwalk/hcl/values/marking";
 import { SECRET } from "@tfwalk/hcl/values/marks";
 import type { Origin } from "@tfwalk/hcl/values/origin";
@@ -37,8 +36,6 @@ export type DataAnswer = Awaited<ReturnType<DataSource["read"]>>;
 export class ProviderInstance {
   readonly node: ProviderNode;
   readonly supplier: ProviderSupplier;
-  /** Its functions in the form that expressions call, by their names as written. */
-  readonly bound = new Map<string, HclFunction>();
   readonly calls: Memo<CallResult> = new Map();
   readonly reads: Memo<DataAnswer> = new Map();
   /** What it warned of outside any one call. */

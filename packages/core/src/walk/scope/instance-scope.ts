@@ -66,6 +66,8 @@ export class InstanceScope implements Scope {
   resolve(traversal: Traversal): Resolution | Diagnostic {
     const iterator = this.names.iterators?.get(traversal.name);
     if (iterator !== undefined) return { value: iterator, consumed: 0 };
+    const ready = readyValue(traversal, this.instance);
+    if (ready !== undefined) return { value: ready, consumed: 1 };
     const { latentFaults } = this.#setting;
     const fault = latentFaults.size === 0 ? undefined : latentFaults.get(traversal.range);
     if (fault !== undefined) return { ...fault, uncatchable: true };
@@ -83,6 +85,14 @@ export class InstanceScope implements Scope {
   findFunction(call: CallExpression): HclFunction | Diagnostic {
     return this.#setting.findFunction(call, this);
   }
+}
+
+/** The short way for the commonest references. */
+function readyValue({ name, steps }: Traversal, instance: ModuleInstance): Value | undefined {
+  const step = steps[0];
+  if (step?.kind !== "attribute" || instance.isStandIn) return undefined;
+  if (name === "local") return instance.locals.get(step.name);
+  return name === "var" ? instance.variables.get(step.name) : undefined;
 }
 
 function notAvailable({ range }: Traversal): Diagnostic {
