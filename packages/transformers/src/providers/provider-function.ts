@@ -12,6 +12,7 @@ import { isReferencer } from "@tfwalk/core/nodes/capabilities";
 import { ConfigNode } from "@tfwalk/core/nodes/config-node";
 import { SymbolsNode } from "@tfwalk/core/nodes/symbols";
 import { FileReadScanner } from "@tfwalk/core/references/file-reads";
+import type { FileCall } from "@tfwalk/core/references/scan";
 import { error, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
@@ -59,16 +60,18 @@ class CallConnector {
 
   connectCalls(vertex: DraftVertex): void {
     const node = vertex.value;
-    if (!isReferencer(node)) return;
-    for (const reference of node.references()) {
-      if (reference.subject.kind === "function") this.#connect(vertex, reference.module ?? node.module, reference);
+    const uses = node instanceof ConfigNode ? node.uses() : undefined;
+    const references: readonly Reference[] = uses?.references ?? (isReferencer(node) ? node.references() : []);
+    for (let at = 0; at < references.length; at++) {
+      const reference = references[at];
+      if (reference?.subject.kind === "function") this.#connect(vertex, reference.module ?? node.module, reference);
     }
-    if (node instanceof ConfigNode && node.uses().fileCalls.length > 0) this.#connectTemplates(vertex, node);
+    if (uses !== undefined && uses.fileCalls.length > 0) this.#connectTemplates(vertex, uses.fileCalls);
   }
 
-  #connectTemplates(vertex: DraftVertex, node: ConfigNode): void {
-    for (const fileCall of node.uses().fileCalls) {
-      const tree = this.#draft.config.modules.get(fileCall.module ?? node.module);
+  #connectTemplates(vertex: DraftVertex, fileCalls: readonly FileCall[]): void {
+    for (const fileCall of fileCalls) {
+      const tree = this.#draft.config.modules.get(fileCall.module ?? vertex.value.module);
       // With no provider that could be called, there is no need to open the template.
       if (fileCall.name !== "templatefile" || tree === undefined) continue;
       if (tree.module.requiredProviders.size + tree.module.libraries.size === 0) continue;
