@@ -64,10 +64,7 @@ export const planShapes: Shapes<PlanOptions> = {
   mock: fileInput,
   showValues: flag,
   showSensitive: flag,
-  providers: shape(
-    "an object that has a result of defineProvider for each source",
-    (all) => isRecord(all) && Object.values(all).every(isRecord),
-  ),
+  providers: record,
   plugins: flag,
   pluginDirectories: texts,
   configurePlugins: flag,
