@@ -30,7 +30,8 @@ function* oneDiagnostic(diagnostic: Diagnostic, times: number): Iterable<Line> {
   yield "";
   yield [styled(color, `${word}: `), styled("bold", summary), times > 1 ? ` (${times} times)` : ""];
   if (range !== undefined) {
-    yield `  at ${place(range)}:${range.start.column}`;
+    // With "at", the line would read as a frame of a stack trace.
+    yield `  on ${place(range)}:${range.start.column}`;
     if (hideSource !== true) yield* sourceLines(range, "  ", color);
   }
   yield* indented(detail, "  ");
