@@ -1,8 +1,8 @@
 import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { formatPlace, type Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Config } from "../config/model";
+import { isWithin } from "../files/within";
 import type { Folder } from "./folders";
-import { isWithin } from "./paths";
 import type { Survey } from "./survey";
 
 export function unwatched({ path, trees }: Folder, { dataDirectory }: Config, { changes, reader }: Survey): Gap[] {

@@ -1,4 +1,4 @@
-import { basename, dirname, join, sep } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import type { FileSystem } from "@tfwalk/hcl/file-system";
 
@@ -6,14 +6,6 @@ export const LOCK_FILE = ".terraform.lock.hcl";
 
 export function isVariableFile(path: string): boolean {
   return /\.tfvars(\.json)?$/.test(path);
-}
-
-export function asFolder(path: string): string {
-  return path.endsWith(sep) ? path : path + sep;
-}
-
-export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(asFolder(folder));
 }
 
 /** `path` itself, and then each folder above it. */

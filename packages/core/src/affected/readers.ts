@@ -3,12 +3,13 @@ import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
 import { isConfigurationFile } from "../config/filenames";
 import type { Config, ModuleTree } from "../config/model";
+import { asFolder } from "../files/within";
 import { FileReadScanner } from "../references/file-reads";
 import type { FileCall } from "../references/scan";
 import type { Change, ChangeSet } from "./changes";
 import { ANYTHING, PathPatterns } from "./path-patterns";
 import { pathUsesOf } from "./path-uses";
-import { asFolder, realPathOf } from "./paths";
+import { realPathOf } from "./paths";
 import type { Piece } from "./pieces";
 
 /** A changed file that a piece uses. */

@@ -8,7 +8,8 @@ import { parseModuleAddress } from "../config/modules/address";
 import type { RootFolder } from "../config/root-folder";
 import { onDisk } from "../files/failure";
 import { unreadable } from "../files/source";
-import { attempt, isWithin, realPathOf } from "./paths";
+import { isWithin } from "../files/within";
+import { attempt, realPathOf } from "./paths";
 import type { PieceReader } from "./piece-reader";
 
 /** A folder that holds configuration. */

@@ -1,8 +1,9 @@
 import { dirname } from "node:path";
 import type { FileSystem } from "@tfwalk/hcl/file-system";
 import { configurationFiles } from "../config/filenames";
+import { isWithin } from "../files/within";
 import type { ChangeSet } from "./changes";
-import { attempt, isVariableFile, isWithin, upFrom } from "./paths";
+import { attempt, isVariableFile, upFrom } from "./paths";
 
 /** Changed variable files such as `../envs/prod.tfvars`, which only a `-var-file` at deployment ties to a root module. */
 export class StrayVariableFiles {

@@ -4,6 +4,7 @@ import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import type { FileSystem } from "@tfwalk/hcl/file-system";
 import { diskFiles } from "./disk";
 import { fileFailure, ifPresent, onDisk } from "./failure";
+import { isWithin } from "./within";
 
 const MOST_LINKS = 40;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
@@ -69,10 +70,6 @@ function lookInside(root: string, path: string): { isSymbolicLink(): boolean } |
 
 function namesIn(path: string): string[] {
   return path.slice(parse(path).root.length).split(SEPARATOR);
-}
-
-function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
 function outside(): Refusal {

@@ -1,10 +1,10 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Block, Body, Expression } from "@tfwalk/hcl/syntax/ast";
+import { keywordOf } from "@tfwalk/hcl/syntax/static";
 import type { TypeScope } from "@tfwalk/hcl/values/constraint";
 import { dynamicType } from "@tfwalk/hcl/values/type";
 import { constantScope } from "../config/blocks/constants";
 import { Decoder } from "../config/blocks/decoder";
-import { keywordOf } from "../config/blocks/names";
 import type { LoadContext } from "../config/context";
 import { hasFailedImport, LibraryFolders } from "./folders";
 import { findType, type SymbolTable } from "./table";

@@ -1,6 +1,6 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
-import type { Environment } from "@tfwalk/hcl/eval/scope";
+import { environmentOf } from "../config/context";
 import type { Config } from "../config/model";
 import type { BuiltGraph } from "../graph/built";
 import type { TrackedCall } from "../graph/function-tracker";
@@ -59,7 +59,9 @@ export async function assembleWalk(setup: WalkSetup, options: WalkOptions): Prom
     throw new TypeError("parallelism must be a whole number, 1 or more.");
 
   const findings = new Findings();
-  const environment = environmentOf(config, findings);
+  const environment = environmentOf(config, (gap) => {
+    findings.addGap(gap);
+  });
   const backdrop = readBackdrop(config, environment, options);
   const inputs = await RootInputs.gather(config, options, findings);
   const cancellation = new Cancellation(options.signal);
@@ -105,18 +107,6 @@ export async function assembleWalk(setup: WalkSetup, options: WalkOptions): Prom
     modules: new Modules({ ...shared, ...backdrop }),
     resources: new Resources({ ...shared, ...backdrop, providers, showValues, built }),
     diagnostics: [...inputs.diagnostics, ...backdrop.diagnostics, ...targeting.checkMoves(backdrop.state)],
-  };
-}
-
-function environmentOf({ files, directory, env, limits }: Config, findings: Findings): Environment {
-  return {
-    files,
-    directory,
-    homeDirectory: env["HOME"] ?? env["USERPROFILE"],
-    limits,
-    reportGap: (gap) => {
-      findings.addGap(gap);
-    },
   };
 }
 

@@ -26,9 +26,7 @@ export async function executeCustomNode(
 ): Promise<readonly Diagnostic[]> {
   const evaluate: NodeContext["evaluate"] = async (text) => {
     const { expression, diagnostics } = parseExpression(new SourceFile(`<${node.id}>`, text), config.limits);
-    const instances = parts.scopes
-      .of(config.modules.get(node.module) ?? config.root)
-      .filter(({ instance }) => !instance.isStandIn);
+    const instances = parts.scopes.realOf(config.modules.get(node.module) ?? config.root);
     return parts.passes.map(instances, (scope) => ({
       module: scope.instance.address,
       ...(hasErrors(diagnostics)

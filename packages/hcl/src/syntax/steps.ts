@@ -2,6 +2,7 @@ import { compact } from "../compact";
 import type { Expression, Literal, StaticStep, Step } from "./ast";
 import type { Cursor } from "./cursor";
 import { readExpression } from "./expression";
+import { isStatic } from "./static";
 
 const NUMBER = /^\d+(\.\d*)?(e[+-]?\d+)?$/i;
 
@@ -42,12 +43,6 @@ export function readAccess(cursor: Cursor, source: Expression, steps: Step[]): E
   cursor.deepen();
   while (atStep(cursor)) steps.push(readStep(cursor));
   return { kind: "access", source, steps, range: source.range.through(steps.at(-1)?.range ?? source.range) };
-}
-
-function isStatic(step: Step): step is StaticStep {
-  if (step.kind !== "index") return step.kind === "attribute";
-  const { kind } = step.key;
-  return kind === "string" || kind === "number" || kind === "bool" || kind === "null";
 }
 
 function readStep(cursor: Cursor): Step {

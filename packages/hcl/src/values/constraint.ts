@@ -5,6 +5,7 @@ import { didYouMean } from "../diagnostics/suggest";
 import { evaluate } from "../eval/expression";
 import type { Scope } from "../eval/scope";
 import type { CallExpression, Expression, ObjectItem } from "../syntax/ast";
+import { keywordOf } from "../syntax/static";
 import { convert } from "./convert";
 import { applyDefaults, type Defaults } from "./defaults";
 import { mapEntries } from "./parts";
@@ -55,10 +56,6 @@ const EXAMPLES = new Map([
   ["tuple", "tuple([string, number])"],
   ["object", "object({ name = string })"],
 ]);
-
-function keywordOf(expression: Expression): string | undefined {
-  return expression.kind === "traversal" && expression.steps.length === 0 ? expression.name : undefined;
-}
 
 interface AttributeConstraint extends TypeConstraint {
   readonly optional?: true;

@@ -29,7 +29,7 @@ export async function startEvaluator(model: Model, options: EvaluatorOptions): P
   const diagnostics = [...started.diagnostics, ...(walk?.diagnostics() ?? [])];
   if (walk === undefined || built === undefined) return unusable(diagnostics);
   const isWhole = walk.hasRun && !walk.parts.cancellation.isStopped();
-  const scopes = walk.parts.scopes.of(place.tree).filter(({ instance }) => !instance.isStandIn);
+  const scopes = walk.parts.scopes.realOf(place.tree);
   const scope = scopes.find(({ instance }) => instance.address === place.address);
   if (!isWhole || scope === undefined) {
     await walk.close();

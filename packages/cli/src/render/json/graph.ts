@@ -2,7 +2,7 @@ import type { EdgeReason, Range } from "@tfwalk/library/index";
 import type { GraphRenderer } from "../graph/formats";
 import { jsonDocument, jsonList, jsonRange, jsonText } from "./document";
 
-// A graph has items by the hundred thousand, and templates write them in half the time that JSON.stringify takes.
+// A graph has items by the hundred thousand, and templates write them faster than JSON.stringify does.
 
 export const render: GraphRenderer = ({ nodes, edges }, findings) =>
   jsonDocument(

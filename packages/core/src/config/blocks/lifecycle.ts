@@ -1,4 +1,5 @@
 import type { Attribute, Block, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
+import { keywordOf } from "@tfwalk/hcl/syntax/static";
 import { visitUses } from "@tfwalk/hcl/syntax/visit";
 import { formatResource, type ResourceAddress } from "../../addresses/resource";
 import { subjectOf } from "../../references/subject";
@@ -7,7 +8,7 @@ import { decodeConditions } from "./condition";
 import { constantFlag } from "./constants";
 import { contentOf, warnForeign } from "./content";
 import type { Decoder } from "./decoder";
-import { itemsOf, keywordOf, staticReference, stepName, traversalsIn, unquoted } from "./names";
+import { itemsOf, staticReference, stepName, traversalsIn, unquoted } from "./names";
 import { lifecycleSchema } from "./schema";
 
 type ResourceRules = "preconditions" | "postconditions" | "ignoreChanges" | "replaceTriggeredBy";

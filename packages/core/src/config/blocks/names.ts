@@ -1,6 +1,7 @@
 import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
-import type { Attribute, Block, Body, Expression, StaticStep, Step, Traversal } from "@tfwalk/hcl/syntax/ast";
+import type { Attribute, Block, Body, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
 import { parseExpression } from "@tfwalk/hcl/syntax/parser";
+import { isStatic } from "@tfwalk/hcl/syntax/static";
 import { visitUses } from "@tfwalk/hcl/syntax/visit";
 import { namePathOf } from "../../addresses/parse-instance";
 import { isJson, type Decoder } from "./decoder";
@@ -59,14 +60,4 @@ export function unquoted(expression: Expression, decoder: Decoder, what = "refer
   if (path?.steps.every(isStatic) !== true) return expression;
   const steps = path.steps.filter(isStatic).map((step) => ({ ...step, range }));
   return { kind: "traversal", name: path.name, steps, range };
-}
-
-export function keywordOf(expression: Expression): string | undefined {
-  return expression.kind === "traversal" && expression.steps.length === 0 ? expression.name : undefined;
-}
-
-function isStatic(step: Step): step is StaticStep {
-  return (
-    step.kind === "attribute" || (step.kind === "index" && ["string", "number", "bool", "null"].includes(step.key.kind))
-  );
 }

@@ -1,9 +1,10 @@
 import type { Attribute, Block, Body } from "@tfwalk/hcl/syntax/ast";
+import { keywordOf } from "@tfwalk/hcl/syntax/static";
 import type { Provisioner } from "../model";
 import { contentOf } from "./content";
 import type { Decoder } from "./decoder";
 import { isInstanceKey } from "./lifecycle";
-import { keywordOf, traversalsIn, unquoted } from "./names";
+import { traversalsIn, unquoted } from "./names";
 import { provisionerSchema } from "./schema";
 
 const WITHDRAWN = ["chef", "habitat", "puppet", "salt-masterless"];

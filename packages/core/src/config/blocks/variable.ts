@@ -2,6 +2,7 @@ import { error, hasErrors } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { evaluate } from "@tfwalk/hcl/eval/expression";
 import type { Block, Expression } from "@tfwalk/hcl/syntax/ast";
+import { keywordOf } from "@tfwalk/hcl/syntax/static";
 import { decodeConstraint, type TypeConstraint } from "@tfwalk/hcl/values/constraint";
 import type { Value } from "@tfwalk/hcl/values/value";
 import type { Condition, Variable } from "../model";
@@ -11,7 +12,7 @@ import { decodeConditions } from "./condition";
 import { constantFlag, constantText } from "./constants";
 import { contentOf } from "./content";
 import { extentOf, type Decoder } from "./decoder";
-import { keywordOf, stepName, traversalsIn } from "./names";
+import { stepName, traversalsIn } from "./names";
 import { variableSchema } from "./schema";
 
 /** These have a meaning of their own in a module block, so no caller could set them. */

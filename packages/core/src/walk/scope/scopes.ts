@@ -1,5 +1,6 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { ModuleTree } from "../../config/model";
+import { appendTo } from "../../lists";
 import { LONE } from "../expansion";
 import { mergeInstanceDiagnostics } from "../instance-diagnostics";
 import { ModuleInstance } from "../module-instance";
@@ -22,10 +23,13 @@ export class Scopes {
 
   add(instance: ModuleInstance): InstanceScope {
     const scope = new InstanceScope(this.#setting, instance);
-    const known = this.#byTree.get(instance.tree);
-    if (known === undefined) this.#byTree.set(instance.tree, [scope]);
-    else known.push(scope);
+    appendTo(this.#byTree, instance.tree, scope);
     return scope;
+  }
+
+  /** Never a stand-in. */
+  realOf(tree: ModuleTree): readonly InstanceScope[] {
+    return this.#byTree.get(tree) ?? [];
   }
 
   /** A module with no instances gets its stand-in, so that its mistakes still show, as in `tofu validate`. */
