@@ -9,7 +9,9 @@ const allowedImports = {
   core: ["hcl"],
   providers: ["core", "hcl"],
   transformers: ["core", "hcl"],
-  library: ["transformers", "providers", "core", "hcl"],
+  engine: ["transformers", "providers", "core", "hcl"],
+  repository: ["engine", "transformers", "providers", "core", "hcl"],
+  library: ["repository", "engine", "transformers", "providers", "core", "hcl"],
   cli: ["library"],
 };
 const packages = Object.keys(allowedImports);

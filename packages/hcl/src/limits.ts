@@ -18,18 +18,16 @@ export const defaultLanguageLimits: LanguageLimits = {
   steps: 20_000_000,
 };
 
-const LIMIT_SUMMARY = "Limit exceeded: ";
-
 /** `what` names the thing that is too large, as the start of a sentence: "This value". */
 export function limitExceeded(name: string, limit: number, what: string): Refusal {
   const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   return new Refusal(
-    LIMIT_SUMMARY + flag,
+    `Limit exceeded: ${flag}`,
     `${what} passes the ${flag} limit of ${limit}. If that is intended, raise the limit with --limit ${flag}=N.`,
   );
 }
 
 /** A limit's detail quotes no value, so it is safe to show beside a secret. */
-export function isLimitSummary(summary: string): boolean {
-  return summary.startsWith(LIMIT_SUMMARY);
+export function isLimit({ code }: { readonly code?: string | undefined }): boolean {
+  return code === "limit-exceeded";
 }

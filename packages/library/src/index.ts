@@ -23,16 +23,6 @@ export type { Position, Range } from "@tfwalk/hcl/diagnostics/range";
 export { ExactNumber } from "@tfwalk/hcl/values/data";
 export type { ValueReport } from "@tfwalk/hcl/values/report";
 export {
-  affected,
-  affectedRoots,
-  type AffectedNode,
-  type AffectedOptions,
-  type AffectedResult,
-  type AffectedRootsOptions,
-  type AffectedRootsResult,
-  type Cause,
-} from "./api/affected";
-export {
   buildGraph,
   listGraph,
   type BuildOptions,
@@ -45,4 +35,5 @@ export { listFunctions, type FunctionsResult } from "./api/functions";
 export { load, type Config, type LoadOptions } from "./api/load";
 export { plan } from "./api/plan";
 export { viewGraph, why, type ViewOptions, type ViewResult, type WhyResult } from "./api/queries";
-export type { PlanOptions } from "./api/start-walk";
+export type { PlanOptions } from "@tfwalk/engine/start-walk";
+export * from "./repository";

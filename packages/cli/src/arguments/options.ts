@@ -1,15 +1,10 @@
 import type { CommandDeclaration } from "../command";
 import { graphFormats } from "../render/graph/formats";
+import type { OptionDeclaration } from "./option-declaration";
+import { providerOptions } from "./provider-options";
+import { repositoryOptions } from "./repository-options";
 
-export interface OptionDeclaration {
-  readonly description: string;
-  /** What the help calls its value; a switch has none. The shell completes a `FILE` or a `DIR`. */
-  readonly value?: string;
-  readonly choices?: readonly string[];
-  readonly short?: string;
-  /** The words that follow its value are values too. */
-  readonly takesMany?: boolean;
-}
+export type { OptionDeclaration };
 
 const loadingOptions = {
   var: { value: "NAME=VALUE", description: "Set a variable; the last --var or --var-file wins" },
@@ -31,11 +26,7 @@ const evaluatingOptions = {
   "show-values": { description: "Print the arguments of resources" },
   "show-sensitive": { description: "Print sensitive values" },
   parallelism: { value: "N", description: "Run at most N nodes at once (default 10)" },
-  provider: { value: "SOURCE=FILE", description: "Serve a provider from a module that uses defineProvider" },
-  "plugin-dir": { value: "DIR", description: "Look for plugins in this mirror" },
-  "no-plugins": { description: "Start no plugin" },
-  configure: { description: "Give plugins their provider blocks, which may use credentials" },
-  "allow-fetch": { description: "Download remote function libraries" },
+  ...providerOptions,
 } as const satisfies Record<string, OptionDeclaration>;
 
 const generalOptions = {
@@ -54,9 +45,7 @@ const commandOptions = {
   resources: { description: "Keep only resources, data sources and provider functions" },
   focus: { value: "ADDR", description: "Keep only what ADDR needs and what needs it" },
   depth: { value: "N", description: "With --focus, go at most N edges from it" },
-  files: { value: "FILE", takesMany: true, description: "The files that changed: every word up to the next option" },
-  since: { value: "GITREF", description: "Take what changed since the merge base with GITREF, committed or not" },
-  recursive: { description: "List the affected root modules under DIR" },
+  ...repositoryOptions,
   update: { description: "Write the snapshot" },
   "allow-opaque": { description: "Leave out the inside of remote modules, installed or not" },
   expression: { short: "e", value: "EXPR", description: "Evaluate EXPR and read no input; may be repeated" },

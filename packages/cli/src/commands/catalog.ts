@@ -1,4 +1,6 @@
 import type { CommandDeclaration } from "../command";
+import { providerCommands } from "./provider-catalog";
+import { repositoryCommands } from "./repository-catalog";
 
 /** Every command, in the order of the help. A new one is an entry here and a file that exports `run`. */
 export const commands: readonly CommandDeclaration[] = [
@@ -37,19 +39,7 @@ export const commands: readonly CommandDeclaration[] = [
     examples: ["tfwalk why output.url var.region"],
     load: () => import("./why"),
   },
-  {
-    name: "affected",
-    summary: "Show the nodes, outputs or root modules that a change reaches",
-    takesDirectory: true,
-    options: ["files", "since", "recursive", "json", "full"],
-    shared: "looks",
-    examples: [
-      "tfwalk affected --since origin/main",
-      "tfwalk affected envs/prod --files modules/network/main.tf",
-      "tfwalk affected --since origin/main --recursive --json",
-    ],
-    load: () => import("./affected"),
-  },
+  ...repositoryCommands,
   {
     name: "snapshot",
     summary: "Compare the edges with those saved in tfwalk.snapshot",
@@ -76,20 +66,7 @@ export const commands: readonly CommandDeclaration[] = [
     shared: "evaluates",
     load: () => import("./functions"),
   },
-  {
-    name: "provider install",
-    summary: "Let OpenTofu use the Lua provider, the func provider or your own",
-    takesDirectory: true,
-    options: ["provider", "allow-fetch", "limit", "var", "var-file"],
-    examples: ["tfwalk provider install && tofu init", "tfwalk provider install --provider acme/names=names.ts"],
-    load: () => import("./provider-install"),
-  },
-  {
-    name: "provider serve",
-    summary: "Run as a provider plugin; OpenTofu starts this itself",
-    options: ["provider", "allow-fetch", "limit"],
-    load: () => import("./provider-serve"),
-  },
+  ...providerCommands,
   {
     name: "completion",
     summary: "Print a completion script for bash, zsh or fish",

@@ -19,7 +19,7 @@ export const run: Command = async (invocation) => {
   const built = buildGraph(allowsOpaque ? await withNothingInstalled(loaded, invocation) : loaded, options);
   timings.lap("graph");
   const opaque = built.gaps.filter(({ kind }) => kind === "opaque-module");
-  const diagnostics = built.diagnostics.filter(({ summary }) => summary !== "Module not installed");
+  const diagnostics = built.diagnostics.filter(({ code }) => code !== "module-not-installed");
   if (opaque.length > 0 && !allowsOpaque) diagnostics.push(opaqueRefusal(opaque));
 
   let findings: Findings = gather(flags, { diagnostics, gaps: built.gaps });

@@ -20,7 +20,7 @@ export function gather(flags: Flags, ...stages: readonly Partial<Findings>[]): F
 function incompleteAnswer(first: Gap, count: number): Diagnostic {
   const gaps = count === 1 ? "one" : `${count}, starting`;
   const detail = `--strict allows no gap, and this answer has ${gaps} at ${first.subject}. ${first.detail}`;
-  return { severity: "error", summary: "Incomplete answer", detail };
+  return { severity: "error", code: "incomplete-answer", summary: "Incomplete answer", detail };
 }
 
 export function isError({ severity }: Diagnostic): boolean {
@@ -29,7 +29,7 @@ export function isError({ severity }: Diagnostic): boolean {
 
 /** A graph with a cycle is whole. After any other error it may lack parts, and would give wrong answers. */
 export function spoilsGraph(diagnostic: Diagnostic): boolean {
-  return isError(diagnostic) && !diagnostic.summary.startsWith("Cycle");
+  return isError(diagnostic) && diagnostic.code !== "cycle";
 }
 
 export function exitStatus({ diagnostics }: Pick<Findings, "diagnostics">): 0 | 1 {

@@ -1,4 +1,4 @@
-import { error, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { error, withCode, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { formatPlace, type Range } from "@tfwalk/hcl/diagnostics/range";
 import { formatInstance, type InstanceAddress } from "../addresses/instance";
 import { literalAddress } from "../addresses/parse-instance";
@@ -77,7 +77,10 @@ function* duplicateImports({ imports }: Module): Iterable<Diagnostic> {
     if (first === undefined) seen.set(name, range);
     else {
       const detail = `The block at ${formatPlace(first)} imports it already. Keep one of the two.`;
-      yield error(`Duplicate import configuration for ${JSON.stringify(name)}`, detail, range);
+      yield withCode(
+        "duplicate-import",
+        error(`Duplicate import configuration for ${JSON.stringify(name)}`, detail, range),
+      );
     }
   }
 }

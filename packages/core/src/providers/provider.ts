@@ -9,6 +9,8 @@ import type { SymbolLibrary } from "../symbols/table";
 /** A diagnostic with no place yet. Whoever called the provider knows the block, and places it. */
 export interface ProviderProblem {
   readonly severity: "error" | "warning";
+  /** Needed where the summary is not tfwalk's own fixed text. */
+  readonly code?: string | undefined;
   readonly summary: string;
   readonly detail: string;
   /** The argument of the block to point at. */

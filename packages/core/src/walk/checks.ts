@@ -1,4 +1,4 @@
-import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { error, warning, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { SECRET } from "@tfwalk/hcl/values/marks";
 import type { Origin } from "@tfwalk/hcl/values/origin";
@@ -38,7 +38,7 @@ export class Checks {
     return this.test(check.assertions, scope, {
       kind: "assertion",
       name: `check.${check.name}`,
-      failure: (detail, range) => ({ severity: "warning", summary: "Check block assertion failed", detail, range }),
+      failure: (detail, range) => warning("Check block assertion failed", detail, range),
     });
   }
 

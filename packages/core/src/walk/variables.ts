@@ -49,6 +49,7 @@ export class Variables {
           name: `var.${variable.name}`,
           failure: (message, condition) => ({
             severity: "error",
+            code: "invalid-value-for-variable",
             summary: "Invalid value for variable",
             detail: `${message}\n\nvar.${variable.name} failed the validation at ${formatPlace(condition)}.`,
             range: argument?.range ?? variable.range,

@@ -1,7 +1,10 @@
+import { codeFor } from "./code";
 import type { Range } from "./range";
 
 export interface Diagnostic {
   readonly severity: "error" | "warning";
+  /** What programs test, such as `cycle`. It never changes. Only a diagnostic that your own code made can lack one. */
+  readonly code?: string | undefined;
   /** OpenTofu's own line wherever it has one, since people search for it. */
   readonly summary: string;
   /** What is wrong, and what to do next. */
@@ -24,15 +27,19 @@ export interface Gap {
 }
 
 export function error(summary: string, detail: string, range?: Range): Diagnostic {
-  return { severity: "error", summary, detail, range };
+  return { severity: "error", code: codeFor(summary), summary, detail, range };
 }
 
 export function warning(summary: string, detail: string, range?: Range): Diagnostic {
-  return { severity: "warning", summary, detail, range };
+  return { severity: "warning", code: codeFor(summary), summary, detail, range };
 }
 
 export function refusal(summary: string, detail: string, range?: Range): Diagnostic {
-  return { severity: "error", summary, detail, range, uncatchable: true };
+  return { ...error(summary, detail, range), uncatchable: true };
+}
+
+export function withCode(code: string, diagnostic: Diagnostic): Diagnostic {
+  return { ...diagnostic, code };
 }
 
 export function isError(diagnostic: Diagnostic): boolean {

@@ -1,3 +1,4 @@
+import { codeFor } from "./code";
 import { refusal, type Diagnostic } from "./diagnostic";
 import type { Range } from "./range";
 
@@ -32,6 +33,10 @@ export class Refusal extends Failure {
   constructor(summary: string, detail: string) {
     super(detail);
     this.summary = summary;
+  }
+
+  get code(): string {
+    return codeFor(this.summary);
   }
 
   at(range: Range | undefined): Diagnostic {

@@ -1,6 +1,6 @@
 import { Refusal, ValueError } from "../diagnostics/failure";
 import type { CallContext, HclFunction, Parameter } from "../functions/define";
-import { isLimitSummary } from "../limits";
+import { isLimit } from "../limits";
 import { convert } from "../values/convert";
 import { unmarkDeep, withMarks } from "../values/marking";
 import { NO_MARKS, SECRET, type Marks } from "../values/marks";
@@ -76,6 +76,6 @@ function withoutDetail(failure: unknown): unknown {
   if (failure instanceof ValueError) {
     return new ValueError("the cause is not shown, because an argument is sensitive", failure.argument);
   }
-  if (!(failure instanceof Refusal) || isLimitSummary(failure.summary)) return failure;
+  if (!(failure instanceof Refusal) || isLimit(failure)) return failure;
   return new Refusal(failure.summary, "The cause is not shown, because an argument is sensitive.");
 }

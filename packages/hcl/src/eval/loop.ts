@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../diagnostics/diagnostic";
-import { isLimitSummary } from "../limits";
+import { isLimit } from "../limits";
 import type { Expression } from "../syntax/ast";
 import { NO_MARKS, SECRET } from "../values/marks";
 import { describeType } from "../values/type-text";
@@ -97,6 +97,6 @@ function bindEach(collection: SequenceValue | MappingValue, key: Binding, value:
 
 /** The elements of a sensitive collection carry no mark of their own, so a detail could quote one. */
 function withoutDetail(diagnostic: Diagnostic): Diagnostic {
-  if (isLimitSummary(diagnostic.summary)) return diagnostic;
+  if (isLimit(diagnostic)) return diagnostic;
   return { ...diagnostic, detail: "This failed for an element of a sensitive collection, so the cause is not shown." };
 }

@@ -1,8 +1,8 @@
-import { unknownOrigin, type Cause } from "@tfwalk/core/affected/cause";
-import type { Origins } from "@tfwalk/core/affected/origins";
-import type { AffectedRootsOptions, AffectedRootsResult } from "@tfwalk/core/affected/recursive";
-import type { AffectedNode } from "@tfwalk/core/affected/spread";
-import type { ChangeOptions, Survey } from "@tfwalk/core/affected/survey";
+import { unknownOrigin, type Cause } from "@tfwalk/repository/affected/cause";
+import type { Origins } from "@tfwalk/repository/affected/origins";
+import type { AffectedRootsOptions, AffectedRootsResult } from "@tfwalk/repository/affected/recursive";
+import type { AffectedNode } from "@tfwalk/repository/affected/spread";
+import type { ChangeOptions, Survey } from "@tfwalk/repository/affected/survey";
 import { reloadConfig } from "@tfwalk/core/config/load";
 import type { Config as Model } from "@tfwalk/core/config/model";
 import { numberWaves } from "@tfwalk/core/graph/waves";
@@ -33,9 +33,9 @@ export async function affected(config: Config, options: AffectedOptions): Promis
   const model = modelOf(config);
   checkOptions("affected()", options, { ...changeShapes, ...buildShapes });
   const [{ startSurvey, UNLISTED }, { findOrigins }, { spread }] = await Promise.all([
-    import("@tfwalk/core/affected/survey"),
-    import("@tfwalk/core/affected/origins"),
-    import("@tfwalk/core/affected/spread"),
+    import("@tfwalk/repository/affected/survey"),
+    import("@tfwalk/repository/affected/origins"),
+    import("@tfwalk/repository/affected/spread"),
   ]);
   // With no folder, git would only add a second and less helpful error.
   const hasFiles = model.root.module.filenames.length > 0;
@@ -64,7 +64,7 @@ export async function affected(config: Config, options: AffectedOptions): Promis
 export async function affectedRoots(directory: string, options: AffectedRootsOptions): Promise<AffectedRootsResult> {
   checkArgument("The folder of affectedRoots()", directory, text);
   checkOptions("affectedRoots()", options, { ...changeShapes, ...settingShapes });
-  return (await import("@tfwalk/core/affected/recursive")).affectedRoots(directory, options);
+  return (await import("@tfwalk/repository/affected/recursive")).affectedRoots(directory, options);
 }
 
 async function earlierConfig(model: Model, { changes }: Survey, found: Origins): Promise<Model | undefined> {

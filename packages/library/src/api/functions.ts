@@ -3,7 +3,7 @@ import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { planShapes } from "../arguments/options";
 import { checkOptions } from "../arguments/shape";
 import { modelOf, type Config } from "./load";
-import type { PlanOptions } from "./start-walk";
+import type { PlanOptions } from "@tfwalk/engine/start-walk";
 
 export interface FunctionsResult {
   readonly functions: readonly FunctionReport[];
@@ -20,7 +20,7 @@ const HIDING = new Set(["missing-plugin", "deferred"]);
  */
 export async function listFunctions(config: Config, options: PlanOptions = {}): Promise<FunctionsResult> {
   checkOptions("listFunctions()", options, planShapes);
-  const { startWalk } = await import("./start-walk");
+  const { startWalk } = await import("@tfwalk/engine/start-walk");
   const model = modelOf(config);
   const offering = { trees: model.modules.values(), startAll: true };
   const { walk, calls, offers, diagnostics, gaps } = await startWalk(

@@ -8,7 +8,7 @@ import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagn
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import { looseFaults } from "@tfwalk/transformers/checks/loose-faults";
 import type { Evaluator, EvaluatorOptions } from "./evaluator";
-import { startWalk } from "./start-walk";
+import { startWalk } from "@tfwalk/engine/start-walk";
 
 const LISTED_INSTANCES = 5;
 

@@ -1,8 +1,8 @@
-import type { ChangeOptions } from "@tfwalk/core/affected/survey";
+import type { ChangeOptions } from "@tfwalk/repository/affected/survey";
 import type { LoadOptions } from "@tfwalk/core/config/load";
 import type { Hooks } from "@tfwalk/core/walk/hooks";
 import type { BuildOptions } from "@tfwalk/transformers/build";
-import type { PlanOptions } from "../api/start-walk";
+import type { PlanOptions } from "@tfwalk/engine/start-walk";
 import { callback, flag, isRecord, isText, number, record, shape, text, texts, type Shapes } from "./shape";
 
 export const fileTable = shape(

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { error, withCode, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
 import type { Block } from "@tfwalk/hcl/syntax/ast";
 import { filenameOf, readOptionFile, readSource } from "../../files/source";
@@ -98,7 +98,7 @@ function isJson({ filename, text }: SourceFile): boolean {
 }
 
 function asVariableFileFailure(diagnostic: Diagnostic): Diagnostic {
-  return diagnostic.summary === "Failed to read file"
+  return diagnostic.code === "failed-to-read-file"
     ? { ...diagnostic, summary: "Failed to read variables file" }
     : diagnostic;
 }
@@ -110,5 +110,8 @@ function unexpectedBlock({ type, range }: Block): Diagnostic {
         "Declare it in a .tf file, and here write only NAME = VALUE.",
         range,
       )
-    : error(`Unexpected "${type}" block`, `A variable file holds only values. Did you mean ${type} = { … }?`, range);
+    : withCode(
+        "unexpected-block",
+        error(`Unexpected "${type}" block`, `A variable file holds only values. Did you mean ${type} = { … }?`, range),
+      );
 }

@@ -1,3 +1,4 @@
+import { codeFor } from "@tfwalk/hcl/diagnostics/code";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { ProviderProblem } from "../../providers/provider";
@@ -20,13 +21,14 @@ export function placeProblem(
 }
 
 export function problemAt(
-  { severity, summary, detail, quotesNothing, uncatchable }: ProviderProblem,
+  { severity, code, summary, detail, quotesNothing, uncatchable }: ProviderProblem,
   range: Range | undefined,
   hideMessage: boolean,
 ): Diagnostic {
   const isShown = !hideMessage || quotesNothing === true;
   return {
     severity,
+    code: code ?? codeFor(summary),
     summary,
     detail: isShown ? detail : `Here ${HIDDEN_MESSAGE}.`,
     range,

@@ -16,7 +16,13 @@ export function problemToWire({
 
 export function problemFromWire({ severity, summary, detail, path }: Decoded<typeof diagnostic>): ProviderProblem {
   const attribute = path?.steps[0]?.attribute;
-  return { severity: severity === SEVERITIES.warning ? "warning" : "error", summary, detail, attribute };
+  return {
+    severity: severity === SEVERITIES.warning ? "warning" : "error",
+    code: "from-provider",
+    summary,
+    detail,
+    attribute,
+  };
 }
 
 export function hasError(problems: readonly ProviderProblem[]): boolean {

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { FileSystem } from "@tfwalk/hcl/file-system";
-import { asFolder } from "../files/within";
+import { asFolder } from "@tfwalk/core/files/within";
 import { attempt, inRealFolder, realPathOf, upFrom } from "./paths";
 
 /** A file that was edited, added or deleted. A folder, such as a submodule, stands for all that it holds. */

@@ -1,5 +1,5 @@
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
-import { scan, type FileCall } from "../references/scan";
+import { scan, type FileCall } from "@tfwalk/core/references/scan";
 import type { Piece } from "./pieces";
 
 /** The places where a piece may name a file. */

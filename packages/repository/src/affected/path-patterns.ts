@@ -1,8 +1,8 @@
 import { hasErrors } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { CallExpression, Expression, TemplatePart, Traversal } from "@tfwalk/hcl/syntax/ast";
-import { stepName, traversalsIn } from "../config/blocks/names";
-import type { Config, ModuleTree } from "../config/model";
-import { evaluateStatically } from "../config/static-scope";
+import { stepName, traversalsIn } from "@tfwalk/core/config/blocks/names";
+import type { Config, ModuleTree } from "@tfwalk/core/config/model";
+import { evaluateStatically } from "@tfwalk/core/config/static-scope";
 
 /** Stands for any text. No path can hold it. */
 export const ANYTHING = "\0";

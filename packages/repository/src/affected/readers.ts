@@ -1,11 +1,11 @@
 import { basename, dirname, isAbsolute, resolve } from "node:path";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
-import { isConfigurationFile } from "../config/filenames";
-import type { Config, ModuleTree } from "../config/model";
-import { asFolder } from "../files/within";
-import { FileReadScanner } from "../references/file-reads";
-import type { FileCall } from "../references/scan";
+import { isConfigurationFile } from "@tfwalk/core/config/filenames";
+import type { Config, ModuleTree } from "@tfwalk/core/config/model";
+import { asFolder } from "@tfwalk/core/files/within";
+import { FileReadScanner } from "@tfwalk/core/references/file-reads";
+import type { FileCall } from "@tfwalk/core/references/scan";
 import type { Change, ChangeSet } from "./changes";
 import { ANYTHING, PathPatterns } from "./path-patterns";
 import { pathUsesOf } from "./path-uses";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Attribute } from "@tfwalk/hcl/syntax/ast";
-import { isConfigurationFile, isOverrideFile } from "../config/filenames";
+import { isConfigurationFile, isOverrideFile } from "@tfwalk/core/config/filenames";
 import type { Cause } from "./cause";
 import type { Piece } from "./pieces";
 

@@ -3,7 +3,7 @@ import { basename, resolve } from "node:path";
 import { error } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import type { FileSystem } from "@tfwalk/hcl/file-system";
-import { isConfigurationFile } from "../config/filenames";
+import { isConfigurationFile } from "@tfwalk/core/config/filenames";
 import { ChangeSet, type Change, type Listing } from "./changes";
 import { isVariableFile, LOCK_FILE } from "./paths";
 

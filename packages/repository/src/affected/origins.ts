@@ -1,9 +1,9 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { isError, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
-import { inModule } from "../addresses/instance";
-import { configurationFiles, isConfigurationFile, isOverrideFile } from "../config/filenames";
-import type { Config, ModuleTree } from "../config/model";
-import { isWithin } from "../files/within";
+import { inModule } from "@tfwalk/core/addresses/instance";
+import { configurationFiles, isConfigurationFile, isOverrideFile } from "@tfwalk/core/config/filenames";
+import type { Config, ModuleTree } from "@tfwalk/core/config/model";
+import { isWithin } from "@tfwalk/core/files/within";
 import { addressTarget, unknownOrigin, type Cause, type Origin, type Target } from "./cause";
 import type { Change } from "./changes";
 import { editsBetween, possibleEdit, type Edit } from "./edits";

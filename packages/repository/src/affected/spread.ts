@@ -1,13 +1,13 @@
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
-import { inModule } from "../addresses/instance";
-import { formatProviderSource } from "../addresses/provider";
-import { formatReferenceable } from "../addresses/reference";
-import type { BuiltGraph } from "../graph/built";
-import { appendTo } from "../lists";
-import type { GraphNode } from "../nodes/capabilities";
-import { ModuleCloseNode, ModuleExpandNode } from "../nodes/module";
-import { ProviderNode } from "../nodes/provider";
-import { scan } from "../references/scan";
+import { inModule } from "@tfwalk/core/addresses/instance";
+import { formatProviderSource } from "@tfwalk/core/addresses/provider";
+import { formatReferenceable } from "@tfwalk/core/addresses/reference";
+import type { BuiltGraph } from "@tfwalk/core/graph/built";
+import { appendTo } from "@tfwalk/core/lists";
+import type { GraphNode } from "@tfwalk/core/nodes/capabilities";
+import { ModuleCloseNode, ModuleExpandNode } from "@tfwalk/core/nodes/module";
+import { ProviderNode } from "@tfwalk/core/nodes/provider";
+import { scan } from "@tfwalk/core/references/scan";
 import type { Cause, Origin, Target } from "./cause";
 
 /** A declaration that a change reaches. */

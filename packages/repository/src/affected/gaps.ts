@@ -1,7 +1,7 @@
 import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { formatPlace, type Range } from "@tfwalk/hcl/diagnostics/range";
-import type { Config } from "../config/model";
-import { isWithin } from "../files/within";
+import type { Config } from "@tfwalk/core/config/model";
+import { isWithin } from "@tfwalk/core/files/within";
 import type { Folder } from "./folders";
 import type { Survey } from "./survey";
 

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import type { FileSystem } from "@tfwalk/hcl/file-system";
-import { configurationFiles } from "../config/filenames";
-import { isWithin } from "../files/within";
+import { configurationFiles } from "@tfwalk/core/config/filenames";
+import { isWithin } from "@tfwalk/core/files/within";
 import type { ChangeSet } from "./changes";
 import { attempt, isVariableFile, upFrom } from "./paths";
 

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { Config, ModuleTree } from "../config/model";
+import type { Config, ModuleTree } from "@tfwalk/core/config/model";
 import { addressTarget, type Target } from "./cause";
 
 /** A module's folder, with each place in the tree where it is called. */

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
-import type { Config } from "../config/model";
+import type { Config } from "@tfwalk/core/config/model";
 import { namedChanges, type ChangeSet } from "./changes";
 import { changesSince } from "./git";
 import { PieceReader } from "./piece-reader";

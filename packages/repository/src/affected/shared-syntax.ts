@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { ParseCache, type ParsedFile } from "../config/parse-cache";
+import { ParseCache, type ParsedFile } from "@tfwalk/core/config/parse-cache";
 
 /** One root module's view of the syntax that many share, so that a module is not parsed again for each of them. */
 export class SharedSyntax extends ParseCache {

@@ -1,10 +1,14 @@
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Attribute, Block, Body } from "@tfwalk/hcl/syntax/ast";
-import { inModule } from "../addresses/instance";
-import { formatProviderConfiguration, formatProviderReference, formatProviderSource } from "../addresses/provider";
-import { stepName } from "../config/blocks/names";
-import type { ModuleTree } from "../config/model";
-import { sourceOf } from "../config/provider-source";
+import { inModule } from "@tfwalk/core/addresses/instance";
+import {
+  formatProviderConfiguration,
+  formatProviderReference,
+  formatProviderSource,
+} from "@tfwalk/core/addresses/provider";
+import { stepName } from "@tfwalk/core/config/blocks/names";
+import type { ModuleTree } from "@tfwalk/core/config/model";
+import { sourceOf } from "@tfwalk/core/config/provider-source";
 import { addressTarget, type Target } from "./cause";
 
 /** The smallest part of a file whose change can be traced alone: a block, a local, or an argument of a module call. */

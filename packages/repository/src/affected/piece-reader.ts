@@ -1,11 +1,11 @@
 import { basename } from "node:path";
 import { hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
-import { fileSchema, literalsSchema } from "../config/blocks/schema";
-import { isConfigurationFile } from "../config/filenames";
-import type { Config } from "../config/model";
-import { parseSource } from "../config/parse-cache";
-import { filenameOf, readSource } from "../files/source";
+import { fileSchema, literalsSchema } from "@tfwalk/core/config/blocks/schema";
+import { isConfigurationFile } from "@tfwalk/core/config/filenames";
+import type { Config } from "@tfwalk/core/config/model";
+import { parseSource } from "@tfwalk/core/config/parse-cache";
+import { filenameOf, readSource } from "@tfwalk/core/files/source";
 import { LOCK_FILE } from "./paths";
 import { configurationPieces, lockPieces, variablePieces, type Piece } from "./pieces";
 

@@ -3,12 +3,12 @@ import { join, resolve } from "node:path";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { FileSystem } from "@tfwalk/hcl/file-system";
 import type { Block } from "@tfwalk/hcl/syntax/ast";
-import { configurationFiles } from "../config/filenames";
-import { parseModuleAddress } from "../config/modules/address";
-import type { RootFolder } from "../config/root-folder";
-import { onDisk } from "../files/failure";
-import { unreadable } from "../files/source";
-import { isWithin } from "../files/within";
+import { configurationFiles } from "@tfwalk/core/config/filenames";
+import { parseModuleAddress } from "@tfwalk/core/config/modules/address";
+import type { RootFolder } from "@tfwalk/core/config/root-folder";
+import { onDisk } from "@tfwalk/core/files/failure";
+import { unreadable } from "@tfwalk/core/files/source";
+import { isWithin } from "@tfwalk/core/files/within";
 import { attempt, realPathOf } from "./paths";
 import type { PieceReader } from "./piece-reader";
 

@@ -1,0 +1,10 @@
+import type { OptionDeclaration } from "./option-declaration";
+
+/** Every command that evaluates takes these. */
+export const providerOptions = {
+  provider: { value: "SOURCE=FILE", description: "Serve a provider from a module that uses defineProvider" },
+  "plugin-dir": { value: "DIR", description: "Look for plugins in this mirror" },
+  "no-plugins": { description: "Start no plugin" },
+  configure: { description: "Give plugins their provider blocks, which may use credentials" },
+  "allow-fetch": { description: "Download remote function libraries" },
+} as const satisfies Record<string, OptionDeclaration>;

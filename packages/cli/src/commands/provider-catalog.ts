@@ -1,0 +1,19 @@
+import type { CommandDeclaration } from "../command";
+
+/** The commands that deal with providers and their schemas. */
+export const providerCommands: readonly CommandDeclaration[] = [
+  {
+    name: "provider install",
+    summary: "Let OpenTofu use the Lua provider, the func provider or your own",
+    takesDirectory: true,
+    options: ["provider", "allow-fetch", "limit", "var", "var-file"],
+    examples: ["tfwalk provider install && tofu init", "tfwalk provider install --provider acme/names=names.ts"],
+    load: () => import("./provider-install"),
+  },
+  {
+    name: "provider serve",
+    summary: "Run as a provider plugin; OpenTofu starts this itself",
+    options: ["provider", "allow-fetch", "limit"],
+    load: () => import("./provider-serve"),
+  },
+];

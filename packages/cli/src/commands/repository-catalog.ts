@@ -1,0 +1,18 @@
+import type { CommandDeclaration } from "../command";
+
+/** The commands that deal with git or with several root modules. */
+export const repositoryCommands: readonly CommandDeclaration[] = [
+  {
+    name: "affected",
+    summary: "Show the nodes, outputs or root modules that a change reaches",
+    takesDirectory: true,
+    options: ["files", "since", "recursive", "json", "full"],
+    shared: "looks",
+    examples: [
+      "tfwalk affected --since origin/main",
+      "tfwalk affected envs/prod --files modules/network/main.tf",
+      "tfwalk affected --since origin/main --recursive --json",
+    ],
+    load: () => import("./affected"),
+  },
+];
