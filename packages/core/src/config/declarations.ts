@@ -1,6 +1,6 @@
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Block } from "@tfwalk/hcl/syntax/ast";
-import type { Decoder } from "./blocks/decoder";
+import type { Decoder } from "../decoding/decoder";
 import { resourceTerms } from "./blocks/resource";
 import type * as model from "./model";
 import { mergeModuleCall, mergeOutput, mergeProvider, mergeResource, mergeVariable, type Merge } from "./overrides";

@@ -1,12 +1,13 @@
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { FileSystem } from "@tfwalk/hcl/file-system";
-import type { Attribute, Block, Body, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
+import type { Attribute, Body, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
 import type { TypeConstraint } from "@tfwalk/hcl/values/constraint";
 import type { Value } from "@tfwalk/hcl/values/value";
 import type { InstanceAddress } from "../addresses/instance";
 import type { ProviderSource } from "../addresses/provider";
 import type { ResourceAddress } from "../addresses/resource";
+import type { Condition, Foreign } from "../decoding/model";
 import type { HeldFiles } from "../files/overlay";
 import type { Limits } from "../limits";
 import type { SymbolTable } from "../symbols/table";
@@ -73,21 +74,19 @@ export interface Module {
   readonly removals: readonly Removal[];
 }
 
-interface Declaration {
+/** A block that can hold expressions, or one local. */
+export type Declaration =
+  Variable | Local | Output | Resource | ModuleCall | ProviderBlock | Check | Import | Removal;
+
+interface Placed<Kind extends string> {
+  readonly kind: Kind;
   readonly range: Range;
   readonly extent: Range;
 }
 
-/** What only Terraform or a newer OpenTofu knows. It is not evaluated, but its references count. */
-export type Foreign = readonly (Attribute | Block)[];
+export type { Condition, Foreign };
 
-export interface Condition {
-  readonly condition: Expression;
-  readonly errorMessage: Expression;
-  readonly range: Range;
-}
-
-export interface Variable extends Declaration {
+export interface Variable extends Placed<"variable"> {
   readonly name: string;
   /** Undefined where no `type` is written, which makes text from a flag a string instead of an expression. */
   readonly constraint: TypeConstraint | undefined;
@@ -102,12 +101,12 @@ export interface Variable extends Declaration {
   readonly foreign: Foreign;
 }
 
-export interface Local extends Declaration {
+export interface Local extends Placed<"local"> {
   readonly name: string;
   readonly expression: Expression;
 }
 
-export interface Output extends Declaration {
+export interface Output extends Placed<"output"> {
   readonly name: string;
   readonly expression: Expression;
   readonly sensitive: boolean;
@@ -131,7 +130,7 @@ export interface ProviderReference {
   readonly range: Range;
 }
 
-export interface Resource extends Declaration {
+export interface Resource extends Placed<"resource"> {
   readonly address: ResourceAddress;
   /** The arguments and blocks for the provider, without the meta-arguments. `dynamic` blocks are as written. */
   readonly body: Body;
@@ -162,7 +161,7 @@ export interface Provisioner {
   readonly range: Range;
 }
 
-export interface ModuleCall extends Declaration {
+export interface ModuleCall extends Placed<"module"> {
   readonly name: string;
   readonly source: Expression;
   readonly version: Expression | undefined;
@@ -173,7 +172,7 @@ export interface ModuleCall extends Declaration {
   readonly foreign: Foreign;
 }
 
-export interface ProviderBlock extends Declaration {
+export interface ProviderBlock extends Placed<"provider"> {
   readonly name: string;
   readonly alias: string | undefined;
   /** Without `alias`, `for_each` and `version`. */
@@ -191,14 +190,14 @@ export interface ProviderRequirement {
   readonly range: Range;
 }
 
-export interface Check extends Declaration {
+export interface Check extends Placed<"check"> {
   readonly name: string;
   readonly assertions: readonly Condition[];
   readonly data: Resource | undefined;
   readonly foreign: Foreign;
 }
 
-export interface Import extends Declaration {
+export interface Import extends Placed<"import"> {
   /** The keys are expressions, read in the root module. */
   readonly to: {
     readonly module: readonly { readonly name: string; readonly key: Expression | undefined }[];
@@ -214,13 +213,14 @@ export interface Import extends Declaration {
 }
 
 /** Both addresses are relative to the module that holds the block. */
-export interface Move extends Declaration {
+export interface Move extends Omit<Placed<never>, "kind"> {
   readonly from: InstanceAddress;
   readonly to: InstanceAddress;
 }
 
-export interface Removal extends Declaration {
+export interface Removal extends Placed<"removed"> {
   readonly from: InstanceAddress;
   /** `lifecycle { destroy = true }`. Otherwise the objects are forgotten. */
   readonly destroy: boolean;
+  readonly provisioners: readonly Provisioner[];
 }

@@ -1,11 +1,11 @@
 import type { Block, Body } from "@tfwalk/hcl/syntax/ast";
 import { formatProviderReference } from "../addresses/provider";
 import { formatResource } from "../addresses/resource";
-import { experimentIn } from "../symbols/module-imports";
+import { experimentIn } from "./libraries/module-imports";
 import { inlineActions } from "./blocks/actions";
 import { decodeCheck } from "./blocks/check";
-import { onlyAttributes, readContent, warnForeign } from "./blocks/content";
-import type { Decoder } from "./blocks/decoder";
+import { onlyAttributes, readContent, warnForeign } from "../decoding/content";
+import type { Decoder } from "../decoding/decoder";
 import { decodeImport } from "./blocks/import";
 import { decodeModuleCall } from "./blocks/module-call";
 import { decodeOutput } from "./blocks/output";
@@ -132,7 +132,14 @@ export class ModuleDraft {
   #addLocals(block: Block, decoder: Decoder): void {
     for (const { name, expression, range } of onlyAttributes(block.body, decoder)) {
       decoder.checkName(name, "local value name", range);
-      declare(this.#declared.locals, localKind, name, { name, expression, range, extent: range }, block, decoder);
+      declare<model.Local>(
+        this.#declared.locals,
+        localKind,
+        name,
+        { kind: "local", name, expression, range, extent: range },
+        block,
+        decoder,
+      );
     }
   }
 

@@ -1,6 +1,6 @@
 import { lazy } from "@tfwalk/hcl/lazy";
 import type { Attribute, Block, Body } from "@tfwalk/hcl/syntax/ast";
-import type { Decoder } from "./blocks/decoder";
+import type { Decoder } from "../decoding/decoder";
 import { fitDefault } from "./blocks/variable";
 import type { ModuleCall, Output, ProviderBlock, Resource, Variable } from "./model";
 

@@ -4,7 +4,7 @@ import type { Body } from "@tfwalk/hcl/syntax/ast";
 import { parseJsonFile } from "@tfwalk/hcl/syntax/json-body";
 import { parseFile } from "@tfwalk/hcl/syntax/parser";
 import type { Limits } from "../limits";
-import type { Schema } from "./blocks/schema";
+import type { Schema } from "../decoding/schema";
 
 export interface ParsedFile {
   /** Undefined where the file could not be read. */

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { filenameOf, readSource } from "../files/source";
-import { importLibraries } from "../symbols/module-imports";
-import { Decoder } from "./blocks/decoder";
+import { importLibraries } from "./libraries/module-imports";
+import { Decoder } from "../decoding/decoder";
 import { fileSchema } from "./blocks/schema";
 import { checkModule } from "./check-module";
 import type { LoadContext } from "./context";

@@ -1,7 +1,8 @@
 import type { Range, SourceFile } from "@tfwalk/hcl/diagnostics/range";
 import { lazy } from "@tfwalk/hcl/lazy";
 import { walk, type Syntax } from "@tfwalk/hcl/syntax/walk";
-import type { Condition, Config, Module } from "./model";
+import { declarationsOf, expressionsOf } from "./expressions";
+import type { Config, Module } from "./model";
 import { isSecret } from "./secrets";
 
 const CREDENTIALS_IN_URL = /:\/\/[^/]*@|[?&](?!ref=|depth=)\w+=/;
@@ -51,24 +52,7 @@ function* secretsIn(module: Module): Iterable<Syntax> {
   }
   for (const { source } of module.moduleCalls.values()) if (CREDENTIALS_IN_URL.test(source.range.text)) yield source;
   for (const output of module.outputs.values()) if (output.sensitive || output.ephemeral) yield output.expression;
-  for (const syntax of valuesIn(module)) if (syntax !== undefined) yield* sensitiveCalls(syntax);
-}
-
-function* valuesIn(module: Module): Iterable<Syntax | undefined> {
-  for (const local of module.locals.values()) yield local.expression;
-  for (const { validations } of module.variables.values()) yield* partsOf(validations);
-  for (const { expression, preconditions } of module.outputs.values()) yield* [expression, ...partsOf(preconditions)];
-  for (const { body, forEach } of module.providers.values()) yield* [body, forEach];
-  for (const call of module.moduleCalls.values()) yield* [...call.arguments.values(), call.repetition?.expression];
-  for (const check of module.checks.values()) yield* partsOf(check.assertions);
-  for (const resource of module.resources.values()) {
-    yield* [resource.repetition?.expression, ...partsOf([...resource.preconditions, ...resource.postconditions])];
-    for (const { body, connection } of [resource, ...resource.provisioners]) yield* [body, connection];
-  }
-}
-
-function partsOf(conditions: readonly Condition[]): Syntax[] {
-  return conditions.flatMap(({ condition, errorMessage }) => [condition, errorMessage]);
+  for (const { syntax } of declarationsOf(module).flatMap(expressionsOf)) yield* sensitiveCalls(syntax);
 }
 
 function sensitiveCalls(syntax: Syntax): Syntax[] {

@@ -8,7 +8,7 @@ import { parseFunctionName } from "../addresses/function";
 import { Effort } from "../symbols/effort";
 import { SymbolFunction } from "../symbols/function";
 import { findFunction, findValues } from "../symbols/table";
-import { stepName } from "./blocks/names";
+import { stepName } from "../decoding/names";
 import type { Module } from "./model";
 import { failed } from "./variable-value";
 

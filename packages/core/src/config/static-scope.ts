@@ -6,7 +6,7 @@ import type { Environment, Evaluation, Resolution, Scope } from "@tfwalk/hcl/eva
 import type { Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
 import { dynamicType } from "@tfwalk/hcl/values/type";
 import { stringValue, unknownValue } from "@tfwalk/hcl/values/value";
-import { stepName, traversalsIn } from "./blocks/names";
+import { stepName, traversalsIn } from "../decoding/names";
 import { environmentOf } from "./context";
 import type { Config, Local, ModuleTree, Variable } from "./model";
 import { libraryCall, notStatic, providerCall, surroundings } from "./static-names";

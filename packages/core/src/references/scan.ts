@@ -5,8 +5,9 @@ import type { Attribute, Block, Body, CallExpression, Expression, Traversal } fr
 import { visitUses } from "@tfwalk/hcl/syntax/visit";
 import { functionNamed } from "../addresses/function";
 import type { Reference, Referenceable } from "../addresses/reference";
-import type { ModuleTree } from "../config/model";
-import { subjectOf } from "./subject";
+import { expressionsOf } from "../config/expressions";
+import type { Declaration, ModuleTree } from "../config/model";
+import { subjectOf } from "../addresses/subject";
 
 /** A piece of syntax that a node evaluates, and the module whose names it uses. */
 export interface Site {
@@ -43,6 +44,13 @@ const NO_USES: Uses = { references: NONE, malformed: NONE, fileCalls: NONE };
 
 /** The calls of one module share its syntax, which is therefore scanned once. */
 const scanned = new WeakMap<Site["syntax"], Uses>();
+
+/** The sites of the vertex that stands for `declaration`, which is written in `tree`. */
+export function sitesIn(tree: ModuleTree, declaration: Declaration): Site[] {
+  const sites: Site[] = [];
+  for (const { syntax, use, via } of expressionsOf(declaration)) if (use === "walk") sites.push({ syntax, tree, via });
+  return sites;
+}
 
 export function usesAt(sites: readonly Site[], own: ModuleTree): Uses {
   if (sites.length <= 1) return sites[0] === undefined ? NO_USES : usesAtSite(sites[0], own);

@@ -1,10 +1,10 @@
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Attribute, Block, Body, Expression } from "@tfwalk/hcl/syntax/ast";
-import { constantFlag, constantText } from "../config/blocks/constants";
-import { contentOf, onlyAttributes, readContent } from "../config/blocks/content";
-import type { Decoder } from "../config/blocks/decoder";
-import { conditionSchema } from "../config/blocks/schema";
-import type { Condition } from "../config/model";
+import { constantFlag, constantText } from "../decoding/constants";
+import { contentOf, onlyAttributes, readContent } from "../decoding/content";
+import type { Decoder } from "../decoding/decoder";
+import { conditionSchema } from "../decoding/schema";
+import type { Condition } from "../decoding/model";
 import { editionSchema, functionSchema, libraryFileSchema, parameterSchema, typedefSchema } from "./schema";
 
 /** What the files of one library declare. Nothing is evaluated yet. */

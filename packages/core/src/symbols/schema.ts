@@ -1,4 +1,4 @@
-import { block, body, conditionSchema } from "../config/blocks/schema";
+import { block, body, conditionSchema } from "../decoding/schema";
 
 export const importSchema = body({ constants: ["source", "version"], required: ["source"] });
 export const editionSchema = body({ constants: ["edition"], required: ["edition"] });

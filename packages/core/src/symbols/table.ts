@@ -4,7 +4,7 @@ import type { CallExpression, Traversal } from "@tfwalk/hcl/syntax/ast";
 import type { TypeConstraint } from "@tfwalk/hcl/values/constraint";
 import type { Value } from "@tfwalk/hcl/values/value";
 import { parseFunctionName, type SymbolFunctionName } from "../addresses/function";
-import { stepName } from "../config/blocks/names";
+import { stepName } from "../decoding/names";
 import type { SymbolFunction } from "./function";
 import { missing } from "./missing";
 

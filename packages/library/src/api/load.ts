@@ -1,6 +1,6 @@
 import { loadConfig, reloadConfig, type LoadOptions } from "@tfwalk/core/config/load";
 import type { Config as Model } from "@tfwalk/core/config/model";
-import { filenamesOf } from "@tfwalk/core/symbols/folders";
+import { filenamesOf } from "@tfwalk/core/config/libraries/folders";
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { fileTable, loadShapes } from "../arguments/options";
 import { checkArgument, checkOptions, isRecord, isText, shape } from "../arguments/shape";

@@ -1,6 +1,6 @@
 import type { Attribute, Block } from "@tfwalk/hcl/syntax/ast";
 import type { Foreign } from "../model";
-import { stepName, traversalsIn } from "./names";
+import { stepName, traversalsIn } from "../../decoding/names";
 
 /**
  * Terraform's actions have no vertex, so a resource takes on the references of those that it triggers. This puts them,

@@ -1,8 +1,8 @@
 import type { Block } from "@tfwalk/hcl/syntax/ast";
 import type { Check, Resource } from "../model";
 import { decodeConditions } from "./condition";
-import { contentOf } from "./content";
-import { extentOf, type Decoder } from "./decoder";
+import { contentOf } from "../../decoding/content";
+import { extentOf, type Decoder } from "../../decoding/decoder";
 import { decodeResource } from "./resource";
 import { checkSchema } from "./schema";
 
@@ -18,7 +18,15 @@ export function decodeCheck(block: Block, decoder: Decoder): Check {
   }
   const data = decoder.single(blocks, "data", "Multiple data resource blocks");
   const assertions = decodeConditions(blocks, "assert", decoder);
-  return { name, range, extent: extentOf(block), assertions, data: data && decodeData(data, name, decoder), foreign };
+  return {
+    kind: "check",
+    name,
+    range,
+    extent: extentOf(block),
+    assertions,
+    data: data && decodeData(data, name, decoder),
+    foreign,
+  };
 }
 
 function decodeData(block: Block, check: string, decoder: Decoder): Resource {

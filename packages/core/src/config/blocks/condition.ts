@@ -1,9 +1,9 @@
 import type { Block } from "@tfwalk/hcl/syntax/ast";
 import type { Condition } from "../model";
-import { contentOf } from "./content";
-import type { Decoder } from "./decoder";
-import { traversalsIn } from "./names";
-import { conditionSchema } from "./schema";
+import { contentOf } from "../../decoding/content";
+import type { Decoder } from "../../decoding/decoder";
+import { traversalsIn } from "../../decoding/names";
+import { conditionSchema } from "../../decoding/schema";
 
 /** Decodes the blocks of one type, such as `precondition`, among `blocks`. */
 export function decodeConditions(blocks: readonly Block[], type: string, decoder: Decoder): readonly Condition[] {

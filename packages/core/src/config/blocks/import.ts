@@ -1,8 +1,8 @@
 import type { Block, Expression } from "@tfwalk/hcl/syntax/ast";
 import { namePathOf, writtenAddressOf } from "../../addresses/parse-instance";
 import type { Import } from "../model";
-import { contentOf, missingArgument } from "./content";
-import { extentOf, type Decoder } from "./decoder";
+import { contentOf, missingArgument } from "../../decoding/content";
+import { extentOf, type Decoder } from "../../decoding/decoder";
 import { decodeProviderReference } from "./meta-arguments";
 import { importSchema } from "./schema";
 
@@ -16,7 +16,7 @@ export function decodeImport(block: Block, decoder: Decoder): Import | undefined
   const written = attributes.get("provider")?.expression;
   const provider = written && decodeProviderReference(written, decoder);
   const forEach = attributes.get("for_each")?.expression;
-  return to && { to, id, forEach, provider, foreign, range: block.range, extent: extentOf(block) };
+  return to && { kind: "import", to, id, forEach, provider, foreign, range: block.range, extent: extentOf(block) };
 }
 
 function decodeTarget(expression: Expression, decoder: Decoder): Import["to"] | undefined {

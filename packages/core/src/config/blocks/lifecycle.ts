@@ -2,13 +2,13 @@ import type { Attribute, Block, Expression, Traversal } from "@tfwalk/hcl/syntax
 import { keywordOf } from "@tfwalk/hcl/syntax/static";
 import { visitUses } from "@tfwalk/hcl/syntax/visit";
 import { formatResource, type ResourceAddress } from "../../addresses/resource";
-import { subjectOf } from "../../references/subject";
+import { subjectOf } from "../../addresses/subject";
 import type { Condition, Resource } from "../model";
 import { decodeConditions } from "./condition";
-import { constantFlag } from "./constants";
-import { contentOf, warnForeign } from "./content";
-import type { Decoder } from "./decoder";
-import { itemsOf, staticReference, stepName, traversalsIn, unquoted } from "./names";
+import { constantFlag } from "../../decoding/constants";
+import { contentOf, warnForeign } from "../../decoding/content";
+import type { Decoder } from "../../decoding/decoder";
+import { itemsOf, staticReference, stepName, traversalsIn, unquoted } from "../../decoding/names";
 import { lifecycleSchema } from "./schema";
 
 type ResourceRules = "preconditions" | "postconditions" | "ignoreChanges" | "replaceTriggeredBy";

@@ -3,8 +3,8 @@ import type { Attribute, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
 import { namePathOf } from "../../addresses/parse-instance";
 import { isProviderName } from "../../addresses/provider";
 import type { ProviderReference, Repetition } from "../model";
-import type { Decoder } from "./decoder";
-import { referenceList, unquoted } from "./names";
+import type { Decoder } from "../../decoding/decoder";
+import { referenceList, unquoted } from "../../decoding/names";
 
 type Attributes = ReadonlyMap<string, Attribute>;
 

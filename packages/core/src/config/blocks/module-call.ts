@@ -1,8 +1,8 @@
 import type { Attribute, Block } from "@tfwalk/hcl/syntax/ast";
 import { formatProviderReference } from "../../addresses/provider";
 import type { ModuleCall } from "../model";
-import { contentOf } from "./content";
-import { extentOf, type Decoder } from "./decoder";
+import { contentOf } from "../../decoding/content";
+import { extentOf, type Decoder } from "../../decoding/decoder";
 import { decodeDependsOn, decodeProviderReference, decodeRepetition } from "./meta-arguments";
 import { moduleLifecycleSchema, moduleSchema } from "./schema";
 
@@ -21,6 +21,7 @@ export function decodeModuleCall(block: Block, decoder: Decoder): ModuleCall {
   const lifecycle = decoder.single(blocks, "lifecycle");
   const enabled = lifecycle && contentOf(lifecycle, moduleLifecycleSchema, decoder).attributes.get("enabled");
   return {
+    kind: "module",
     name,
     range,
     extent: extentOf(block),

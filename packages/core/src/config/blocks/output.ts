@@ -1,9 +1,9 @@
 import type { Block } from "@tfwalk/hcl/syntax/ast";
 import type { Output } from "../model";
 import { decodeConditions } from "./condition";
-import { constantFlag, constantText } from "./constants";
-import { contentOf } from "./content";
-import { extentOf, type Decoder } from "./decoder";
+import { constantFlag, constantText } from "../../decoding/constants";
+import { contentOf } from "../../decoding/content";
+import { extentOf, type Decoder } from "../../decoding/decoder";
 import { decodeDependsOn } from "./meta-arguments";
 import { outputSchema } from "./schema";
 
@@ -27,6 +27,7 @@ export function decodeOutput(block: Block, decoder: Decoder): Output {
     decoder.error("Postconditions are not allowed", "In an output, use a precondition block.", nested.range);
   }
   return {
+    kind: "output",
     name,
     range,
     extent: extentOf(block),

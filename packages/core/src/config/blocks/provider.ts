@@ -1,9 +1,9 @@
 import type { Attribute, Block } from "@tfwalk/hcl/syntax/ast";
 import type { ProviderBlock } from "../model";
 import { invalidConstraint, parseConstraints } from "../versions";
-import { constantText } from "./constants";
-import { contentOf } from "./content";
-import { extentOf, type Decoder } from "./decoder";
+import { constantText } from "../../decoding/constants";
+import { contentOf } from "../../decoding/content";
+import { extentOf, type Decoder } from "../../decoding/decoder";
 import { checkProviderName } from "./meta-arguments";
 import { providerSchema } from "./schema";
 
@@ -33,7 +33,16 @@ export function decodeProvider(block: Block, decoder: Decoder): ProviderBlock {
     const summary = "Version constraints inside provider configuration blocks are deprecated";
     decoder.warn(summary, "Move this to the provider's entry in required_providers.", version.range);
   }
-  return { name, alias, range, extent: extentOf(block), body: rest, forEach, version: decodeVersion(version, decoder) };
+  return {
+    kind: "provider",
+    name,
+    alias,
+    range,
+    extent: extentOf(block),
+    body: rest,
+    forEach,
+    version: decodeVersion(version, decoder),
+  };
 }
 
 export function decodeVersion(attribute: Attribute | undefined, decoder: Decoder): string | undefined {

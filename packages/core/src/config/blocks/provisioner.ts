@@ -1,10 +1,10 @@
 import type { Attribute, Block, Body } from "@tfwalk/hcl/syntax/ast";
 import { keywordOf } from "@tfwalk/hcl/syntax/static";
 import type { Provisioner } from "../model";
-import { contentOf } from "./content";
-import type { Decoder } from "./decoder";
+import { contentOf } from "../../decoding/content";
+import type { Decoder } from "../../decoding/decoder";
 import { isInstanceKey } from "./lifecycle";
-import { traversalsIn, unquoted } from "./names";
+import { traversalsIn, unquoted } from "../../decoding/names";
 import { provisionerSchema } from "./schema";
 
 const WITHDRAWN = ["chef", "habitat", "puppet", "salt-masterless"];

@@ -3,10 +3,10 @@ import type { Attribute, Block } from "@tfwalk/hcl/syntax/ast";
 import type { InstanceAddress } from "../../addresses/instance";
 import { instanceAddressOf } from "../../addresses/parse-instance";
 import type { Move, Removal } from "../model";
-import { constantFlag } from "./constants";
-import { contentOf } from "./content";
-import { extentOf, type Decoder } from "./decoder";
-import { staticReference } from "./names";
+import { constantFlag } from "../../decoding/constants";
+import { contentOf } from "../../decoding/content";
+import { extentOf, type Decoder } from "../../decoding/decoder";
+import { staticReference } from "../../decoding/names";
 import { decodeProvisioners } from "./provisioner";
 import { movedSchema, removedLifecycleSchema, removedSchema } from "./schema";
 
@@ -42,7 +42,8 @@ export function decodeRemoval(block: Block, decoder: Decoder): Removal | undefin
     const detail = "OpenTofu will forget these objects, but Terraform destroys them. Add lifecycle { destroy = … }.";
     decoder.warn("Missing lifecycle from the removed block", detail, range);
   }
-  for (const provisioner of decodeProvisioners(blocks, undefined, decoder)) {
+  const provisioners = decodeProvisioners(blocks, undefined, decoder);
+  for (const provisioner of provisioners) {
     if (from.resource === undefined) {
       decoder.error('Invalid "removed" block', "Only the removal of a resource can have a provisioner.", range);
     } else if (provisioner.when !== "destroy") {
@@ -53,7 +54,7 @@ export function decodeRemoval(block: Block, decoder: Decoder): Removal | undefin
       );
     }
   }
-  return { from, destroy, range, extent: extentOf(block) };
+  return { kind: "removed", from, destroy, provisioners, range, extent: extentOf(block) };
 }
 
 function decodeAddress(attribute: Attribute | undefined, decoder: Decoder): InstanceAddress | undefined {

@@ -4,10 +4,10 @@ import type { Attribute, Block, ObjectExpression } from "@tfwalk/hcl/syntax/ast"
 import { isProviderName, impliedSource, parseProviderSource, type ProviderSource } from "../../addresses/provider";
 import type { ProviderRequirement } from "../model";
 import { invalidConstraint } from "../versions";
-import { onlyAttributes } from "./content";
-import type { Decoder } from "./decoder";
+import { onlyAttributes } from "../../decoding/content";
+import type { Decoder } from "../../decoding/decoder";
 import { checkProviderName, decodeProviderReference } from "./meta-arguments";
-import { itemsOf } from "./names";
+import { itemsOf } from "../../decoding/names";
 import { decodeVersion } from "./provider";
 
 const KEYS = ["source", "version", "configuration_aliases"];

@@ -3,8 +3,8 @@ import type { Block } from "@tfwalk/hcl/syntax/ast";
 import { isIdentifier } from "@tfwalk/hcl/syntax/identifier";
 import type { ResourceMode } from "../../addresses/resource";
 import type { ProviderReference, Resource } from "../model";
-import { contentOf } from "./content";
-import { extentOf, type Decoder } from "./decoder";
+import { contentOf } from "../../decoding/content";
+import { extentOf, type Decoder } from "../../decoding/decoder";
 import { decodeLifecycle } from "./lifecycle";
 import { checkProviderName, decodeDependsOn, decodeProviderReference, decodeRepetition } from "./meta-arguments";
 import { decodeProvisioners } from "./provisioner";
@@ -32,6 +32,7 @@ export function decodeResource(block: Block, mode: ResourceMode, decoder: Decode
   const connection = decoder.single(blocks, "connection")?.body;
   const written = attributes.get("provider")?.expression;
   return {
+    kind: "resource",
     address,
     range,
     extent: extentOf(block),

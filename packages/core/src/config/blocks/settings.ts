@@ -1,8 +1,8 @@
 import type { Block } from "@tfwalk/hcl/syntax/ast";
-import { contentOf } from "./content";
-import type { Decoder } from "./decoder";
+import { contentOf } from "../../decoding/content";
+import type { Decoder } from "../../decoding/decoder";
 import { checkProviderName } from "./meta-arguments";
-import { itemsOf } from "./names";
+import { itemsOf } from "../../decoding/names";
 import { decodeVersion } from "./provider";
 import { terraformSchema } from "./schema";
 

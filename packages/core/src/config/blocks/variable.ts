@@ -9,10 +9,10 @@ import type { Condition, Variable } from "../model";
 import { concealed, isSecret } from "../secrets";
 import { conform } from "../variable-value";
 import { decodeConditions } from "./condition";
-import { constantFlag, constantText } from "./constants";
-import { contentOf } from "./content";
-import { extentOf, type Decoder } from "./decoder";
-import { stepName, traversalsIn } from "./names";
+import { constantFlag, constantText } from "../../decoding/constants";
+import { contentOf } from "../../decoding/content";
+import { extentOf, type Decoder } from "../../decoding/decoder";
+import { stepName, traversalsIn } from "../../decoding/names";
 import { variableSchema } from "./schema";
 
 /** These have a meaning of their own in a module block, so no caller could set them. */
@@ -42,6 +42,7 @@ export function decodeVariable(block: Block, decoder: Decoder): Variable {
   }
   const type = attributes.get("type");
   const variable: Variable = {
+    kind: "variable",
     name,
     range,
     extent: extentOf(block),

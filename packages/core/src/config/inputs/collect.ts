@@ -3,7 +3,7 @@ import { error, withCode, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagno
 import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
 import type { Block } from "@tfwalk/hcl/syntax/ast";
 import { filenameOf, readOptionFile, readSource } from "../../files/source";
-import { constantScope } from "../blocks/constants";
+import { constantScope } from "../../decoding/constants";
 import { literalsSchema } from "../blocks/schema";
 import type { LoadContext } from "../context";
 import type { Module } from "../model";

@@ -1,6 +1,6 @@
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
-import { placeOfMissing, unsupportedArgument } from "../blocks/content";
+import { placeOfMissing, unsupportedArgument } from "../../decoding/content";
 import type { Module, ModuleCall } from "../model";
 
 /** Suggestions cost a pass over the child's variables each, so only the first few mistakes get one. */

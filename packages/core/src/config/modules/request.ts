@@ -2,7 +2,7 @@ import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagn
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
 import { EPHEMERAL, SENSITIVE } from "@tfwalk/hcl/values/marks";
 import { stringType } from "@tfwalk/hcl/values/type";
-import { asPrimitive, unsuitable } from "../blocks/constants";
+import { asPrimitive, unsuitable } from "../../decoding/constants";
 import type { ModuleCall, ModuleTree } from "../model";
 import type { StaticEvaluator } from "../static-scope";
 import { invalidConstraint, parseConstraints, satisfies, type Constraint } from "../versions";

@@ -3,11 +3,11 @@ import type { Block, Body, Expression } from "@tfwalk/hcl/syntax/ast";
 import { keywordOf } from "@tfwalk/hcl/syntax/static";
 import type { TypeScope } from "@tfwalk/hcl/values/constraint";
 import { dynamicType } from "@tfwalk/hcl/values/type";
-import { constantScope } from "../config/blocks/constants";
-import { Decoder } from "../config/blocks/decoder";
-import type { LoadContext } from "../config/context";
+import { constantScope } from "../../decoding/constants";
+import { Decoder } from "../../decoding/decoder";
+import type { LoadContext } from "../context";
 import { hasFailedImport, LibraryFolders } from "./folders";
-import { findType, type SymbolTable } from "./table";
+import { findType, type SymbolTable } from "../../symbols/table";
 
 const EXPERIMENT = "symbol_libraries";
 const NONE: SymbolTable = new Map();

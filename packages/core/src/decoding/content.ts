@@ -2,7 +2,7 @@ import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Range } from "@tfwalk/hcl/diagnostics/range";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import type { Attribute, Block, Body } from "@tfwalk/hcl/syntax/ast";
-import type { Foreign } from "../model";
+import type { Foreign } from "./model";
 import { isJson, type Decoder } from "./decoder";
 import type { BlockSchema, Schema } from "./schema";
 
