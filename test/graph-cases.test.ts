@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { buildGraph } from "@tfwalk/library/api/build-graph";
 import { load } from "@tfwalk/library/api/load";
 import { viewGraph } from "@tfwalk/library/api/queries";
-import { edgeLines } from "@tfwalk/transformers/test-support/graphs";
+import { edgeLines } from "@tfwalk/library/test-support/graphs";
 
 const folder = join(__dirname, "../fixtures/cases");
 const cases = readdirSync(folder)

@@ -12,7 +12,7 @@ import {
   output,
   REQUIRES_BUILT_IN,
   resource,
-} from "@tfwalk/transformers/test-support/graphs";
+} from "@tfwalk/library/test-support/graphs";
 import fc from "fast-check";
 
 const settings = { seed: 20240401, numRuns: 60 };

@@ -9,7 +9,7 @@ import {
   output,
   REQUIRES_BUILT_IN,
   resource,
-} from "@tfwalk/transformers/test-support/graphs";
+} from "@tfwalk/library/test-support/graphs";
 
 const WEST = 'provider["registry.opentofu.org/hashicorp/aws"].west';
 let graph;

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { edgeLines, graphOf } from "@tfwalk/transformers/test-support/graphs";
+import { edgeLines, graphOf } from "@tfwalk/library/test-support/graphs";
 
 // Each row holds what `tofu graph` gave, with providers whose schemas have all that the files write.
 const rowsOf = (name) =>

@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
-import { checkout, installed, installPacked, project, shell, SLOW, succeed, tarball } from "./support/pack";
+import { checkout, installed, installPacked, project, shell, SLOW, succeed, tarball } from "../support/pack";
 
 jest.setTimeout(SLOW);
 beforeAll(installPacked);

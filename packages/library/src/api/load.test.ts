@@ -1,18 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildGraph } from "@tfwalk/library/api/build-graph";
-import { load } from "@tfwalk/library/api/load";
-import {
-  block,
-  briefly,
-  call,
-  edgeLines,
-  graphOf,
-  locals,
-  output,
-  resource,
-} from "@tfwalk/transformers/test-support/graphs";
-import { folderOf } from "./test-support/folders";
+import { buildGraph } from "./build-graph";
+import { load } from "./load";
+import { block, briefly, call, edgeLines, graphOf, locals, output, resource } from "../test-support/graphs";
+import { folderOf } from "../test-support/folders";
 
 const declared = (config) =>
   buildGraph(config)

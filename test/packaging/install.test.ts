@@ -1,8 +1,8 @@
 import { cpSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { temporaryFolder } from "./support/cli";
-import { checkout, installPacked, project, SLOW, succeed } from "./support/pack";
+import { temporaryFolder } from "../support/cli";
+import { checkout, installPacked, project, SLOW, succeed } from "../support/pack";
 
 jest.setTimeout(SLOW);
 

@@ -9,7 +9,7 @@ import {
   output,
   REQUIRES_BUILT_IN,
   resource,
-} from "./test-support/graphs";
+} from "../test-support/graphs";
 
 const text = REQUIRES_BUILT_IN + locals("a = 1") + resource("first") + resource("second");
 const node = (id, more = {}) => ({ id, kind: "policy", address: id, module: "", ...more });

@@ -1,4 +1,4 @@
-import { block, briefly, call, graphOf, output } from "@tfwalk/transformers/test-support/graphs";
+import { block, briefly, call, graphOf, output } from "../test-support/graphs";
 
 const REGISTRY = "registry.opentofu.org/a/b/c";
 const manifest = (...Modules) => JSON.stringify({ Modules });

@@ -1,6 +1,6 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { checkout, installPacked, project, shell, SLOW, succeed, writeFiles } from "./support/pack";
+import { checkout, installPacked, project, shell, SLOW, succeed, writeFiles } from "../support/pack";
 
 beforeAll(installPacked, SLOW);
 

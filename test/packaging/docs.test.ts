@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { checkout, installPacked, project, shell, SLOW, writeFiles } from "./support/pack";
-import { pagePaths, readPage, type Block } from "./support/pages";
+import { checkout, installPacked, project, shell, SLOW, writeFiles } from "../support/pack";
+import { pagePaths, readPage, type Block } from "../support/pages";
 
 // CONTRIBUTING.md has the rules for writing a page that this runs.
 const RUNNABLE = ["console", "sh", "js"];

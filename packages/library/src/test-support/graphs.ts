@@ -1,5 +1,5 @@
-import { buildGraph } from "@tfwalk/library/api/build-graph";
-import { load } from "@tfwalk/library/api/load";
+import { buildGraph } from "../api/build-graph";
+import { load } from "../api/load";
 
 export const BUILT_IN = 'provider["terraform.io/builtin/terraform"]';
 export const REQUIRES_BUILT_IN = `terraform {
