@@ -4,22 +4,12 @@ import type { Type } from "@tfwalk/hcl/values/type";
 import type { MappingValue, Value } from "@tfwalk/hcl/values/value";
 import type { ProviderSource } from "../addresses/provider";
 import type { Limits } from "../limits";
+import type { AttributeSchema, BlockNesting, BlockSchema } from "../schemas/schema";
 import type { SymbolLibrary } from "../symbols/table";
+import type { ProviderProblem } from "./problem";
+import type { ResourceProvider } from "./resources";
 
-/** A diagnostic with no place yet. Whoever called the provider knows the block, and places it. */
-export interface ProviderProblem {
-  readonly severity: "error" | "warning";
-  /** Needed where the summary is not tfwalk's own fixed text. */
-  readonly code?: string | undefined;
-  readonly summary: string;
-  readonly detail: string;
-  /** The argument of the block to point at. */
-  readonly attribute?: string | undefined;
-  /** The detail repeats nothing that the provider was given, so it is safe to show beside a secret. */
-  readonly quotesNothing?: true | undefined;
-  /** tfwalk's own failure, such as a limit or a crashed plugin, which `try` must not catch. */
-  readonly uncatchable?: true | undefined;
-}
+export type { AttributeSchema, BlockNesting, BlockSchema, ProviderProblem };
 
 export interface ProviderParameter {
   readonly name: string;
@@ -46,22 +36,6 @@ export interface ProviderFunction {
   call(args: readonly Value[]): CallResult | Promise<CallResult>;
 }
 
-/** The arguments and nested blocks that a block takes. */
-export interface BlockSchema {
-  readonly attributes: ReadonlyMap<string, AttributeSchema>;
-  readonly blocks: ReadonlyMap<string, { readonly nesting: BlockNesting; readonly schema: BlockSchema }>;
-}
-
-export type BlockNesting = "single" | "group" | "list" | "set" | "map";
-
-export interface AttributeSchema {
-  readonly type: Type;
-  readonly description?: string | undefined;
-  readonly required?: boolean | undefined;
-  readonly computed?: boolean | undefined;
-  readonly sensitive?: boolean | undefined;
-}
-
 export interface DataSource {
   readonly schema: BlockSchema;
   /** `config` fits the schema, is unmarked and wholly known. The result has every attribute of the schema. */
@@ -73,6 +47,11 @@ export interface Provider {
   /** Absent where the provider is to be left unconfigured, as a plugin is without `--configure`. */
   readonly configuration?: {
     readonly schema: BlockSchema;
+    /**
+     * It is configured even where it has no block, or its block holds an offline unknown. It then works out by itself
+     * which answers it cannot give.
+     */
+    readonly always?: true | undefined;
     /** `config` fits the schema, with null for each argument left out. It is unmarked, and may hold unknowns. */
     configure(config: MappingValue): Promise<readonly ProviderProblem[]>;
   };
@@ -81,6 +60,8 @@ export interface Provider {
   /** What to report for a name that is not on offer, where the provider knows more than "not found". */
   missingFunction?(name: string): ProviderProblem | undefined;
   readonly dataSources?: ReadonlyMap<string, DataSource>;
+  /** Present where it plans resources. Where there is a `configuration`, it is configured first. */
+  readonly resources?: ResourceProvider | undefined;
   close(): Promise<void>;
 }
 
@@ -108,6 +89,8 @@ export interface ProviderSupplier {
   readonly runtime: string;
   /** It runs in this process. Another supplier is started only when some expression calls one of its functions. */
   readonly embedded: boolean;
+  /** Its provider has `resources`, so it is started for them too. */
+  readonly plansResources?: boolean | undefined;
   start(context: ProviderContext): Promise<ProviderStart>;
 }
 

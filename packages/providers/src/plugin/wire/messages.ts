@@ -1,7 +1,7 @@
 import { bytes, field, flag, forward, integer, message, optional, repeated, text } from "./protobuf";
 import type { Codec, Decoded, Message } from "./protobuf";
 
-// Only the fields that tfwalk uses. Their numbers are the same in protocols 5 and 6.
+// Only the fields that tfwalk uses. Their numbers are the same in protocols 5 and 6, unless a name ends in one.
 
 const dynamicValue = message({ msgpack: field(1, bytes), json: field(2, bytes) });
 
@@ -37,6 +37,9 @@ export interface Attribute {
   optional: boolean;
   computed: boolean;
   sensitive: boolean;
+  deprecated: boolean;
+  writeOnly5: boolean;
+  writeOnly6: boolean;
   /** Only protocol 6 has it, in place of `type`. */
   nested: { attributes: Attribute[]; nesting: number } | undefined;
 }
@@ -49,6 +52,9 @@ const attribute: Message<Attribute> = message({
   optional: field(5, flag),
   computed: field(6, flag),
   sensitive: field(7, flag),
+  deprecated: field(9, flag),
+  writeOnly5: field(10, flag),
+  writeOnly6: field(11, flag),
   nested: optional(
     10,
     message({
@@ -63,7 +69,7 @@ const attribute: Message<Attribute> = message({
 
 export interface Block {
   attributes: Attribute[];
-  blocks: { name: string; block: Block; nesting: number }[];
+  blocks: { name: string; block: Block; nesting: number; minItems: number; maxItems: number }[];
 }
 
 const block: Message<Block> = message({
@@ -77,6 +83,8 @@ const block: Message<Block> = message({
         forward(() => block),
       ),
       nesting: field(3, integer),
+      minItems: field(4, integer),
+      maxItems: field(5, integer),
     }),
   ),
 });

@@ -82,15 +82,16 @@ export function forward<T>(declared: () => Codec<T>): Codec<T> {
 
 export function message<T>(fields: { readonly [Name in keyof T]: Field<T[Name]> }): Message<T> {
   const declared = Object.entries<Field<unknown>>(fields);
-  const byNumber = new Map(declared.map(([name, { number, codec }]) => [number, { name, codec }]));
+  // Two fields may share a number if their wire types differ, as they do between protocols 5 and 6.
+  const byTag = new Map(declared.map(([name, { number, codec }]) => [number * 8 + codec.wireType, { name, codec }]));
   const empty = (): Record<string, unknown> => Object.fromEntries(declared.map(([name, one]) => [name, one.empty()]));
 
   function read(encoded: Uint8Array): T {
     const decoded = empty();
     for (const reader = new BinaryReader(encoded); reader.pos < reader.len;) {
       const [number, wireType] = reader.tag();
-      const known = byNumber.get(number);
-      if (known?.codec.wireType !== wireType) {
+      const known = byTag.get(number * 8 + wireType);
+      if (known === undefined) {
         reader.skip(wireType, number);
         continue;
       }
