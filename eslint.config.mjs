@@ -17,10 +17,26 @@ const allowedImports = {
 const packages = Object.keys(allowedImports);
 const tests = ["**/*.test.ts", "**/test-support/**", "test/**"];
 
-function importRule(name, allowed) {
+function onlyFrom(name, allowed) {
   const forbidden = packages.filter((other) => !allowed.includes(other)).join("|");
+  return {
+    regex: `^@tfwalk/(${forbidden})(/|$)`,
+    message: `${name} may import only: ${allowed.join(", ") || "itself"}.`,
+  };
+}
+
+/** A test may reach further down than its package does, but never up. */
+function testImportRule(name, allowed) {
+  const below = [...new Set(allowed.flatMap((other) => [other, ...allowedImports[other]]))];
+  return {
+    files: [`packages/${name}/**/*.test.ts`, `packages/${name}/**/test-support/**`],
+    rules: { "no-restricted-imports": ["error", { patterns: [onlyFrom(name, below)] }] },
+  };
+}
+
+function importRule(name, allowed) {
   const patterns = [
-    { regex: `^@tfwalk/(${forbidden})(/|$)`, message: `${name} may import only: ${allowed.join(", ") || "itself"}.` },
+    onlyFrom(name, allowed),
     { regex: `^(\\.\\./)+(${packages.join("|")})/src/`, message: "Import another package by its name." },
   ];
   if (name === "cli") {
@@ -37,7 +53,7 @@ function importRule(name, allowed) {
 }
 
 export default defineConfig(
-  { ignores: ["dist/", "fixtures/", "coverage/"] },
+  { ignores: ["dist/", "fixtures/", "coverage/", "**/.types/"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
@@ -55,5 +71,8 @@ export default defineConfig(
     },
   },
   { files: tests, extends: [tseslint.configs.recommended], languageOptions: { globals: globals.jest } },
-  Object.entries(allowedImports).map(([name, allowed]) => importRule(name, allowed)),
+  Object.entries(allowedImports).flatMap(([name, allowed]) => [
+    importRule(name, allowed),
+    testImportRule(name, allowed),
+  ]),
 );

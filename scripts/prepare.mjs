@@ -34,5 +34,7 @@ function prepareGlobal() {
 // npm 10 packs through this script even when it is told to run none.
 if (env.npm_config_ignore_scripts !== "true") {
   if (env.npm_config_global === "true") prepareGlobal();
-  npm("run build --silent");
+  // In a checkout turbo builds, so that `npm test` finds the build in its cache.
+  const isCheckout = env.npm_command === "ci" && env.npm_config_global !== "true" && existsSync(".git");
+  npm(isCheckout ? "run tasks --silent -- build" : "run build --silent");
 }

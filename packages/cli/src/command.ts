@@ -1,25 +1,11 @@
 import type { Flags } from "./arguments/flags";
-import type { OptionName } from "./arguments/options";
+import type { CommandSyntax } from "./arguments/syntax";
 import type { Host } from "./io/host";
 import type { Output } from "./io/output";
-import type { Timings } from "./session/timings";
+import type { Timings } from "./io/timings";
 
-/** What the parser, the help and the completion scripts know of a command. `commands/catalog.ts` lists them all. */
-export interface CommandDeclaration {
-  /** One word, or two for a subcommand: `provider install`. */
-  readonly name: string;
-  readonly summary: string;
-  /** The names of the arguments that must be given, in order. */
-  readonly operands?: readonly string[];
-  /** The words that the first operand may be. */
-  readonly choices?: readonly string[];
-  /** It takes `DIR` after its operands. */
-  readonly takesDirectory?: boolean;
-  /** Its own options. */
-  readonly options?: readonly OptionName[];
-  /** It takes the shared options. One that only `looks` at the configuration ignores those for evaluating it. */
-  readonly shared?: "looks" | "evaluates";
-  readonly examples?: readonly string[];
+/** `commands/catalog.ts` lists them all. */
+export interface CommandDeclaration extends CommandSyntax {
   /** Imports the command's code, so that a run pays for only one command. */
   load(): Promise<{ readonly run: Command }>;
 }
@@ -32,6 +18,8 @@ export interface Invocation {
   readonly stdout: Output;
   readonly stderr: Output;
   readonly timings: Timings;
+  /** Every command that there is. */
+  readonly commands: readonly CommandSyntax[];
 }
 
 /** Gives the exit status: 1 after an error diagnostic. For wrong usage it throws a `UsageError`. */

@@ -1,16 +1,17 @@
 import { checkOperands, checkOptions, splitArguments, type Arguments } from "./arguments/parse";
 import { UsageError } from "./arguments/usage-error";
 import type { CommandDeclaration } from "./command";
+import { commands } from "./commands/catalog";
 import type { Host } from "./io/host";
 import type { Line } from "./io/line";
 import { Output, OutputError } from "./io/output";
-import { Timings } from "./session/timings";
+import { Timings } from "./io/timings";
 
 /** Runs one command line and gives its exit status. It never rejects. */
 export async function run(argv: readonly string[], host: Host): Promise<number> {
   let command: CommandDeclaration | undefined;
   try {
-    const parsed = splitArguments(argv);
+    const parsed = splitArguments(argv, commands);
     command = parsed.command;
     return await dispatch(parsed, host);
   } catch (failure) {
@@ -20,16 +21,16 @@ export async function run(argv: readonly string[], host: Host): Promise<number> 
   }
 }
 
-async function dispatch(parsed: Arguments, host: Host): Promise<number> {
+async function dispatch(parsed: Arguments<CommandDeclaration>, host: Host): Promise<number> {
   const { command, words } = parsed;
-  const flags = checkOptions(parsed);
+  const flags = checkOptions(parsed, commands);
   const stdout = new Output(host, "stdout", !flags.has("no-color"));
   const stderr = new Output(host, "stderr", !flags.has("no-color"));
 
   if (flags.has("version") || flags.has("help") || command === undefined) {
     const { helpLines, versionLine } = await import("./render/help");
     const wasAsked = flags.has("version") || flags.has("help");
-    await (wasAsked ? stdout : stderr).print(flags.has("version") ? [versionLine] : helpLines(command));
+    await (wasAsked ? stdout : stderr).print(flags.has("version") ? [versionLine] : helpLines(command, commands));
     return wasAsked ? 0 : 2;
   }
 
@@ -38,7 +39,7 @@ async function dispatch(parsed: Arguments, host: Host): Promise<number> {
   const timings = new Timings();
   const { run: runCommand } = await command.load();
   timings.lap("start");
-  const status = await runCommand({ ...operands, flags, host, stdout, stderr, timings });
+  const status = await runCommand({ ...operands, flags, host, stdout, stderr, timings, commands });
   timings.lap("print");
   if (flags.has("timings")) await stderr.print(timings.lines());
   return status;

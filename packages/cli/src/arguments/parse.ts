@@ -1,8 +1,7 @@
 import { parseArgs } from "node:util";
-import type { CommandDeclaration } from "../command";
-import { commands } from "../commands/catalog";
 import { Flags, type Flag } from "./flags";
 import { acceptedOptions, isOptionName, options } from "./options";
+import type { CommandSyntax } from "./syntax";
 import { checkChoice, suggestion, UsageError } from "./usage-error";
 
 interface TypedOption {
@@ -12,9 +11,9 @@ interface TypedOption {
   readonly inlineValue: boolean | undefined;
 }
 
-export interface Arguments {
+export interface Arguments<Command extends CommandSyntax = CommandSyntax> {
   /** Absent where no command is named. */
-  readonly command: CommandDeclaration | undefined;
+  readonly command: Command | undefined;
   /** The words after the command's name. */
   readonly words: readonly string[];
   readonly options: readonly TypedOption[];
@@ -33,7 +32,10 @@ const optionTypes = Object.fromEntries(
 );
 
 /** Finds the command, wherever it stands among the options. Nothing else is checked yet. */
-export function splitArguments(argv: readonly string[]): Arguments {
+export function splitArguments<Command extends CommandSyntax>(
+  argv: readonly string[],
+  commands: readonly Command[],
+): Arguments<Command> {
   // Not strict, so that the messages are ours and can suggest something.
   const { tokens } = parseArgs({ args: respell(argv), options: optionTypes, strict: false, tokens: true });
   const [typed, positionals]: [TypedOption[], string[]] = [[], []];
@@ -45,9 +47,9 @@ export function splitArguments(argv: readonly string[]): Arguments {
     else typed.push({ ...last, value: token.value, inlineValue: true });
   }
   const [first, ...rest] = positionals;
-  if (first !== "help" && first !== "version") return { ...findCommand(positionals, typed), options: typed };
+  if (first !== "help" && first !== "version") return { ...findCommand(positionals, typed, commands), options: typed };
   typed.push({ name: first, rawName: first, value: undefined, inlineValue: undefined });
-  return { ...findCommand(rest, typed), options: typed };
+  return { ...findCommand(rest, typed, commands), options: typed };
 }
 
 function takesMany({ name }: TypedOption): boolean {
@@ -78,7 +80,11 @@ function awaitsValue(argument: string): boolean {
   );
 }
 
-function findCommand(words: readonly string[], typed: readonly TypedOption[]): Omit<Arguments, "options"> {
+function findCommand<Command extends CommandSyntax>(
+  words: readonly string[],
+  typed: readonly TypedOption[],
+  commands: readonly Command[],
+): Omit<Arguments<Command>, "options"> {
   const [first, second] = words;
   if (first === undefined) return { command: undefined, words };
   const command = commands.find(({ name }) => name === first || name === `${first} ${second ?? ""}`);
@@ -92,11 +98,11 @@ function findCommand(words: readonly string[], typed: readonly TypedOption[]): O
   throw new UsageError(`There is no command "${first}".${advice}`);
 }
 
-export function checkOptions({ command, options: typed }: Arguments): Flags {
+export function checkOptions({ command, options: typed }: Arguments, commands: readonly CommandSyntax[]): Flags {
   const accepted = acceptedOptions(command);
   const flags = typed.flatMap((option): Flag[] => {
     const { name } = option;
-    if (!isOptionName(name) || !accepted.includes(name)) throw unknownOption(option, command);
+    if (!isOptionName(name) || !accepted.includes(name)) throw unknownOption(option, command, commands);
     const { value: placeholder, choices } = options[name];
     if (placeholder === undefined) return isSwitchedOn(option) ? [{ name, value: "" }] : [];
     const { value } = option;
@@ -114,7 +120,11 @@ function isSwitchedOn({ rawName, value = "true" }: TypedOption): boolean {
   return value === "true";
 }
 
-function unknownOption({ name, rawName }: TypedOption, command: CommandDeclaration | undefined): UsageError {
+function unknownOption(
+  { name, rawName }: TypedOption,
+  command: CommandSyntax | undefined,
+  commands: readonly CommandSyntax[],
+): UsageError {
   const owners = isOptionName(name) ? commands.filter((other) => acceptedOptions(other).includes(name)) : [];
   const advice =
     owners.length > 0
@@ -124,7 +134,7 @@ function unknownOption({ name, rawName }: TypedOption, command: CommandDeclarati
 }
 
 export function checkOperands(
-  { name, operands = [], choices, takesDirectory = false }: CommandDeclaration,
+  { name, operands = [], choices, takesDirectory = false }: CommandSyntax,
   words: readonly string[],
 ): { operands: readonly string[]; directory: string } {
   if (words.length < operands.length) {

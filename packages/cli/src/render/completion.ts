@@ -1,6 +1,5 @@
 import { optionGroups, options, type OptionDeclaration } from "../arguments/options";
-import type { CommandDeclaration } from "../command";
-import { commands } from "../commands/catalog";
+import type { CommandSyntax } from "../arguments/syntax";
 
 type NamedOption = OptionDeclaration & { readonly name: string };
 
@@ -12,8 +11,8 @@ interface Topic {
   readonly options: readonly NamedOption[];
 }
 
-export function completionScript(shell: string | undefined): string[] {
-  const firstWord = ({ name }: CommandDeclaration): string => name.replace(/ .*/, "");
+export function completionScript(shell: string | undefined, commands: readonly CommandSyntax[]): string[] {
+  const firstWord = ({ name }: CommandSyntax): string => name.replace(/ .*/, "");
   const topics = [...new Set(commands.map(firstWord))].map((word) =>
     topicOf(
       word,
@@ -24,7 +23,7 @@ export function completionScript(shell: string | undefined): string[] {
   return shell === "fish" ? fishScript(topics) : bashScript(topics);
 }
 
-function topicOf(word: string, family: readonly CommandDeclaration[]): Topic {
+function topicOf(word: string, family: readonly CommandSyntax[]): Topic {
   const names = new Set(family.flatMap(optionGroups).flatMap((group) => group.names));
   return {
     word,

@@ -1,7 +1,6 @@
 import { version } from "../../../../package.json";
 import { optionGroups, options, type OptionName } from "../arguments/options";
-import type { CommandDeclaration } from "../command";
-import { commands } from "../commands/catalog";
+import type { CommandSyntax } from "../arguments/syntax";
 import type { Line } from "../io/line";
 import { columnWidth, heading, sections } from "./text/layout";
 
@@ -9,11 +8,11 @@ type Row = readonly [term: string, meaning: string];
 
 export const versionLine = `tfwalk ${version}`;
 
-export function helpLines(command: CommandDeclaration | undefined): Iterable<Line> {
-  return sections(command === undefined ? overview() : commandHelp(command));
+export function helpLines(command: CommandSyntax | undefined, commands: readonly CommandSyntax[]): Iterable<Line> {
+  return sections(command === undefined ? overview(commands) : commandHelp(command));
 }
 
-function overview(): Line[][] {
+function overview(commands: readonly CommandSyntax[]): Line[][] {
   return [
     [heading("Usage", "tfwalk COMMAND [DIR] [OPTIONS]")],
     [
@@ -30,7 +29,7 @@ function overview(): Line[][] {
   ];
 }
 
-function commandHelp(command: CommandDeclaration): Line[][] {
+function commandHelp(command: CommandSyntax): Line[][] {
   const { summary, examples = [] } = command;
   return [
     [heading("Usage", `tfwalk ${synopsis(command)} [OPTIONS]`)],
@@ -40,11 +39,11 @@ function commandHelp(command: CommandDeclaration): Line[][] {
   ];
 }
 
-function synopsis({ name, operands = [], takesDirectory }: CommandDeclaration): string {
+function synopsis({ name, operands = [], takesDirectory }: CommandSyntax): string {
   return [name, ...operands, ...(takesDirectory === true ? ["[DIR]"] : [])].join(" ");
 }
 
-function optionTables(command: CommandDeclaration | undefined): Line[][] {
+function optionTables(command: CommandSyntax | undefined): Line[][] {
   return tables(optionGroups(command).map(({ title, names }) => [title, names.map(optionRow)]));
 }
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { script, style } from "virtual:viewer";
-import { collectFindings } from "../../viewer/collect-findings";
-import { collectGraph } from "../../viewer/collect-graph";
+import { collectFindings } from "./html/collect-findings";
+import { collectGraph } from "./html/collect-graph";
 import type { ViewerData } from "../../viewer/data";
 import type { GraphRenderer } from "./formats";
 

@@ -1,6 +1,7 @@
 import { defaultLimits } from "@tfwalk/library/index";
-import { parseLimits } from "./limits";
-import { checkOptions, splitArguments } from "./parse";
+import { parseLimits } from "./arguments/limits";
+import { checkOptions, splitArguments } from "./arguments/parse";
+import { commands } from "./commands/catalog";
 
 test.each([
   ["plan -var a=1 -var-file=f --var=b=2", "var:a=1 var-file:f var:b=2"],
@@ -11,7 +12,7 @@ test.each([
   ["eval -e -var.a -e -abc -e=1 -exclude=a.b", "expression:-var.a expression:-abc expression:1 exclude:a.b"],
   ["graph --no-plugins -- -json", "no-plugins:"],
 ])("reads %s", (line, expected) => {
-  const { inOrder } = checkOptions(splitArguments(line.split(" ")));
+  const { inOrder } = checkOptions(splitArguments(line.split(" "), commands), commands);
   expect(inOrder.map(({ name, value }) => `${name}:${value}`).join(" ")).toBe(expected);
 });
 

@@ -1,4 +1,4 @@
-import type { Line } from "../io/line";
+import type { Line } from "./line";
 
 /** Where a run spent its time, from the start of the process. */
 export class Timings {

@@ -1,8 +1,8 @@
 import type { GraphListing } from "@tfwalk/library/index";
-import { printable } from "../io/line";
-import { place } from "../render/text/layout";
-import type { Findings } from "../session/findings";
-import type { ViewerData } from "./data";
+import { printable } from "../../../io/line";
+import { place } from "../../text/layout";
+import type { Findings } from "../../../session/findings";
+import type { ViewerData } from "../../../viewer/data";
 
 /** The details stay out: they may quote a value, or a module's address with its credentials. */
 export function collectFindings(

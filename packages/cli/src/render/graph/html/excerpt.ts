@@ -1,6 +1,6 @@
 import type { Range } from "@tfwalk/library/index";
-import { printable } from "../io/line";
-import type { Excerpt } from "./data";
+import { printable } from "../../../io/line";
+import type { Excerpt } from "../../../viewer/data";
 
 const LONGEST_LEAD = 80;
 const LONGEST_REST = 160;

@@ -1,0 +1,26 @@
+/** Folders that are still part of a circle. Add none. */
+const KNOWN_CIRCLES = [
+  "^packages/hcl/src/(values|eval|functions)$",
+  "^packages/core/src/(walk|walk/[a-z]+|nodes|graph|queries|mocks)$",
+  "^packages/core/src/(files|config|symbols)$",
+  "^packages/cli/src/(arguments|commands|session|render|render/[a-z/]+)$",
+];
+
+export default {
+  forbidden: [
+    {
+      name: "no-circle-between-folders",
+      comment: "Two folders must not need each other, even for types. Move what both need to a folder below them.",
+      severity: "error",
+      scope: "folder",
+      from: { pathNot: KNOWN_CIRCLES },
+      to: { circular: true },
+    },
+  ],
+  options: {
+    includeOnly: "^packages/[^/]+/src/",
+    exclude: "\\.test\\.ts$|/test-support/",
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["default"], extensions: [".ts"] },
+  },
+};
