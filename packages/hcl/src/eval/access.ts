@@ -1,7 +1,8 @@
 import { ValueError } from "../diagnostics/failure";
 import { convert } from "../values/convert";
+import { CONVERSION } from "../values/inexact";
 import { withMarks } from "../values/marking";
-import { NO_MARKS, SECRET, type Marks } from "../values/marks";
+import { NO_MARKS, SECRET, UNORDERED, type Marks } from "../values/marks";
 import { formatNumber, isInteger } from "../values/number";
 import { joinOrigins } from "../values/origin";
 import { quote } from "../values/quote";
@@ -112,7 +113,9 @@ function indexByNumber(value: Value, key: Value): Value {
   const index = typeof key.value === "number" ? key.value : -1;
   if (isSequence(value)) {
     const item = value.items[index];
-    if (item !== undefined) return withMarks(item, value.marks | key.marks);
+    // A set has no indexes, so a sequence that may be one is taken for a list here.
+    if (item !== undefined && (value.marks & UNORDERED) === 0) return withMarks(item, value.marks | key.marks);
+    if (item !== undefined) return withMarks(unknownValue(dynamicType, CONVERSION), value.deepMarks | key.marks);
   } else if (value.type.kind === "tuple") {
     const element = value.type.elements[index];
     if (element !== undefined) return unknownFrom(element, [value, key]);

@@ -2,11 +2,12 @@ import { Refusal, ValueError } from "../diagnostics/failure";
 import { formatPlace, type Range } from "../diagnostics/range";
 import type { CallContext, HclFunction } from "../functions/define";
 import type { CallExpression, Expression } from "../syntax/ast";
+import { CONVERSION, hasUncertainOrder } from "../values/inexact";
 import { withMarks } from "../values/marking";
 import { dynamicType } from "../values/type";
 import { describeType } from "../values/type-text";
 import { unknownFrom } from "../values/unknown";
-import { isMapping, isSequence, PART_SIZE, type Value } from "../values/value";
+import { isMapping, isSequence, PART_SIZE, unknownValue, type Value } from "../values/value";
 import { callFunction, parameterAt } from "./call";
 import { hasOfflineOrder } from "./loop";
 import { FAILED, type Run } from "./run";
@@ -51,6 +52,7 @@ function evaluateArguments(call: CallExpression, run: Run): Value[] | Value {
   const last = call.expandLast ? args.pop() : undefined;
   if (last === undefined) return args;
   if (run.errors.length > errorCount) return FAILED;
+  if (hasUncertainOrder(last)) return unknownFrom(dynamicType, [...args, last, unknownValue(dynamicType, CONVERSION)]);
   if (isSequence(last) && !hasOfflineOrder(last)) {
     run.budget.spend(last.items.length);
     return args.concat(last.items.map((item) => withMarks(item, last.marks)));

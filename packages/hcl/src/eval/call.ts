@@ -2,9 +2,11 @@ import { Refusal, ValueError } from "../diagnostics/failure";
 import type { CallContext, HclFunction, Parameter } from "../functions/define";
 import { isLimit } from "../limits";
 import { convert } from "../values/convert";
+import { isInexact } from "../values/inexact";
 import { unmarkDeep, withMarks } from "../values/marking";
 import { NO_MARKS, SECRET, type Marks } from "../values/marks";
 import { joinOrigins, type Origin } from "../values/origin";
+import { underEveryReading } from "../values/readings";
 import { marksWhileWaiting, refineNotNull, withOrigin } from "../values/unknown";
 import { unknownValue, type Value } from "../values/value";
 
@@ -18,6 +20,16 @@ export function parameterAt({ parameters, variadic }: HclFunction, index: number
  */
 export function callFunction(fn: HclFunction, args: readonly Value[], context: CallContext): Value {
   if (args.length < fn.parameters.length) throw new ValueError("too few arguments");
+  if (!args.some(isInexact)) return callOnExact(fn, args, context);
+  // A parameter's type often settles the form, and then one call is enough.
+  const settled = args.map((arg, index) => {
+    const parameter = parameterAt(fn, index);
+    return parameter !== undefined && "value" in arg ? checkArgument(arg, parameter, index) : arg;
+  });
+  return underEveryReading(settled, (exact) => callOnExact(fn, exact, context));
+}
+
+function callOnExact(fn: HclFunction, args: readonly Value[], context: CallContext): Value {
   let marks = NO_MARKS;
   let origin: Origin | undefined;
   let canRun = true;

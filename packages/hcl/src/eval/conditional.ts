@@ -1,8 +1,12 @@
+import { ValueError } from "../diagnostics/failure";
 import type { Range } from "../diagnostics/range";
 import type { ConditionalExpression, Expression } from "../syntax/ast";
-import { withMarks } from "../values/marking";
-import { AS_WRITTEN, NO_MARKS, SECRET } from "../values/marks";
+import { convert } from "../values/convert";
+import { beforeConversion, isInexact } from "../values/inexact";
+import { withMarks, withoutMarks } from "../values/marking";
+import { AS_WRITTEN, MAY_BE_RESHAPED, MAY_BE_SET, MAY_BE_SORTED, SECRET } from "../values/marks";
 import { joinOrigins } from "../values/origin";
+import { underEveryReading } from "../values/readings";
 import { boolType, dynamicType, type Type } from "../values/type";
 import { measureType } from "../values/type-measure";
 import { describeType } from "../values/type-text";
@@ -28,8 +32,33 @@ export function evaluateConditional({ condition, whenTrue, whenFalse }: Conditio
 
   const [chosen, other] = test.value ? [trueValue, falseValue] : [falseValue, trueValue];
   const { range } = test.value ? whenTrue : whenFalse;
-  const result = run.convert(chosen, type, INCONSISTENT, "This result", range) ?? unknownValue(type, undefined);
-  return withMarks(result, marks | (mayBeConverted(chosen, other) ? AS_WRITTEN : NO_MARKS));
+  const result =
+    (isInexact(chosen) || isInexact(other) ? chooseAmongForms(chosen, other, run) : undefined) ??
+    run.convert(chosen, type, INCONSISTENT, "This result", range) ??
+    unknownValue(type, undefined);
+  return mayBeConverted(chosen, other)
+    ? withMarks(beforeUnifying(result), marks | AS_WRITTEN)
+    : withMarks(result, marks);
+}
+
+/** The form of either arm decides the type of the result. Undefined where the arms have no type in common. */
+function chooseAmongForms(chosen: Value, other: Value, run: Run): Value | undefined {
+  try {
+    return underEveryReading([chosen, other], ([left = chosen, right = other]) => {
+      const type = commonType(left, right, run);
+      if (type === undefined) throw new ValueError("the results have no type in common");
+      return convert(left, type);
+    });
+  } catch (failure) {
+    if (failure instanceof ValueError) return undefined;
+    throw failure;
+  }
+}
+
+/** Unifying never turns a list into a set, so only a tuple can lose its order. */
+function beforeUnifying(value: Value): Value {
+  const inexact = beforeConversion(value);
+  return value.kind === "list" ? withoutMarks(inexact, MAY_BE_RESHAPED | MAY_BE_SET | MAY_BE_SORTED) : inexact;
 }
 
 /** A bool, or an unknown. */

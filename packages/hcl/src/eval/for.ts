@@ -1,6 +1,7 @@
 import type { Expression, ForExpression } from "../syntax/ast";
-import { withMarks } from "../values/marking";
-import { SECRET, type Marks } from "../values/marks";
+import { hasUncertainOrder } from "../values/inexact";
+import { withForm, withMarks } from "../values/marking";
+import { SECRET, UNORDERED, type Marks } from "../values/marks";
 import { joinOrigins, type Origin } from "../values/origin";
 import { mapEntries } from "../values/parts";
 import { quote } from "../values/quote";
@@ -70,7 +71,12 @@ class Comprehension {
     loop(this.#expression, this.#collection, this.#run, () => {
       if (this.#passes()) items.push(this.#element());
     });
-    return tupleValue(items);
+    return this.#inLoopOrder(items);
+  }
+
+  #inLoopOrder(items: readonly Value[]): Value {
+    const tuple = tupleValue(items);
+    return items.length > 1 && hasUncertainOrder(this.#collection) ? withForm(tuple, UNORDERED) : tuple;
   }
 
   #buildObject(keyExpression: Expression): Value {
@@ -90,7 +96,7 @@ class Comprehension {
       } else if (entries.has(key.value)) this.#reportDuplicate(key.value, keyExpression);
       else entries.set(key.value, element);
     });
-    return objectValue(this.#expression.group ? mapEntries(groups, tupleValue) : entries);
+    return objectValue(this.#expression.group ? mapEntries(groups, (group) => this.#inLoopOrder(group)) : entries);
   }
 
   #reportDuplicate(key: string, { range }: Expression): void {

@@ -1,14 +1,19 @@
 import type { Diagnostic } from "../diagnostics/diagnostic";
 import { isLimit } from "../limits";
 import type { Expression } from "../syntax/ast";
-import { NO_MARKS, SECRET } from "../values/marks";
+import { CONVERSION, hasUncertainLength } from "../values/inexact";
+import { withMarks } from "../values/marking";
+import { MAY_BE_SET, NO_MARKS, SECRET, UNORDERED } from "../values/marks";
+import { dynamicType } from "../values/type";
 import { describeType } from "../values/type-text";
 import { unknownFrom } from "../values/unknown";
 import {
   countValue,
   isMapping,
   isSequence,
+  NOT_NULL,
   StringValue,
+  unknownValue,
   type MappingValue,
   type SequenceValue,
   type Value,
@@ -38,6 +43,7 @@ export function evaluateCollection({ collection }: LoopHead, run: Run): Value {
     );
   }
   if (hasOfflineOrder(value)) return unknownFrom(value.type, [value]);
+  if (hasUncertainLength(value)) return withMarks(unknownValue(dynamicType, CONVERSION), value.marks);
   if (isSequence(value) || isMapping(value)) return value;
   const { type } = value;
   if (type.kind !== "string" && type.kind !== "number" && type.kind !== "bool") return value;
@@ -89,10 +95,16 @@ function bindEach(collection: SequenceValue | MappingValue, key: Binding, value:
   }
   let index = 0;
   for (const item of collection.items) {
-    if (wantsKey) key.value = collection.kind === "set" ? item : countValue(index++);
+    if (wantsKey) key.value = keyInSequence(collection, item, index++);
     value.value = item;
     if (!step()) return;
   }
+}
+
+/** A set's elements are their own keys, so the key is unknown where the sequence may or may not be a set. */
+export function keyInSequence(sequence: SequenceValue, item: Value, index: number): Value {
+  if ((sequence.marks & (MAY_BE_SET | UNORDERED)) !== 0) return unknownValue(dynamicType, CONVERSION, NOT_NULL);
+  return sequence.kind === "set" ? item : countValue(index);
 }
 
 /** The elements of a sensitive collection carry no mark of their own, so a detail could quote one. */

@@ -1,6 +1,7 @@
 import { FULL_PRECISION } from "../values/big-float";
 import { equals } from "../values/equality";
 import { withMarks } from "../values/marking";
+import { INEXACT } from "../values/marks";
 import {
   add,
   bitsNeeded,
@@ -27,7 +28,7 @@ export function isArithmetic(operator: ArithmeticOperator | ComparisonOperator):
 
 export function calculate(operator: ArithmeticOperator, left: NumberValue, right: NumberValue): NumberValue {
   const exact = ARITHMETIC[operator](left.value, right.value, left.precision);
-  const marks = left.marks | right.marks;
+  const marks = (left.marks | right.marks) & ~INEXACT;
   // A remainder has its dividend's precision, and a product grows to hold all its bits.
   const inherited = operator === "%" ? left.precision : Math.max(left.precision, right.precision);
   if (inherited === FULL_PRECISION) return new NumberValue(exact, marks);

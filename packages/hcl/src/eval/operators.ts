@@ -4,6 +4,7 @@ import type { Range } from "../diagnostics/range";
 import type { BinaryExpression, BinaryOperator, UnaryExpression } from "../syntax/ast";
 import { equals } from "../values/equality";
 import { withMarks, withoutMarks } from "../values/marking";
+import { INEXACT } from "../values/marks";
 import { negate } from "../values/number";
 import { boolType, numberType, type Type } from "../values/type";
 import { marksWhileWaiting, unknownFrom } from "../values/unknown";
@@ -24,7 +25,7 @@ export function evaluateUnary({ operator, operand, range }: UnaryExpression, run
 
 function invert(value: Value): Value {
   if (value.kind === "bool") return withMarks(boolValue(!value.value), value.marks);
-  if (value.kind === "number") return new NumberValue(negate(value.value), value.marks, value.precision);
+  if (value.kind === "number") return new NumberValue(negate(value.value), value.marks & ~INEXACT, value.precision);
   return unknownFrom(value.type, [value], NOT_NULL);
 }
 

@@ -1,6 +1,7 @@
 import type { SplatStep, Step, Traversal } from "../syntax/ast";
-import { withMarks } from "../values/marking";
-import { SECRET } from "../values/marks";
+import { CONVERSION, hasUncertainLength, hasUncertainOrder } from "../values/inexact";
+import { withForm, withMarks } from "../values/marking";
+import { MAY_BE_RESHAPED, NO_MARKS, SECRET, UNORDERED } from "../values/marks";
 import { normalise } from "../values/text";
 import { dynamicType, listType, tupleType, type Type } from "../values/type";
 import { typesEqual } from "../values/type-compare";
@@ -75,6 +76,7 @@ function splatSequence(source: SequenceValue, step: SplatStep, run: Run): Value 
   if (source.kind !== "tuple" && source.items.length === 0) return listValue(typeAfter(source.type, step, run), []);
   if (hasOfflineOrder(source))
     return unknownValue(listType(typeAfter(source.type, step, run)), source.origin, NOT_NULL);
+  if (hasUncertainLength(source)) return unknownValue(dynamicType, CONVERSION, NOT_NULL);
   run.budget.spend(source.items.length * (1 + step.each.length));
   const errorCount = run.errors.length;
   const items: Value[] = [];
@@ -93,7 +95,8 @@ function splatSequence(source: SequenceValue, step: SplatStep, run: Run): Value 
   const element = items[0]?.type ?? dynamicType;
   // The attributes of open objects in one list need not be of one type.
   const isList = source.kind !== "tuple" && items.every((item) => typesEqual(item.type, element));
-  return run.budget.admit(isList ? listValue(element, items) : tupleValue(items));
+  const form = (source.marks & MAY_BE_RESHAPED) | (hasUncertainOrder(source) ? UNORDERED : NO_MARKS);
+  return withForm(run.budget.admit(isList ? listValue(element, items) : tupleValue(items)), form);
 }
 
 function splatUnknown(source: UnknownValue, step: SplatStep, run: Run): Value {

@@ -1,12 +1,13 @@
-import type { Expression, ForDirective, IfDirective, TemplateExpression, TemplatePart } from "../syntax/ast";
 import { lazy } from "../lazy";
+import type { Expression, ForDirective, IfDirective, TemplateExpression, TemplatePart } from "../syntax/ast";
+import { CONVERSION, hasUncertainOrder } from "../values/inexact";
 import { withMarks } from "../values/marking";
-import { NO_MARKS, type Marks } from "../values/marks";
+import { INEXACT, NO_MARKS, type Marks } from "../values/marks";
 import { joinOrigins, type Origin } from "../values/origin";
 import { normalise } from "../values/text";
 import { stringType } from "../values/type";
 import { unknownFrom } from "../values/unknown";
-import { isMapping, isSequence, NOT_NULL, StringValue, UnknownValue, type Value } from "../values/value";
+import { isMapping, isSequence, NOT_NULL, StringValue, UnknownValue, unknownValue, type Value } from "../values/value";
 import { evaluateArm, evaluateCondition } from "./conditional";
 import { evaluateCollection, loop } from "./loop";
 import { FAILED, type Run } from "./run";
@@ -36,7 +37,7 @@ class TextBuilder {
   }
 
   append(piece: Value): void {
-    this.#marks |= piece.marks;
+    this.#marks |= piece.marks & ~INEXACT;
     if (piece.kind !== "string") {
       this.#isKnown = false;
       this.#origin = joinOrigins(this.#origin, piece.origin);
@@ -95,6 +96,8 @@ function renderIf({ condition, whenTrue, whenFalse }: IfDirective, run: Run): Va
 function renderFor(directive: ForDirective, run: Run): Value {
   const collection = evaluateCollection(directive, run);
   if (!isSequence(collection) && !isMapping(collection)) return unknownFrom(stringType, [collection], NOT_NULL);
+  if (hasUncertainOrder(collection))
+    return withMarks(unknownValue(stringType, CONVERSION, NOT_NULL), collection.deepMarks);
   const builder = new TextBuilder(run);
   loop(directive, collection, run, () => {
     builder.append(render(directive.body, run));

@@ -1,10 +1,12 @@
 import { ValueError } from "../diagnostics/failure";
 import { convertedType } from "./convert-type";
-import { withMarks } from "./marking";
-import { SECRET } from "./marks";
+import { isInexact } from "./inexact";
+import { withMarks, withoutMarks } from "./marking";
+import { INEXACT, NO_MARKS, SECRET } from "./marks";
 import { formatNumber, parseNumber } from "./number";
 import { mapEntries } from "./parts";
 import { quote } from "./quote";
+import { underEveryReading } from "./readings";
 import { setValue } from "./set";
 import { dynamicType, isCollectionType, type CollectionType, type ObjectType, type TupleType, type Type } from "./type";
 import { typeFits, typesEqual } from "./type-compare";
@@ -37,13 +39,23 @@ const WORTH_REMEMBERING = 256;
 
 /** Keeps marks. Throws a ValueError that says which part does not fit, and never quotes a value or a secret key. */
 export function convert(value: Value, type: Type): Value {
-  if (type.kind === "dynamic" || (value.kind === type.kind && "value" in value)) return value;
-  if (value.size < WORTH_REMEMBERING) return convertPart(value, type);
+  if (type.kind === "dynamic") return value;
+  if ("value" in value) {
+    // Whichever type its provider gave it, it has this one now.
+    const leaf = value.marks === NO_MARKS ? value : withoutMarks(value, INEXACT);
+    return leaf.kind === type.kind ? leaf : convertPart(leaf, type);
+  }
+  if (value.size < WORTH_REMEMBERING) return convertEveryForm(value, type);
   const last = lastConversions.get(value);
   if (last?.type === type) return last.result;
-  const result = convertPart(value, type);
+  const result = convertEveryForm(value, type);
   lastConversions.set(value, { type, result });
   return result;
+}
+
+function convertEveryForm(value: Value, type: Type): Value {
+  if (!isInexact(value)) return convertPart(value, type);
+  return underEveryReading([value], ([form = value]) => convertPart(form, type));
 }
 
 function convertPart(value: Value, type: Type): Value {

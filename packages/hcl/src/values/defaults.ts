@@ -1,4 +1,4 @@
-import { withMarks } from "./marking";
+import { withForm } from "./marking";
 import { mapEntries } from "./parts";
 import { isNotNull, refineNotNull } from "./unknown";
 import { isMapping, isSequence, objectValue, tupleValue, UnknownValue, type Value } from "./value";
@@ -18,11 +18,11 @@ export function applyDefaults(value: Value, defaults: Defaults | undefined): Val
   if (defaults === undefined) return value;
   const inPart = (part: Value, key: string | number): Value =>
     applyDefaults(part, defaults.each ?? defaults.parts?.get(key));
-  if (isSequence(value)) return withMarks(tupleValue(value.items.map(inPart)), value.marks);
+  if (isSequence(value)) return withForm(tupleValue(value.items.map(inPart)), value.marks);
   if (isMapping(value)) {
     const entries = mapEntries(value.entries, inPart);
     for (const [name, fallback] of defaults.values ?? []) entries.set(name, orDefault(entries.get(name), fallback));
-    return withMarks(objectValue(entries), value.marks);
+    return withForm(objectValue(entries), value.marks);
   }
   if (value.kind !== "unknown" || value.refinements.attributes === undefined) return value;
   // An attribute that an open object does not list may be there all the same, so it gets no default.

@@ -1,20 +1,24 @@
+import { identical } from "./identical";
+import { contentKey, CONVERSION, hasUncertainOrder, isInexact, leafText } from "./inexact";
 import { withMarks } from "./marking";
-import { compareNumbers, formatNumber, isInteger, numbersEqual, toBigInt } from "./number";
+import { MAY_BE_RESHAPED, MAY_BE_RETYPED } from "./marks";
+import { compareNumbers } from "./number";
 import { joinOrigins } from "./origin";
 import { boolType, isCollectionType } from "./type";
 import { typesEqual, typesMayMatch } from "./type-compare";
 import { measureType } from "./type-measure";
-import { formatType } from "./type-text";
 import { isNotNull, lengthBounds, numberBounds } from "./unknown";
 import { boolValue, isMapping, isSequence, NOT_NULL, unknownValue, type UnknownValue, type Value } from "./value";
 
+export { identical, valueKey } from "./identical";
 export { typesEqual } from "./type-compare";
 
 /** The `==` operator. It never converts, and its answer is unknown if the unknown parts could change it. */
 export function equals(left: Value, right: Value): Value {
-  const answer = decide(left, right);
-  const result =
-    answer === undefined ? unknownValue(boolType, joinOrigins(left.origin, right.origin), NOT_NULL) : boolValue(answer);
+  const isExact = (!isInexact(left) && !isInexact(right)) || left.kind === "null" || right.kind === "null";
+  const answer = isExact ? decide(left, right) : mayBeEqual(left, right) ? undefined : false;
+  const origin = joinOrigins(left.origin, right.origin) ?? (isExact ? undefined : CONVERSION);
+  const result = answer === undefined ? unknownValue(boolType, origin, NOT_NULL) : boolValue(answer);
   return withMarks(result, left.deepMarks | right.deepMarks);
 }
 
@@ -65,56 +69,26 @@ function mayBecome(unknown: UnknownValue, known: Value): boolean {
   return actual.maxLength >= possible.minLength && actual.minLength <= possible.maxLength;
 }
 
-/** Whether they have the same type and the same parts. Marks make no difference; unknowns of one type are alike. */
-export function identical(left: Value, right: Value): boolean {
-  if (left === right) return true;
-  switch (left.kind) {
-    case "string":
-    case "bool":
-      return right.kind === left.kind && left.value === right.value;
-    case "number":
-      return right.kind === "number" && numbersEqual(left.value, right.value);
-    case "null":
-    case "unknown":
-      return right.kind === left.kind && typesEqual(left.type, right.type);
-    case "list":
-    case "set":
-    case "tuple":
-      if (right.kind !== left.kind || left.items.length !== right.items.length) return false;
-      if (left.items.length === 0) return typesEqual(left.type, right.type);
-      return left.items.every((item, index) => identical(item, right.items[index] ?? item));
-    case "map":
-    case "object":
-      if (right.kind !== left.kind || left.entries.size !== right.entries.size) return false;
-      for (const [key, entry] of left.entries) {
-        const other = right.entries.get(key);
-        if (other === undefined || !identical(entry, other)) return false;
-      }
-      return left.entries.size > 0 || typesEqual(left.type, right.type);
+/** Whether some form of the one equals some form of the other. An unknown part may equal anything. */
+export function mayBeEqual(left: Value, right: Value): boolean {
+  if (left.kind === "unknown" || right.kind === "unknown") return true;
+  if (left.kind === "null" || right.kind === "null") return left.kind === right.kind;
+  const form = left.marks | right.marks;
+  if ("value" in left && "value" in right) {
+    return (form & MAY_BE_RETYPED) === 0 ? identical(left, right) : leafText(left) === leafText(right);
   }
-}
-
-/** Text that two values share exactly when they are `identical`. It holds secrets, so it must never be shown. */
-export function valueKey(value: Value): string {
-  switch (value.kind) {
-    case "string":
-      return `"${value.value.length}:${value.value}`;
-    case "number":
-      if (typeof value.value === "number") return String(value.value);
-      return isInteger(value.value) ? String(toBigInt(value.value)) : formatNumber(value.value);
-    case "bool":
-      return String(value.value);
-    case "null":
-    case "unknown":
-      return `${value.kind} ${formatType(value.type)}`;
-    case "list":
-    case "set":
-    case "tuple":
-      return value.items.length === 0 ? formatType(value.type) : `${value.kind}[${value.items.map(valueKey).join()}]`;
-    case "map":
-    case "object": {
-      const entries = [...value.entries].map(([key, entry]) => `${key.length}:${key}${valueKey(entry)}`);
-      return entries.length === 0 ? formatType(value.type) : `${value.kind}{${entries.join()}}`;
-    }
+  if (left.kind !== right.kind && (form & MAY_BE_RESHAPED) === 0) return false;
+  if (isMapping(left) && isMapping(right)) {
+    const matches = ([key, part]: [string, Value]): boolean => {
+      const other = right.entries.get(key);
+      return other !== undefined && mayBeEqual(part, other);
+    };
+    return left.entries.size === right.entries.size && [...left.entries].every(matches);
   }
+  if (!isSequence(left) || !isSequence(right)) return false;
+  if (hasUncertainOrder(left) || hasUncertainOrder(right) || left.kind === "set" || right.kind === "set") {
+    return !left.whollyKnown || !right.whollyKnown || contentKey(left) === contentKey(right);
+  }
+  const { items } = right;
+  return left.items.length === items.length && left.items.every((item, at) => mayBeEqual(item, items[at] ?? item));
 }

@@ -1,11 +1,16 @@
-import { NO_MARKS, type Marks } from "./marks";
+import { INEXACT, NO_MARKS, type Marks } from "./marks";
 import { mapParts } from "./parts";
 import { BoolValue, NullValue, NumberValue, StringValue, UnknownValue, type Value } from "./value";
 
 const ALL_MARKS: Marks = ~NO_MARKS;
 
-/** Adds to the marks that the value has. */
+/** Adds to the marks that the value has. Those of an inexact form are left out, since they describe one value only. */
 export function withMarks(value: Value, marks: Marks): Value {
+  return remarked(value, value.marks | (marks & ~INEXACT));
+}
+
+/** As `withMarks`, with the marks of an inexact form too. */
+export function withForm(value: Value, marks: Marks): Value {
   return remarked(value, value.marks | marks);
 }
 

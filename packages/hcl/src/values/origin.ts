@@ -6,9 +6,23 @@ export interface Origin {
   readonly reason: string;
   /** OpenTofu might have known it, with its providers, credentials and network. */
   readonly offline: boolean;
+  /** @internal It is offline only in that a provider could know it early. As a rule it is decided during apply. */
+  readonly likelyAtApply?: true | undefined;
+  /** @internal The data source instance that it is a result of. */
+  readonly dataSource?: string | undefined;
 }
 
 /** An offline origin wins, because the part that OpenTofu knows may be the one that decides the result. */
 export function joinOrigins(first: Origin | undefined, second: Origin | undefined): Origin | undefined {
-  return first === undefined || (!first.offline && second?.offline === true) ? second : first;
+  return first === undefined || (second !== undefined && weightOf(second) > weightOf(first)) ? second : first;
+}
+
+/** Whether OpenTofu would probably have known it. */
+export function isMissedOffline(origin: Origin | undefined): origin is Origin {
+  return origin?.offline === true && origin.likelyAtApply !== true;
+}
+
+function weightOf({ offline, likelyAtApply }: Origin): number {
+  if (!offline) return 0;
+  return likelyAtApply ? 1 : 2;
 }

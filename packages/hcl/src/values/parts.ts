@@ -1,4 +1,17 @@
-import { isMapping, isSequence, MappingValue, SequenceValue, UnknownValue, type Value } from "./value";
+import { isCollectionType, stringType } from "./type";
+import { typesEqual } from "./type-compare";
+import {
+  isMapping,
+  isSequence,
+  listValue,
+  MappingValue,
+  mapValue,
+  objectValue,
+  SequenceValue,
+  tupleValue,
+  UnknownValue,
+  type Value,
+} from "./value";
 
 export function mapEntries<From, To>(
   entries: ReadonlyMap<string, From>,
@@ -22,4 +35,21 @@ export function mapParts(value: Value, change: (part: Value) => Value): Value {
   if (value.kind !== "unknown" || value.refinements.attributes === undefined) return value;
   const attributes = mapEntries(value.refinements.attributes, change);
   return new UnknownValue(value.type, value.origin, { ...value.refinements, attributes }, value.marks);
+}
+
+/**
+ * An unmarked collection of the kind of `model`, or with `asCollection` a list or a map. Parts that differ in type
+ * make it a tuple or an object.
+ */
+export function collectionLike(
+  model: SequenceValue | MappingValue,
+  parts: readonly Value[] | ReadonlyMap<string, Value>,
+  asCollection: boolean,
+): SequenceValue | MappingValue {
+  const values = [...parts.values()];
+  const given = isCollectionType(model.type) ? model.type.element : undefined;
+  const element = values[0]?.type ?? given ?? stringType;
+  const isUniform = (asCollection || given !== undefined) && values.every(({ type }) => typesEqual(type, element));
+  if ("size" in parts) return isUniform ? mapValue(element, parts) : objectValue(parts);
+  return isUniform ? listValue(element, parts) : tupleValue(parts);
 }

@@ -1,5 +1,5 @@
 import { valueToData, type Data } from "./data";
-import { AS_WRITTEN, NO_MARKS, SECRET, type Marks } from "./marks";
+import { AS_STORED, AS_WRITTEN, NO_MARKS, SECRET, type Marks } from "./marks";
 import type { Origin } from "./origin";
 import { mapEntries } from "./parts";
 import { dynamicType, isCollectionType, objectType, tupleType, type Type } from "./type";
@@ -18,9 +18,19 @@ export interface ValueReport {
   /** Whether any part is sensitive or ephemeral. */
   readonly sensitive: boolean;
   readonly sensitiveParts: Mask;
-  /** Whether any part is as the configuration wrote it, which a provider may yet convert. */
+  /** Whether a provider may yet alter any part: one that is as the configuration wrote it, or one that is `asStored`. */
   readonly asWritten: boolean;
+  /** Set where a part rests on the state of an object that its provider may yet change or replace. */
+  readonly asStored?: true;
   readonly unknownFrom?: Origin;
+  /** Where each unknown part of a collection came from. */
+  readonly unknownParts?: readonly UnknownPart[];
+}
+
+export interface UnknownPart {
+  /** The keys and indexes that lead to it. */
+  readonly path: readonly (string | number)[];
+  readonly origin: Origin;
 }
 
 export function reportValue(value: Value, options: { readonly showSensitive?: boolean | undefined }): ValueReport {
@@ -31,9 +41,22 @@ export function reportValue(value: Value, options: { readonly showSensitive?: bo
     unknown: unknownMask(value, hidden),
     sensitive: (value.deepMarks & SECRET) !== 0,
     sensitiveParts: secretMask(value),
-    asWritten: (value.deepMarks & AS_WRITTEN) !== 0,
-    ...(value.origin !== undefined && { unknownFrom: value.origin }),
+    asWritten: (value.deepMarks & (AS_WRITTEN | AS_STORED)) !== 0,
+    ...((value.deepMarks & AS_STORED) !== 0 && { asStored: true }),
+    ...(value.origin !== undefined && { unknownFrom: publicOrigin(value.origin) }),
+    ...(value.origin !== undefined && value.kind !== "unknown" && { unknownParts: unknownParts(value, hidden, []) }),
   };
+}
+
+function publicOrigin({ subject, reason, offline }: Origin): Origin {
+  return { subject, reason, offline };
+}
+
+function unknownParts(value: Value, hidden: Marks, path: UnknownPart["path"]): UnknownPart[] {
+  if (value.origin === undefined) return [];
+  if (value.kind === "unknown" || (value.marks & hidden) !== 0) return [{ path, origin: publicOrigin(value.origin) }];
+  const parts = isSequence(value) ? [...value.items.entries()] : [...value.entries];
+  return parts.flatMap(([key, part]) => (part.whollyKnown ? [] : unknownParts(part, hidden, [...path, key])));
 }
 
 function visibleData(value: Value, hidden: Marks): Data {

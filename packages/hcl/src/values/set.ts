@@ -1,7 +1,7 @@
 import { lazy } from "../lazy";
 import { valueKey } from "./equality";
 import { unmarkDeep } from "./marking";
-import { NO_MARKS } from "./marks";
+import { INEXACT, NO_MARKS } from "./marks";
 import { compareNumbers, toDouble } from "./number";
 import { PLAIN, unicodeEscape, UNPRINTABLE } from "./quote";
 import { compareText } from "./text";
@@ -23,7 +23,7 @@ export function setValue(element: Type, items: readonly Value[]): SequenceValue 
     }
     distinct.push(unmarkDeep(item));
   }
-  return new SequenceValue("set", inSetOrder(distinct), setType(element), marks);
+  return new SequenceValue("set", inSetOrder(distinct), setType(element), marks & ~INEXACT);
 }
 
 function inSetOrder(items: readonly Value[]): Value[] {

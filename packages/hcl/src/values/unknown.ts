@@ -1,5 +1,5 @@
 import { withMarks } from "./marking";
-import { NO_MARKS, SECRET, type Marks } from "./marks";
+import { INEXACT, NO_MARKS, SECRET, type Marks } from "./marks";
 import { compareNumbers, type Numeric } from "./number";
 import { joinOrigins, type Origin } from "./origin";
 import { mapParts } from "./parts";
@@ -13,8 +13,8 @@ import {
   NO_REFINEMENTS,
   numberValue,
   SequenceValue,
-  unknownValue,
   UnknownValue,
+  unknownValue,
   type Refinements,
   type Value,
 } from "./value";
@@ -24,7 +24,7 @@ import {
  * do not count: the unknown shows nothing of them, and would make its harmless parts an error in an output.
  */
 export function outerMarks(value: Value): Marks {
-  return value.kind === "unknown" ? value.marks | (value.deepMarks & ~SECRET) : value.marks;
+  return (value.kind === "unknown" ? value.marks | (value.deepMarks & ~SECRET) : value.marks) & ~INEXACT;
 }
 
 /**
