@@ -2,7 +2,6 @@
 const KNOWN_CIRCLES = [
   "^packages/hcl/src/(values|eval|functions)$",
   "^packages/core/src/(walk|walk/[a-z]+|nodes|graph|queries|mocks)$",
-  "^packages/core/src/(files|config|symbols)$",
   "^packages/cli/src/(arguments|commands|session|render|render/[a-z/]+)$",
 ];
 

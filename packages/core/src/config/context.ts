@@ -4,7 +4,10 @@ import type { Config } from "./model";
 import type { ParseCache } from "./parse-cache";
 
 /** What is settled before the first configuration file is read. */
-export interface LoadContext extends Pick<Config, "directory" | "dataDirectory" | "files" | "held" | "env" | "limits"> {
+export interface LoadContext extends Pick<
+  Config,
+  "directory" | "dataDirectory" | "files" | "held" | "boundary" | "env" | "limits"
+> {
   readonly environment: Environment;
   readonly cache: ParseCache;
 }

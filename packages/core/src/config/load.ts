@@ -10,7 +10,11 @@ import { loadTree } from "./modules/tree";
 import { ParseCache } from "./parse-cache";
 import { emptyModule, readModule } from "./read-module";
 import { folderInMemory, folderOnDisk, listRoot, noConfiguration, type RootFolder } from "./root-folder";
-import { concealSecrets } from "./secret-ranges";
+import { declaredSecrets } from "./secret-ranges";
+import type { Preset } from "./preset";
+import { rememberedFiles } from "./remembered-files";
+import { callerInputs, type Input } from "./inputs/inputs";
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { chooseWorkspace } from "./workspace";
 
 export interface LoadOptions {
@@ -20,7 +24,7 @@ export interface LoadOptions {
   readonly files?: Readonly<Record<string, string | Uint8Array>> | undefined;
   /** Values of root variables, as plain data. They win over every other source. */
   readonly variables?: Readonly<Record<string, unknown>> | undefined;
-  /** As `--var NAME=VALUE` and `--var-file FILE`: a later one wins. */
+  /** Assignments and variable files, as on the command line: a later one wins. */
   readonly inputs?: readonly InputOption[] | undefined;
   /** For `TF_VAR_*`, `TF_WORKSPACE` and `TF_DATA_DIR`. The default is `process.env`. */
   readonly env?: Readonly<Record<string, string | undefined>> | undefined;
@@ -30,64 +34,142 @@ export interface LoadOptions {
   readonly limits?: Partial<Limits> | undefined;
 }
 
-/** All that a load starts from. */
+/** For a caller that brings its own files, or shares work between many roots. */
+export interface LoadSetup {
+  readonly folder: RootFolder;
+  readonly held?: HeldFiles | undefined;
+  readonly cache?: ParseCache | undefined;
+  readonly preset?: Preset | undefined;
+}
+
+/** All that a load starts from. It shares nothing that the caller or the disk could change later. */
 interface Origin {
   readonly options: LoadOptions;
+  readonly variables: ReadonlyMap<string, Input>;
   readonly folder: RootFolder;
   readonly held: HeldFiles;
   readonly cache: ParseCache;
+  readonly preset: Preset;
 }
 
 const origins = new WeakMap<Config, Origin>();
 
 /** Never rejects for bad input: the result has the diagnostics, and whatever could be loaded. */
 export function loadConfig(options: LoadOptions, cache = new ParseCache()): Promise<Config> {
-  return Promise.resolve().then(() => {
+  return new Promise((done) => {
     const { directory = ".", files, confine } = options;
     const folder = files === undefined ? folderOnDisk(directory, confine) : folderInMemory(directory);
-    return loadFrom({ options, folder, held: holdFiles(folder.directory, files ?? {}), cache });
+    const held = [...holdFiles(folder.directory, files ?? {})].map(
+      ([path, bytes]) => [path, bytes && Buffer.from(bytes)] as const,
+    );
+    done(loadConfigIn({ folder, held: new Map(held), cache }, options));
   });
 }
 
-/** Loads again, as if these files had the given text, or were deleted. No other file is parsed a second time. */
-export function reloadConfig(config: Config, changes: Readonly<Record<string, string | null>>): Promise<Config> {
-  return Promise.resolve().then(() => {
-    const origin = origins.get(config);
-    if (origin === undefined) throw new TypeError("This configuration did not come from loadConfig.");
-    const changed = new Map(
-      [...holdFiles(config.directory, changes)].map(([path, text]) => [inRealFolder(config, path), text]),
-    );
-    return loadFrom({ ...origin, held: new Map([...origin.held, ...changed]), cache: origin.cache.without(changed) });
+/** `setup` stands for the options `directory` and `files`. */
+export function loadConfigIn(setup: LoadSetup, options: LoadOptions): Config {
+  const { folder, held = new Map(), cache = new ParseCache(), preset = {} } = setup;
+  const config = loadFrom({
+    options: copyOf(options),
+    variables: callerInputs(options.variables ?? {}, resolveLimits(options.limits).limits),
+    folder: { ...folder, files: rememberedFiles(folder.files) },
+    held,
+    cache,
+    preset,
   });
+  mask(declaredSecrets(config));
+  return config;
+}
+
+/** Loads again, as if these files had the given text, or were deleted. Other files are as they were when first read. */
+export function reloadConfig(config: Config, changes: Readonly<Record<string, string | null>>): Promise<Config> {
+  return new Promise((done) => {
+    const changed = [...holdFiles(config.directory, changes)].map(
+      ([path, text]) => [inRealFolder(config, path), text] as const,
+    );
+    done(reload(config, new Map(changed)));
+  });
+}
+
+/** What a configuration was loaded with. Its paths are absolute, except for `directory`. */
+export function optionsOf(config: Config): LoadOptions {
+  return originOf(config).options;
+}
+
+function reload(original: Config, changed: HeldFiles): Config {
+  const origin = originOf(original);
+  const cache = origin.cache.without(changed);
+  const shared = cache.paths();
+  const config = loadFrom({ ...origin, held: new Map([...origin.held, ...changed]), cache });
+  const secrets = declaredSecrets(config);
+  // To mask more in a file that the two share would change the original, so the new one gets a copy of that file.
+  const copies = new Map<string, Uint8Array>();
+  for (const secret of secrets) {
+    const { source } = secret;
+    const path = shared.get(source);
+    if (path !== undefined && !source.hasMasked(secret) && !copies.has(path))
+      copies.set(path, Buffer.from(source.text));
+  }
+  if (copies.size > 0) return reload(original, new Map([...changed, ...copies]));
+  mask(secrets);
+  return config;
+}
+
+function mask(secrets: readonly Range[]): void {
+  for (const secret of secrets) secret.source.mask(secret);
+}
+
+function originOf(config: Config): Origin {
+  const origin = origins.get(config);
+  if (origin === undefined) throw new TypeError("This configuration did not come from loadConfig.");
+  return origin;
+}
+
+function copyOf(options: LoadOptions): LoadOptions {
+  const { env = process.env, limits, inputs, confine } = options;
+  return {
+    ...options,
+    env: { ...env },
+    limits: { ...limits },
+    inputs: inputs?.map((input) => ("file" in input ? { file: resolve(input.file) } : { ...input })),
+    confine: confine === undefined ? undefined : resolve(confine),
+  };
 }
 
 function loadFrom(origin: Origin): Config {
-  const { options, folder, held, cache } = origin;
+  const { options, folder, held, cache, preset } = origin;
   const { directory } = folder;
-  const { env = process.env } = options;
-  const { limits, diagnostics: limitFaults } = resolveLimits(options.limits);
+  const { env = {}, confine: boundary } = options;
+  const { limits, diagnostics: ofLimits } = resolveLimits(options.limits);
   const dataDirectory = resolve(directory, (env.TF_DATA_DIR ?? "") || ".terraform");
-  const place = { directory, dataDirectory, files: overlayFiles(folder.files, held), held, env, limits };
+  const place = { directory, dataDirectory, files: overlayFiles(folder.files, held), held, boundary, env, limits };
   const gaps: Gap[] = [];
   const context = { ...place, cache, environment: environmentOf(place, (gap) => gaps.push(gap)) };
 
   const root = readRoot(context, origin);
-  const given = collectInputs(context, root.module, root.names, options.inputs ?? []);
-  const inputs = given.inputs.with({ data: options.variables });
-  const { workspace, diagnostics: workspaceFaults } = chooseWorkspace(context, options.workspace);
+  const given = collectInputs(context, root, preset, options.inputs ?? []);
+  const inputs = given.inputs.withInputs(origin.variables);
+  const { workspace, diagnostics: ofWorkspace } = chooseWorkspace(context, options.workspace);
   const tree = loadTree(context, { path: directory, directory: ".", module: root.module }, { inputs, workspace });
 
   const config: Config = {
     ...place,
     ...tree,
-    confined: options.confine !== undefined,
+    confined: boundary !== undefined,
+    preset,
     workspace,
     inputs,
-    diagnostics: [limitFaults, root.diagnostics, given.diagnostics, workspaceFaults, tree.diagnostics].flat(),
-    gaps: [...tree.gaps, ...gaps],
+    diagnostics: [
+      preset.diagnostics ?? [],
+      ofLimits,
+      root.diagnostics,
+      given.diagnostics,
+      ofWorkspace,
+      tree.diagnostics,
+    ].flat(),
+    gaps: [...(preset.gaps ?? []), ...tree.gaps, ...gaps],
   };
   origins.set(config, origin);
-  concealSecrets(config, cache.sources());
   return config;
 }
 

@@ -1,7 +1,7 @@
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { FileSystem } from "@tfwalk/hcl/file-system";
-import type { Attribute, Body, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
+import type { Attribute, Block, Body, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
 import type { TypeConstraint } from "@tfwalk/hcl/values/constraint";
 import type { Value } from "@tfwalk/hcl/values/value";
 import type { InstanceAddress } from "../addresses/instance";
@@ -12,6 +12,7 @@ import type { HeldFiles } from "../files/overlay";
 import type { Limits } from "../limits";
 import type { SymbolTable } from "../symbols/table";
 import type { VariableInputs } from "./inputs/inputs";
+import type { Preset } from "./preset";
 
 // In every declaration, `range` is its header (a local's is its whole line), and `extent` is the whole block.
 
@@ -23,8 +24,11 @@ export interface Config {
   readonly files: FileSystem;
   /** The files that the caller gave in memory. `files` shows them too. */
   readonly held: HeldFiles;
-  /** Set by `--confine`: `files` refuses what is outside one folder, and no plugin may start. */
+  /** It has a boundary, and no plugin may start. */
   readonly confined: boolean;
+  /** The absolute folder outside which `files` refuses everything. */
+  readonly boundary: string | undefined;
+  readonly preset: Preset;
   readonly env: Readonly<Record<string, string | undefined>>;
   readonly workspace: string;
   readonly limits: Limits;
@@ -55,6 +59,12 @@ export interface Module {
   readonly directory: string;
   /** The configuration files that it was read from. */
   readonly filenames: readonly string[];
+  /** The syntax of those that could be read, override files last. */
+  readonly files: readonly Body[];
+  /** The `backend` or `cloud` block in force. */
+  readonly backend: Block | undefined;
+  /** The `encryption` block, followed by those of override files. */
+  readonly encryption: readonly Block[];
   /** A file could not be read or parsed, so a name that seems undeclared may not be. */
   readonly incomplete: boolean;
   readonly variables: ReadonlyMap<string, Variable>;
@@ -75,8 +85,7 @@ export interface Module {
 }
 
 /** A block that can hold expressions, or one local. */
-export type Declaration =
-  Variable | Local | Output | Resource | ModuleCall | ProviderBlock | Check | Import | Removal;
+export type Declaration = Variable | Local | Output | Resource | ModuleCall | ProviderBlock | Check | Import | Removal;
 
 interface Placed<Kind extends string> {
   readonly kind: Kind;
@@ -108,6 +117,7 @@ export interface Local extends Placed<"local"> {
 
 export interface Output extends Placed<"output"> {
   readonly name: string;
+  readonly description: string | undefined;
   readonly expression: Expression;
   readonly sensitive: boolean;
   readonly ephemeral: boolean;

@@ -64,13 +64,14 @@ export class ModuleDraft {
     }
   }
 
-  finish(facts: Pick<model.Module, "directory" | "filenames" | "incomplete" | "libraries">): model.Module {
+  finish(facts: Pick<model.Module, "directory" | "filenames" | "files" | "incomplete" | "libraries">): model.Module {
     const { resources } = this.#declared;
     for (const [name, resource] of resources) {
       if (resource.foreign.length === 0) continue;
       resources.set(name, { ...resource, foreign: inlineActions(resource.foreign, this.#actions) });
     }
-    return { ...facts, ...this.#declared };
+    const { backend, encryption } = this.#settings;
+    return { ...facts, ...this.#declared, backend, encryption };
   }
 
   #addBlock(block: Block, decoder: Decoder): void {

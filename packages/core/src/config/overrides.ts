@@ -29,6 +29,7 @@ export const mergeOutput: Merge<Output> = (base, override, block) => {
   const ifWritten = whereWritten(block.body);
   return amended(base, {
     expression: ifWritten("value", override.expression),
+    description: override.description,
     deprecated: override.deprecated,
     sensitive: ifWritten("sensitive", override.sensitive),
     ephemeral: ifWritten("ephemeral", override.ephemeral),

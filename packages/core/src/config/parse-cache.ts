@@ -5,6 +5,8 @@ import { parseJsonFile } from "@tfwalk/hcl/syntax/json-body";
 import { parseFile } from "@tfwalk/hcl/syntax/parser";
 import type { Limits } from "../limits";
 import type { Schema } from "../decoding/schema";
+import type { Module } from "./model";
+import { ownSecrets } from "./secret-ranges";
 
 export interface ParsedFile {
   /** Undefined where the file could not be read. */
@@ -12,17 +14,29 @@ export interface ParsedFile {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+export interface Folder {
+  /** Absolute, and through no link. */
+  readonly path: string;
+  /** The value of `path.module`. */
+  readonly directory: string;
+}
+
+export interface ReadModule {
+  readonly module: Module;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
 /** `json` is the schema to read the file by, where it is in JSON syntax. */
 export function parseSource(source: SourceFile | Diagnostic, json: Schema | undefined, limits: Limits): ParsedFile {
   if (!(source instanceof SourceFile)) return { body: undefined, diagnostics: [source] };
-  if (json !== undefined) return parseJsonFile(source, json, limits);
-  const parsed = parseFile(source, limits);
-  return hasErrors(parsed.diagnostics)
+  const parsed = json === undefined ? parseFile(source, limits) : parseJsonFile(source, json, limits);
+  source.conceal(() => ownSecrets(parsed.body));
+  return json !== undefined || hasErrors(parsed.diagnostics)
     ? parsed
     : { ...parsed, diagnostics: [...parsed.diagnostics, ...lostLines(source)] };
 }
 
-/** Where lines end in CR alone, the first comment runs to the end of the file, and parsing finds no fault. */
+/** Where lines end in CR alone, the first comment runs to the end of the file, and parsing finds nothing wrong. */
 function lostLines(source: SourceFile): Diagnostic[] {
   const at = source.text.includes("\n") ? -1 : source.text.trimEnd().indexOf("\r");
   if (at < 0) return [];
@@ -44,8 +58,16 @@ export class ParseCache {
     return file;
   }
 
-  sources(): SourceFile[] {
-    return [...this.#files.values()].flatMap(({ body }) => body?.range.source ?? []);
+  /** A cache that many roots share may keep whole modules too. */
+  module(_folder: Folder, read: () => ReadModule): ReadModule {
+    return read();
+  }
+
+  /** The path of each file that has been parsed. */
+  paths(): Map<SourceFile, string> {
+    return new Map(
+      [...this.#files].flatMap(([path, { body }]) => (body === undefined ? [] : [[body.range.source, path]])),
+    );
   }
 
   without(changed: Pick<ReadonlySet<string>, "has">): ParseCache {

@@ -9,22 +9,17 @@ import type { LoadContext } from "./context";
 import { configurationFiles, isOverrideFile } from "./filenames";
 import type { Module } from "./model";
 import { ModuleDraft } from "./module-draft";
-import { parseSource, type ParsedFile } from "./parse-cache";
+import { parseSource, type Folder, type ParsedFile, type ReadModule } from "./parse-cache";
 import { hideSecretDefaults } from "./secrets";
 
-export interface Folder {
-  /** Absolute, and through no link. */
-  readonly path: string;
-  /** The value of `path.module`. */
-  readonly directory: string;
-}
+export type { Folder };
 
 /** `names` is the listing of the folder. */
-export function readModule(
-  context: LoadContext,
-  folder: Folder,
-  names: readonly string[],
-): { module: Module; diagnostics: readonly Diagnostic[] } {
+export function readModule(context: LoadContext, folder: Folder, names: readonly string[]): ReadModule {
+  return context.cache.module(folder, () => decodeModule(context, folder, names));
+}
+
+function decodeModule(context: LoadContext, folder: Folder, names: readonly string[]): ReadModule {
   const files = configurationFiles(names).flatMap((name) => {
     const path = join(folder.path, name);
     const parsed = parseConfiguration(context, path);
@@ -32,7 +27,7 @@ export function readModule(
   });
   const incomplete = files.some(({ diagnostics }) => hasErrors(diagnostics));
   const bodies = files.flatMap(({ body }) => body ?? []);
-  const { libraries, constants, diagnostics: importFaults } = importLibraries(context, folder.path, bodies);
+  const { libraries, constants, diagnostics: importDiagnostics } = importLibraries(context, folder.path, bodies);
   const draft = new ModuleDraft();
   const reports = files.map(({ name, body, diagnostics }) => {
     const decoder = new Decoder(constants, isOverrideFile(name));
@@ -43,13 +38,13 @@ export function readModule(
       : [...diagnostics, ...decoder.diagnostics].sort(byPlace);
   });
   const filenames = files.map(({ path }) => filenameOf(context.directory, path));
-  const module = draft.finish({ directory: folder.directory, filenames, incomplete, libraries });
-  const diagnostics = [...importFaults, ...reports.flat(), ...(incomplete ? [] : checkModule(module))];
+  const module = draft.finish({ directory: folder.directory, filenames, files: bodies, incomplete, libraries });
+  const diagnostics = [...importDiagnostics, ...reports.flat(), ...(incomplete ? [] : checkModule(module))];
   return { module, diagnostics: hideSecretDefaults(diagnostics, bodies) };
 }
 
 export function emptyModule(directory: string, incomplete: boolean): Module {
-  return new ModuleDraft().finish({ directory, filenames: [], incomplete, libraries: new Map() });
+  return new ModuleDraft().finish({ directory, filenames: [], files: [], incomplete, libraries: new Map() });
 }
 
 /** Undefined for a folder that has the name of a file. */

@@ -1,68 +1,100 @@
-import type { Range, SourceFile } from "@tfwalk/hcl/diagnostics/range";
-import { lazy } from "@tfwalk/hcl/lazy";
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import type { Attribute, Block, Body } from "@tfwalk/hcl/syntax/ast";
 import { walk, type Syntax } from "@tfwalk/hcl/syntax/walk";
-import { declarationsOf, expressionsOf } from "./expressions";
+import { expressionsOf } from "./expressions";
 import type { Config, Module } from "./model";
 import { isSecret } from "./secrets";
 
-const CREDENTIALS_IN_URL = /:\/\/[^/]*@|[?&](?!ref=|depth=)\w+=/;
+// What is masked wherever a line is quoted. It goes by syntax, and follows no value through a local. It searches whole
+// files, since a declaration that is overridden or repeated is in no module, yet its line can be quoted.
 
-/** Has these files mask their secrets wherever one of their lines is quoted. */
-export function concealSecrets(config: Config, sources: readonly SourceFile[]): void {
-  const bySource = lazy(() => {
-    const groups = new Map(sources.map((source): [SourceFile, Range[]] => [source, []]));
-    for (const range of secretRanges(config)) groups.get(range.source)?.push(range);
-    return groups;
-  });
-  for (const source of sources) source.conceal(() => bySource().get(source) ?? []);
+export const CREDENTIALS_IN_URL = /:\/\/[^/]*@|[?&](?!ref=|depth=)\w+=/;
+
+/** Every secret in the files of a configuration. */
+export function secretRanges(config: Config): Range[] {
+  const files = [...modulesOf(config)].flatMap((module) => module.files);
+  return [...files.flatMap(ownSecrets), ...declaredSecrets(config)];
 }
 
-/** It goes by syntax, and follows no value through a local. */
-function secretRanges({ modules }: Config): Range[] {
+/** The secrets that one file gives away by itself: in `sensitive()`, and in a key provider. */
+export function ownSecrets(file: Body): Range[] {
+  const secrets: Syntax[] = [];
+  const note = (isFound: boolean, syntax: Syntax): boolean => {
+    if (isFound) secrets.push(syntax);
+    return !isFound;
+  };
+  walk(file, {
+    block: (block) => note(block.type === "key_provider", block),
+    expression: (part) => part.kind !== "call" || note(/^(core::)?sensitive$/.test(part.name), part),
+  });
+  return secrets.flatMap(literalsIn);
+}
+
+/** The secrets that take a declaration to recognise, which may be in another file. */
+export function declaredSecrets(config: Config): Range[] {
   const secrets = new Set<Syntax>();
-  for (const { module, caller } of modules.values()) {
-    for (const [name, argument] of caller?.call.arguments ?? []) {
-      const variable = module.variables.get(name);
-      if (variable !== undefined && isSecret(variable)) secrets.add(argument);
+  const addValues = (attributes: readonly Attribute[], { variables }: Module): void => {
+    for (const attribute of attributes) {
+      const variable = variables.get(attribute.name);
+      if (variable !== undefined && isSecret(variable)) secrets.add(attribute);
     }
+  };
+  for (const { attributes } of config.inputs.files) addValues(attributes, config.root.module);
+  const modules = new Map(Array.from(modulesOf(config), (module) => [module, callBlocks(module)]));
+  for (const { module, caller } of config.modules.values()) {
+    if (caller === undefined) continue;
+    addValues([...caller.call.arguments.values()], module);
+    for (const { body } of modules.get(caller.tree.module)?.get(caller.call.name) ?? [])
+      addValues(body.attributes, module);
   }
-  const ranges: Range[] = [];
-  for (const module of new Set(Array.from(modules.values(), (tree) => tree.module))) {
+  const oneLiners: Range[] = [];
+  for (const module of modules.keys()) {
     for (const secret of secretsIn(module)) secrets.add(secret);
-    // An edge may point at a variable's header, but never into its default. Only on one line do the two meet.
+    // An edge may point at a variable's header. On one line, that would show the keys of its default as well.
     for (const variable of module.variables.values()) {
       const { extent } = variable;
-      if (isSecret(variable) && variable.default !== undefined && extent.start.line === extent.end.line)
-        ranges.push(extent);
+      if (isSecret(variable) && variable.default !== undefined && !extent.text.includes("\n")) oneLiners.push(extent);
     }
   }
-  for (const secret of secrets) {
-    walk(secret, {
-      expression({ kind, range }) {
-        if (kind === "string" || kind === "number") ranges.push(range);
-      },
-    });
-  }
-  return ranges;
+  return [...oneLiners, ...[...secrets].flatMap(literalsIn)];
 }
 
-function* secretsIn(module: Module): Iterable<Syntax> {
-  for (const variable of module.variables.values()) {
-    if (isSecret(variable)) yield* variable.validations.map(({ condition }) => condition);
-  }
-  for (const { source } of module.moduleCalls.values()) if (CREDENTIALS_IN_URL.test(source.range.text)) yield source;
-  for (const output of module.outputs.values()) if (output.sensitive || output.ephemeral) yield output.expression;
-  for (const { syntax } of declarationsOf(module).flatMap(expressionsOf)) yield* sensitiveCalls(syntax);
+function modulesOf({ modules }: Config): Set<Module> {
+  return new Set(Array.from(modules.values(), (tree) => tree.module));
 }
 
-function sensitiveCalls(syntax: Syntax): Syntax[] {
-  const calls: Syntax[] = [];
-  walk(syntax, {
-    expression(part) {
-      const isSensitive = part.kind === "call" && (part.name === "sensitive" || part.name === "core::sensitive");
-      if (isSensitive) calls.push(part);
-      return !isSensitive;
+function callBlocks({ files }: Module): Map<string | undefined, Block[]> {
+  const byName = new Map<string | undefined, Block[]>();
+  for (const block of files.flatMap(({ blocks }) => blocks.filter(({ type }) => type === "module"))) {
+    byName.set(block.labels[0], [...(byName.get(block.labels[0]) ?? []), block]);
+  }
+  return byName;
+}
+
+function* secretsIn({ files, variables, outputs }: Module): Iterable<Syntax> {
+  for (const variable of variables.values()) {
+    if (!isSecret(variable)) continue;
+    // A validation's message is shown whenever it fails, so there is no point in masking it.
+    const messages = new Set<Syntax>(variable.validations.map(({ errorMessage }) => errorMessage));
+    for (const { syntax } of expressionsOf(variable)) if (!messages.has(syntax)) yield syntax;
+  }
+  for (const { type, labels, body } of files.flatMap(({ blocks }) => blocks)) {
+    if (type === "module") {
+      yield* body.attributes.filter(({ name, range }) => name === "source" && CREDENTIALS_IN_URL.test(range.text));
+    } else if (type === "variable" || type === "output") {
+      const declaration = (type === "variable" ? variables : outputs).get(labels[0] ?? "");
+      if (declaration === undefined || !isSecret(declaration)) continue;
+      yield* body.attributes.filter(({ name }) => name === "default" || name === "value");
+    }
+  }
+}
+
+function literalsIn(secret: Syntax): Range[] {
+  const ranges: Range[] = [];
+  walk(secret, {
+    expression({ kind, range }) {
+      if (kind === "string" || kind === "number") ranges.push(range);
     },
   });
-  return calls;
+  return ranges;
 }

@@ -2,7 +2,7 @@ import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Block, Body } from "@tfwalk/hcl/syntax/ast";
 import type { Variable } from "./model";
 
-export function isSecret({ sensitive, ephemeral }: Variable): boolean {
+export function isSecret({ sensitive, ephemeral }: Pick<Variable, "sensitive" | "ephemeral">): boolean {
   return sensitive || ephemeral;
 }
 
@@ -10,7 +10,7 @@ export function withoutSource(diagnostic: Diagnostic): Diagnostic {
   return { ...diagnostic, hideSource: true };
 }
 
-/** For a problem inside a secret, whose detail may quote a part of it. */
+/** For a diagnostic about a secret, whose detail may quote a part of it. */
 export function concealed(diagnostic: Diagnostic): Diagnostic {
   if (diagnostic.uncatchable === true) return withoutSource(diagnostic);
   const detail = "The details are left out, since they may show a sensitive value. Check the quotes and brackets here.";

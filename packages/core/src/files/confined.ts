@@ -4,7 +4,7 @@ import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import type { FileSystem } from "@tfwalk/hcl/file-system";
 import { diskFiles } from "./disk";
 import { fileFailure, ifPresent, onDisk } from "./failure";
-import { isWithin } from "./within";
+import { asFolder, isWithin } from "./within";
 
 const MOST_LINKS = 40;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
@@ -13,10 +13,10 @@ const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
 export function confinedFiles(boundary: string): FileSystem {
   const root = diskFiles.realPath(boundary);
   // The user may have named the folder through a link, and then so do the paths inside it.
-  const follow = (path: string): string | undefined =>
+  const realPathOf = (path: string): string | undefined =>
     followInside(root, isWithin(boundary, path) ? root + sep + path.slice(boundary.length) : path);
   const existing = (path: string): string => {
-    const real = follow(path);
+    const real = realPathOf(path);
     if (real === undefined) throw fileFailure("ENOENT");
     return real;
   };
@@ -27,7 +27,7 @@ export function confinedFiles(boundary: string): FileSystem {
   };
   return {
     status(path) {
-      const real = follow(path);
+      const real = realPathOf(path);
       return real === undefined ? undefined : diskFiles.status(real);
     },
     read: (path) => diskFiles.read(regular(path)),
@@ -38,19 +38,42 @@ export function confinedFiles(boundary: string): FileSystem {
 }
 
 /**
- * Resolves a path one name at a time. The system's own `realpath` would follow a link out of `root`, and its answer
- * would tell whether something exists there. Undefined where nothing exists.
+ * Follows an absolute path until it first names something inside `boundary`, and gives the rest of it from there.
+ * Undefined for a path that never does.
+ */
+export function entryInto(boundary: string, path: string): string | undefined {
+  const root = diskFiles.realPath(boundary);
+  const look: Look = (next) => {
+    return next !== root && isWithin(root, next) ? "stop" : ifPresent(() => lstatSync(next, { throwIfNoEntry: false }));
+  };
+  const reached = follow(path, look);
+  return reached !== undefined && reached.startsWith(asFolder(root)) ? reached : undefined;
+}
+
+/**
+ * The system's own `realpath` would follow a link out of `root`, and its answer would tell whether something exists
+ * there. Undefined where nothing exists.
  */
 function followInside(root: string, path: string): string | undefined {
+  // The folders that lead to the root are real ones, so passing through them needs no look.
+  const real = follow(path, (next) => (isWithin(next, root) ? "pass" : lookInside(root, next)));
+  if (real !== undefined && !isWithin(root, real)) throw outside();
+  return real;
+}
+
+type Look = (path: string) => { isSymbolicLink(): boolean } | "pass" | "stop" | undefined;
+
+/** Resolves a path one name at a time. Where `look` says to stop, the rest is left as it is written. */
+function follow(path: string, look: Look): string | undefined {
   let current = parse(path).root;
   const pending = namesIn(path).reverse();
   let links = 0;
   for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
     const next = name === ".." ? dirname(current) : join(current, name);
-    // The folders that lead to the root are real ones, so passing through them needs no look.
-    const stats = isWithin(next, root) ? "on the way" : lookInside(root, next);
+    const stats = look(next);
     if (stats === undefined) return undefined;
-    if (stats === "on the way" || !stats.isSymbolicLink()) {
+    if (stats === "stop") return [next, ...pending.reverse()].join(sep);
+    if (stats === "pass" || !stats.isSymbolicLink()) {
       current = next;
       continue;
     }
@@ -59,7 +82,6 @@ function followInside(root: string, path: string): string | undefined {
     if (isAbsolute(target)) current = parse(target).root;
     for (const part of namesIn(target).reverse()) pending.push(part);
   }
-  if (!isWithin(root, current)) throw outside();
   return current;
 }
 
@@ -75,6 +97,6 @@ function namesIn(path: string): string[] {
 function outside(): Refusal {
   return new Refusal(
     "Path outside the confined folder",
-    "This path leads out of the folder that --confine names. Move what it needs inside, or confine to a wider folder.",
+    "This path leads out of the confined folder. Move what it needs inside, or confine to a wider folder.",
   );
 }

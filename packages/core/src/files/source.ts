@@ -3,10 +3,20 @@ import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { Range, SourceFile } from "@tfwalk/hcl/diagnostics/range";
 import { limitExceeded } from "@tfwalk/hcl/limits";
-import type { Config } from "../config/model";
+import type { FileSystem } from "@tfwalk/hcl/file-system";
 import type { Limits } from "../limits";
+import { confinedFiles, entryInto } from "./confined";
+import type { HeldFiles } from "./overlay";
 import { diskFiles } from "./disk";
 import { fileFailure } from "./failure";
+
+interface Place {
+  readonly files: FileSystem;
+  readonly held: HeldFiles;
+  readonly directory: string;
+  readonly boundary: string | undefined;
+  readonly limits: Limits;
+}
 
 /** The limits that count the bytes of a file. */
 type SizeLimit = Extract<keyof Limits, "fileSize" | "readSize">;
@@ -19,7 +29,7 @@ export function filenameOf(directory: string, path: string): string {
 }
 
 export function readSource(
-  config: Pick<Config, "files" | "directory" | "limits">,
+  config: Pick<Place, "files" | "directory" | "limits">,
   path: string,
 ): SourceFile | Diagnostic {
   const { files, limits } = config;
@@ -34,7 +44,7 @@ export function readSource(
 }
 
 export function readSourceIfPresent(
-  config: Pick<Config, "files" | "directory" | "limits">,
+  config: Pick<Place, "files" | "directory" | "limits">,
   path: string,
 ): SourceFile | Diagnostic | undefined {
   try {
@@ -47,10 +57,11 @@ export function readSourceIfPresent(
 
 /**
  * Reads a file that the user named in an option, relative to the working directory. Unlike a file that a configuration
- * names, it may be a pipe, and it may lie outside a confined folder.
+ * names, it may be a pipe, and it may lie outside a confined folder. One inside that folder is as little trusted as
+ * the rest of it, so its links must not lead out.
  */
 export function readOptionFile(
-  config: Pick<Config, "held" | "directory" | "limits">,
+  config: Pick<Place, "held" | "boundary" | "directory" | "limits">,
   path: string,
   limit: SizeLimit,
 ): SourceFile | Diagnostic {
@@ -60,7 +71,7 @@ export function readOptionFile(
     if (held === null) throw fileFailure("ENOENT");
     const chunks: Uint8Array[] = [];
     let size = 0;
-    for (const chunk of held === undefined ? diskFiles.readChunks(absolute) : [held]) {
+    for (const chunk of held === undefined ? chunksOf(absolute, config.boundary) : [held]) {
       checkSize((size += chunk.length), config.limits, limit);
       chunks.push(Buffer.from(chunk));
     }
@@ -75,6 +86,12 @@ export function unreadable(thrown: unknown, summary: string, what: string, range
   }
   if (thrown instanceof ValueError) return error(summary, `${what} cannot be read: ${thrown.message}.`, range);
   throw thrown;
+}
+
+function chunksOf(path: string, boundary: string | undefined): Iterable<Uint8Array> {
+  const inside = boundary === undefined ? undefined : entryInto(boundary, path);
+  if (boundary === undefined || inside === undefined) return diskFiles.readChunks(path);
+  return confinedFiles(boundary).readChunks(inside);
 }
 
 function checkSize(size: number, limits: Limits, limit: SizeLimit): void {

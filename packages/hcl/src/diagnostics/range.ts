@@ -10,6 +10,8 @@ export class SourceFile {
   readonly text: string;
   #lineStarts: number[] | undefined;
   #findSecrets: (() => readonly Range[]) | undefined;
+  /** By their offsets. */
+  #secrets: Map<string, Range> | undefined;
   #shownText: string | undefined;
 
   constructor(filename: string, text: string) {
@@ -32,14 +34,24 @@ export class SourceFile {
   /** One line as it may be shown: without its ending, and with each character of a secret masked. */
   lineText(line: number): string {
     const starts = this.#findLineStarts();
-    this.#shownText ??= masked(this.text, this.#findSecrets?.() ?? []);
+    this.#shownText ??= masked(this.text, [...(this.#findSecrets?.() ?? []), ...(this.#secrets?.values() ?? [])]);
     return this.#shownText.slice(starts[line - 1] ?? this.text.length, starts[line]).replace(/\r?\n$/, "");
   }
 
-  /** `findSecrets` is called only if a line is shown. */
+  /** Masks the secrets that this file gives away by itself. `findSecrets` is called only if a line is shown. */
   conceal(findSecrets: () => readonly Range[]): void {
     this.#findSecrets = findSecrets;
     this.#shownText = undefined;
+  }
+
+  /** Masks one more range, for good. */
+  mask(secret: Range): void {
+    (this.#secrets ??= new Map()).set(offsetsOf(secret), secret);
+    this.#shownText = undefined;
+  }
+
+  hasMasked(secret: Range): boolean {
+    return this.#secrets?.has(offsetsOf(secret)) === true;
   }
 
   #findLineStarts(): number[] {
@@ -97,9 +109,23 @@ export class Range {
     return new Range(this.#source, this.startOffset, last.endOffset);
   }
 
+  /**
+   * @internal Gives this range its file name and positions as properties of its own, which are all that
+   * `structuredClone` copies. Doing that for every range would slow parsing, so it is done for those that are handed out.
+   */
+  makeCloneable(): void {
+    if (Object.hasOwn(this, "start") || !Object.isExtensible(this)) return;
+    const own = (value: unknown): PropertyDescriptor => ({ value, enumerable: true });
+    Object.defineProperties(this, { filename: own(this.filename), start: own(this.start), end: own(this.end) });
+  }
+
   toJSON(): { filename: string; start: Position; end: Position } {
     return { filename: this.filename, start: this.start, end: this.end };
   }
+}
+
+function offsetsOf({ startOffset, endOffset }: Range): string {
+  return `${startOffset}-${endOffset}`;
 }
 
 function masked(text: string, secrets: readonly Range[]): string {

@@ -33,9 +33,9 @@ const models = new WeakMap<Config, Model>();
 export async function load(source: string | LoadOptions = {}, options: LoadOptions = {}): Promise<Config> {
   checkArgument("The first argument of load()", source, folderOrOptions);
   checkOptions("load()", options, loadShapes);
-  if (isText(source)) return publish(await loadConfig({ ...options, directory: source }));
+  if (isText(source)) return publishConfig(await loadConfig({ ...options, directory: source }));
   checkOptions("load()", source, loadShapes);
-  return publish(await loadConfig({ ...source, ...options }));
+  return publishConfig(await loadConfig({ ...source, ...options }));
 }
 
 export function modelOf(config: Config): Model {
@@ -45,7 +45,7 @@ export function modelOf(config: Config): Model {
   return model;
 }
 
-function publish(model: Model): Config {
+export function publishConfig(model: Model): Config {
   const { directory, diagnostics, gaps, inputs } = model;
   const modules = new Set(Array.from(model.modules.values(), (tree) => tree.module));
   const filenames = [
@@ -56,7 +56,7 @@ function publish(model: Model): Config {
   ];
   const withFiles: Config["withFiles"] = async (changes) => {
     checkArgument("The argument of withFiles()", changes, fileTable);
-    return publish(await reloadConfig(model, changes));
+    return publishConfig(await reloadConfig(model, changes));
   };
   const config = Object.freeze({ directory, filenames, diagnostics, gaps, withFiles });
   models.set(config, model);

@@ -14,8 +14,7 @@ export function decodeOutput(block: Block, decoder: Decoder): Output {
   } = block;
   const { attributes, blocks, foreign } = contentOf(block, outputSchema, decoder);
   decoder.checkName(name, "output name", range);
-  // Nothing shows the description, but one that is not constant text is an error.
-  constantText(attributes.get("description"), decoder);
+  const description = constantText(attributes.get("description"), decoder);
   const deprecation = attributes.get("deprecated");
   const deprecated = constantText(deprecation, decoder);
   if (deprecation !== undefined && deprecated?.trim() === "") {
@@ -34,6 +33,7 @@ export function decodeOutput(block: Block, decoder: Decoder): Output {
     expression: attributes.get("value")?.expression ?? { kind: "invalid", range },
     sensitive: constantFlag(attributes.get("sensitive"), decoder) ?? false,
     ephemeral: constantFlag(attributes.get("ephemeral"), decoder) ?? false,
+    description,
     deprecated,
     dependsOn: decodeDependsOn(attributes, decoder),
     preconditions: decodeConditions(blocks, "precondition", decoder),

@@ -14,8 +14,10 @@ const duplicateSummaries = new Map([
   ["provider_meta", "Duplicate provider_meta block"],
 ]);
 
-/** The `terraform` blocks of one module. Their form is checked, but only `required_providers` has any effect. */
+/** The `terraform` blocks of one module. */
 export class Settings {
+  backend: Block | undefined;
+  readonly encryption: Block[] = [];
   readonly #seen = new Map<string, Block>();
 
   /** Returns the `required_providers` blocks inside. */
@@ -27,6 +29,8 @@ export class Settings {
     }
     for (const nested of blocks) {
       if (nested.type === "provider_meta") checkProviderName(nested.labels[0] ?? "", nested.range, decoder);
+      if (nested.type === "backend" || nested.type === "cloud") this.backend = nested;
+      if (nested.type === "encryption") this.encryption.push(nested);
       if (!decoder.isOverride) this.#checkAlone(nested, decoder);
     }
     return blocks.filter(({ type }) => type === "required_providers");

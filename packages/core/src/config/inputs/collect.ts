@@ -1,17 +1,18 @@
 import { join, resolve } from "node:path";
 import { error, withCode, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
-import type { Block } from "@tfwalk/hcl/syntax/ast";
-import { filenameOf, readOptionFile, readSource } from "../../files/source";
+import type { Block, Body } from "@tfwalk/hcl/syntax/ast";
+import { readOptionFile, readSource } from "../../files/source";
 import { constantScope } from "../../decoding/constants";
 import { literalsSchema } from "../blocks/schema";
 import type { LoadContext } from "../context";
 import type { Module } from "../model";
 import { parseSource } from "../parse-cache";
+import type { Preset } from "../preset";
 import { concealed, isSecret, withoutSource } from "../secrets";
 import { VariableInputs, type Input } from "./inputs";
 
-/** `--var NAME=VALUE` or `--var-file FILE`. */
+/** `NAME=VALUE`, or the path of a variable file. */
 export type InputOption = { readonly assignment: string } | { readonly file: string };
 
 const ENVIRONMENT_PREFIX = "TF_VAR_";
@@ -19,22 +20,24 @@ const ENVIRONMENT_PREFIX = "TF_VAR_";
 /** Gathers the inputs from the weakest to the strongest. `names` is the listing of the root module's folder. */
 export function collectInputs(
   context: LoadContext,
-  root: Module,
-  names: readonly string[],
+  { module: root, names }: { readonly module: Module; readonly names: readonly string[] },
+  preset: Preset,
   options: readonly InputOption[],
 ): { inputs: VariableInputs; diagnostics: readonly Diagnostic[] } {
   const collector = new Collector(context, root.incomplete || [...root.variables.values()].some(isSecret));
+  const addFile = (path: string): void => collector.addFile(path, () => readSource(context, path));
+  for (const [name, value] of preset.weakValues ?? []) collector.given.set(name, { from: "weak preset", ...value });
   collector.addEnvironment();
-  for (const name of automaticFiles(names)) {
-    const path = join(context.directory, name);
-    collector.addFile(path, () => readSource(context, path));
-  }
+  for (const name of automaticFiles(names)) addFile(join(context.directory, name));
+  for (const assignment of preset.assignments ?? []) collector.addAssignment(assignment);
+  for (const path of preset.files ?? []) addFile(path);
+  for (const [name, value] of preset.values ?? []) collector.given.set(name, { from: "preset", ...value });
   for (const option of options) {
     if ("assignment" in option) collector.addAssignment(option.assignment);
     else collector.addFile(resolve(option.file), () => readOptionFile(context, option.file, "fileSize"));
   }
-  const { given, filenames, diagnostics } = collector;
-  const inputs = new VariableInputs(given, [...filenames], root.variables, constantScope(context.environment));
+  const { given, files, diagnostics } = collector;
+  const inputs = new VariableInputs(given, [...files], root.variables, constantScope(context.environment));
   return { inputs, diagnostics };
 }
 
@@ -45,7 +48,7 @@ function automaticFiles(names: readonly string[]): readonly string[] {
 
 class Collector {
   readonly given = new Map<string, Input>();
-  readonly filenames = new Set<string>();
+  readonly files = new Set<Body>();
   readonly diagnostics: Diagnostic[] = [];
   readonly #context: LoadContext;
   readonly #mayHoldSecrets: boolean;
@@ -74,7 +77,7 @@ class Collector {
   }
 
   addFile(path: string, read: () => SourceFile | Diagnostic): void {
-    const { cache, directory, limits } = this.#context;
+    const { cache, limits } = this.#context;
     const { body, diagnostics } = cache.get(path, () => {
       const source = read();
       return parseSource(source, source instanceof SourceFile && isJson(source) ? literalsSchema : undefined, limits);
@@ -83,7 +86,7 @@ class Collector {
       for (const diagnostic of diagnostics) this.diagnostics.push(asVariableFileFailure(diagnostic));
       return;
     }
-    this.filenames.add(filenameOf(directory, path));
+    this.files.add(body);
     for (const diagnostic of diagnostics) {
       this.diagnostics.push(this.#mayHoldSecrets ? concealed(diagnostic) : withoutSource(diagnostic));
     }

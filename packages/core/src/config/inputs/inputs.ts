@@ -4,11 +4,13 @@ import { SourceFile, type Range } from "@tfwalk/hcl/diagnostics/range";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import { evaluate } from "@tfwalk/hcl/eval/expression";
 import type { Evaluation, Scope } from "@tfwalk/hcl/eval/scope";
-import type { Attribute } from "@tfwalk/hcl/syntax/ast";
+import type { Attribute, Body } from "@tfwalk/hcl/syntax/ast";
 import { parseExpression } from "@tfwalk/hcl/syntax/parser";
 import { valueFromData } from "@tfwalk/hcl/values/data";
-import { stringValue } from "@tfwalk/hcl/values/value";
+import { stringValue, type Value } from "@tfwalk/hcl/values/value";
 import type { Variable } from "../model";
+import type { GivenValue } from "../preset";
+import type { LanguageLimits } from "@tfwalk/hcl/limits";
 import { concealed, isSecret, withoutSource } from "../secrets";
 import { failed } from "../variable-value";
 
@@ -16,7 +18,22 @@ import { failed } from "../variable-value";
 export type Input =
   | { readonly from: "file"; readonly attribute: Attribute }
   | { readonly from: "environment" | "flag"; readonly text: string }
-  | { readonly from: "caller"; readonly data: unknown };
+  | { readonly from: "caller"; readonly data: Value | ValueError | Refusal }
+  | ({ readonly from: "preset" | "weak preset" } & GivenValue);
+
+/** Reads plain data at once, so that it does not matter what the caller does with it afterwards. */
+export function callerInputs(variables: Readonly<Record<string, unknown>>, limits: LanguageLimits): Map<string, Input> {
+  const read = (data: unknown): Value | ValueError | Refusal => {
+    try {
+      return valueFromData(data, limits);
+    } catch (thrown) {
+      if (thrown instanceof Refusal || thrown instanceof ValueError) return thrown;
+      throw thrown;
+    }
+  };
+  const given = Object.entries(variables).filter(([, data]) => data !== undefined);
+  return new Map(given.map(([name, data]) => [name, { from: "caller", data: read(data) }]));
+}
 
 /** A variable file is often shared by many modules, so a warning for each of its spare values would bury the rest. */
 const UNDECLARED_SHOWN = 2;
@@ -24,21 +41,25 @@ const UNDECLARED_SHOWN = 2;
 /** The winning value that the run gives for each root variable. */
 export class VariableInputs {
   /** The variable files that were read. */
-  readonly filenames: readonly string[];
+  readonly files: readonly Body[];
   readonly #given: ReadonlyMap<string, Input>;
   readonly #declared: ReadonlyMap<string, Variable>;
   readonly #constants: Scope;
 
   constructor(
     given: ReadonlyMap<string, Input>,
-    filenames: readonly string[],
+    files: readonly Body[],
     declared: ReadonlyMap<string, Variable>,
     constants: Scope,
   ) {
-    this.filenames = filenames;
+    this.files = files;
     this.#given = given;
     this.#declared = declared;
     this.#constants = constants;
+  }
+
+  get filenames(): string[] {
+    return this.files.map(({ range }) => range.filename);
   }
 
   /** For values that no variable takes. Only a plan reports them. */
@@ -46,9 +67,12 @@ export class VariableInputs {
     const errors: Diagnostic[] = [];
     const inFiles: Attribute[] = [];
     for (const [name, input] of this.#given) {
-      if (this.#declared.has(name) || input.from === "environment") continue;
+      if (this.#declared.has(name) || input.from === "environment" || input.from === "weak preset") continue;
       if (input.from === "file") inFiles.push(input.attribute);
-      else errors.push(error("Value for undeclared variable", this.#undeclared(name)));
+      else {
+        const diagnostic = error("Value for undeclared variable", this.#undeclared(name), this.rangeOf(name));
+        errors.push(diagnostic.range === undefined ? diagnostic : withoutSource(diagnostic));
+      }
     }
     const warnings = inFiles
       .slice(0, UNDECLARED_SHOWN)
@@ -75,22 +99,34 @@ export class VariableInputs {
   /** Undefined unless the value comes from a file. */
   rangeOf(name: string): Range | undefined {
     const input = this.#given.get(name);
+    if (input !== undefined && "range" in input) return input.range;
     return input?.from === "file" ? input.attribute.expression.range : undefined;
   }
 
   /** With more values, which win: plain `data`, and `text` that is read as a flag's is. */
   with(more: { data?: Record<string, unknown>; text?: Record<string, string> }): VariableInputs {
-    const given = new Map(this.#given);
-    for (const [name, data] of Object.entries(more.data ?? {})) {
-      if (data !== undefined) given.set(name, { from: "caller", data });
-    }
+    const given = callerInputs(more.data ?? {}, this.#constants.environment.limits);
     for (const [name, text] of Object.entries(more.text ?? {})) given.set(name, { from: "flag", text });
-    return new VariableInputs(given, this.filenames, this.#declared, this.#constants);
+    return this.withInputs(given);
+  }
+
+  withInputs(more: ReadonlyMap<string, Input>): VariableInputs {
+    return new VariableInputs(new Map([...this.#given, ...more]), this.files, this.#declared, this.#constants);
   }
 
   #read(input: Input, variable: Variable): Evaluation {
-    if (input.from === "file") return evaluate(input.attribute.expression, this.#constants);
-    return input.from === "caller" ? this.#readData(input.data, variable) : this.#readText(input.text, variable);
+    switch (input.from) {
+      case "file":
+        return evaluate(input.attribute.expression, this.#constants);
+      case "caller":
+        return readData(input.data, variable);
+      case "environment":
+      case "flag":
+        return this.#readText(input.text, variable);
+      case "preset":
+      case "weak preset":
+        return { value: input.value, diagnostics: [] };
+    }
   }
 
   /** Text stands for itself, unless the variable's type is one that text could not convert to, or `any`. */
@@ -102,19 +138,15 @@ export class VariableInputs {
     return hasErrors(diagnostics) ? failed(diagnostics) : evaluate(expression, this.#constants);
   }
 
-  #readData(data: unknown, { name, range }: Variable): Evaluation {
-    try {
-      return { value: valueFromData(data, this.#constants.environment.limits), diagnostics: [] };
-    } catch (thrown) {
-      if (thrown instanceof Refusal) return failed([thrown.at(range)]);
-      if (!(thrown instanceof ValueError)) throw thrown;
-      const detail = `The value for var.${name} is not plain data: ${thrown.message}.`;
-      return failed([error("Invalid value for input variable", detail, range)]);
-    }
-  }
-
   #undeclared(name: string): string {
     const advice = didYouMean(name, this.#declared.keys()) || " Declare it, or leave the value out.";
     return `The root module has no variable named ${name}.${advice}`;
   }
+}
+
+function readData(data: Value | ValueError | Refusal, { name, range }: Variable): Evaluation {
+  if (data instanceof Refusal) return failed([data.at(range)]);
+  if (!(data instanceof ValueError)) return { value: data, diagnostics: [] };
+  const detail = `The value for var.${name} is not plain data: ${data.message}.`;
+  return failed([error("Invalid value for input variable", detail, range)]);
 }
