@@ -1,6 +1,6 @@
+import type * as model from "./model";
 import type { Attribute, Block, Body, Expression } from "@tfwalk/hcl/syntax/ast";
 import type { Syntax } from "@tfwalk/hcl/syntax/walk";
-import type * as model from "./model";
 
 /** Some syntax of a declaration: one expression, or a body, block or argument with all that is inside it. */
 export interface HeldSyntax {
@@ -122,9 +122,11 @@ const outputFields: Fields<model.Output> = {
   preconditions: ({ preconditions }, found) => found.conditions(preconditions),
 };
 
+const PROVISIONER_VIA = { create: "provisioner", destroy: "destroy-provisioner" };
+
 const provisionerFields: Fields<model.Provisioner> = {
-  body: ({ body }, found) => found.one(body, "provisioner"),
-  connection: ({ connection }, found) => found.one(connection, "provisioner"),
+  body: ({ body, when }, found) => found.one(body, PROVISIONER_VIA[when]),
+  connection: ({ connection, when }, found) => found.one(connection, PROVISIONER_VIA[when]),
 };
 
 const provisioners = ({ provisioners }: Pick<model.Resource, "provisioners">, found: Found): void => {

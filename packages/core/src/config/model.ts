@@ -152,6 +152,8 @@ export interface Resource extends Placed<"resource"> {
   readonly postconditions: readonly Condition[];
   readonly preventDestroy: boolean;
   readonly createBeforeDestroy: boolean;
+  /** Where `create_before_destroy` is written, whether it is true or false. */
+  readonly createBeforeDestroyRange: Range | undefined;
   /** Each traversal's name is an argument of the resource. */
   readonly ignoreChanges: "all" | readonly Traversal[];
   readonly replaceTriggeredBy: readonly Expression[];

@@ -60,6 +60,7 @@ export const mergeResource: Merge<Resource> = (base, override, block, decoder) =
     provider: whereWritten(block.body)("provider", override.provider),
     preventDestroy: inLifecycle("prevent_destroy", override.preventDestroy),
     createBeforeDestroy: inLifecycle("create_before_destroy", override.createBeforeDestroy),
+    createBeforeDestroyRange: override.createBeforeDestroyRange,
     ignoreChanges: base.ignoreChanges === "all" || ignoreChanges === "all" ? "all" : unlessEmpty(ignoreChanges),
     connection: override.connection,
     provisioners: unlessEmpty(override.provisioners),

@@ -4,10 +4,12 @@ import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Attribute, Block, Body, CallExpression, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
 import { visitUses } from "@tfwalk/hcl/syntax/visit";
 import { functionNamed } from "../addresses/function";
+import type { InstanceKey } from "../addresses/instance";
+import { literalKey } from "../addresses/parse-instance";
 import type { Reference, Referenceable } from "../addresses/reference";
+import { subjectOf } from "../addresses/subject";
 import { expressionsOf } from "../config/expressions";
 import type { Declaration, ModuleTree } from "../config/model";
-import { subjectOf } from "../addresses/subject";
 
 /** A piece of syntax that a node evaluates, and the module whose names it uses. */
 export interface Site {
@@ -21,6 +23,8 @@ export interface WrittenReference extends Reference {
   readonly range: Range;
   /** The step that follows the subject directly. */
   readonly followedBy: "attribute" | "index" | undefined;
+  /** The literal key that follows a resource, as in `a.b[0]`. */
+  readonly key: InstanceKey;
 }
 
 /** All that some syntax takes from outside itself. */
@@ -74,12 +78,13 @@ function usesAtSite({ syntax, tree, via }: Site, own: ModuleTree): Uses {
 
 function writtenIn(module: string, { references, malformed, fileCalls }: Uses): Uses {
   return {
-    references: references.map(({ subject, range, via, followedBy }) => ({
+    references: references.map(({ subject, range, via, followedBy, key }) => ({
       subject,
       range,
       module,
       via,
       followedBy,
+      key,
     })),
     malformed,
     fileCalls: fileCalls.map(({ name, call }) => ({ name, call, module })),
@@ -105,7 +110,9 @@ class UseCollector {
   traversal(traversal: Traversal): void {
     const meaning = subjectOf(traversal);
     if (meaning.kind === "declared") {
-      this.#add(meaning.subject, traversal.range, traversal.steps[meaning.consumed]?.kind);
+      const next = traversal.steps[meaning.consumed];
+      const key = meaning.subject.kind === "resource" && next?.kind === "index" ? literalKey(next.key) : undefined;
+      this.#add(meaning.subject, traversal.range, next?.kind, key);
     } else if (meaning.kind === "malformed" && this.#via !== "foreign") {
       (this.#malformed ??= []).push(meaning.diagnostic);
     }
@@ -129,7 +136,7 @@ class UseCollector {
     };
   }
 
-  #add(subject: Referenceable, range: Range, followedBy: WrittenReference["followedBy"]): void {
-    this.#references.push({ subject, range, module: undefined, via: this.#via, followedBy });
+  #add(subject: Referenceable, range: Range, followedBy: WrittenReference["followedBy"], key?: InstanceKey): void {
+    this.#references.push({ subject, range, module: undefined, via: this.#via, followedBy, key });
   }
 }

@@ -3,19 +3,19 @@ import { keywordOf } from "@tfwalk/hcl/syntax/static";
 import { visitUses } from "@tfwalk/hcl/syntax/visit";
 import { formatResource, type ResourceAddress } from "../../addresses/resource";
 import { subjectOf } from "../../addresses/subject";
-import type { Condition, Resource } from "../model";
-import { decodeConditions } from "./condition";
 import { constantFlag } from "../../decoding/constants";
 import { contentOf, warnForeign } from "../../decoding/content";
 import type { Decoder } from "../../decoding/decoder";
 import { itemsOf, staticReference, stepName, traversalsIn, unquoted } from "../../decoding/names";
+import type { Condition, Resource } from "../model";
+import { decodeConditions } from "./condition";
 import { lifecycleSchema } from "./schema";
 
 type ResourceRules = "preconditions" | "postconditions" | "ignoreChanges" | "replaceTriggeredBy";
 
 export interface Lifecycle extends Pick<
   Resource,
-  ResourceRules | "preventDestroy" | "createBeforeDestroy" | "foreign"
+  ResourceRules | "preventDestroy" | "createBeforeDestroy" | "createBeforeDestroyRange" | "foreign"
 > {
   readonly enabled: Attribute | undefined;
 }
@@ -26,6 +26,7 @@ const NO_LIFECYCLE: Lifecycle = {
   postconditions: [],
   preventDestroy: false,
   createBeforeDestroy: false,
+  createBeforeDestroyRange: undefined,
   ignoreChanges: [],
   replaceTriggeredBy: [],
   foreign: [],
@@ -59,6 +60,7 @@ export function decodeLifecycle(block: Block | undefined, address: ResourceAddre
     ...common,
     preventDestroy: !isComputed && constantFlag(preventDestroy, decoder) === true,
     createBeforeDestroy: constantFlag(attributes.get("create_before_destroy"), decoder) ?? false,
+    createBeforeDestroyRange: attributes.get("create_before_destroy")?.range,
     ignoreChanges: decodeIgnoreChanges(attributes.get("ignore_changes"), decoder),
     replaceTriggeredBy: itemsOf(attributes.get("replace_triggered_by"), decoder).filter((item) =>
       isTrigger(item, decoder),

@@ -2,9 +2,9 @@ import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Block } from "@tfwalk/hcl/syntax/ast";
 import { isIdentifier } from "@tfwalk/hcl/syntax/identifier";
 import type { ResourceMode } from "../../addresses/resource";
-import type { ProviderReference, Resource } from "../model";
 import { contentOf } from "../../decoding/content";
 import { extentOf, type Decoder } from "../../decoding/decoder";
+import type { ProviderReference, Resource } from "../model";
 import { decodeLifecycle } from "./lifecycle";
 import { checkProviderName, decodeDependsOn, decodeProviderReference, decodeRepetition } from "./meta-arguments";
 import { decodeProvisioners } from "./provisioner";
@@ -44,6 +44,7 @@ export function decodeResource(block: Block, mode: ResourceMode, decoder: Decode
     postconditions: lifecycle.postconditions,
     preventDestroy: lifecycle.preventDestroy,
     createBeforeDestroy: lifecycle.createBeforeDestroy,
+    createBeforeDestroyRange: lifecycle.createBeforeDestroyRange,
     ignoreChanges: lifecycle.ignoreChanges,
     replaceTriggeredBy: lifecycle.replaceTriggeredBy,
     connection,
