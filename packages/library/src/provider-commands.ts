@@ -1,3 +1,4 @@
-// For the command line's `provider` commands only. This entry is not published.
+// For the command line's `provider` and `schema` commands only. This entry is not published.
 export { installProviders } from "./api/provider-install";
 export { serveProvider } from "./api/provider-serve";
+export { saveProviderSchemas } from "./api/provider-schema";

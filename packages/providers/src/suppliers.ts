@@ -23,6 +23,13 @@ export interface SupplierOptions {
   readonly allowFetch?: boolean | undefined;
 }
 
+export interface SchemaOptions extends SupplierOptions {
+  /** Have the installed plugins plan each instance, with no credentials and no network. */
+  readonly askProviders?: boolean | undefined;
+  /** The schemas to use in place of `tfwalk.schema.json`: such a file, or the output of `tofu providers schema -json`. */
+  readonly schemaFile?: string | undefined;
+}
+
 /** The providers that tfwalk brings. Both public registries serve the same ones. */
 export function embeddedSupplier(
   source: ProviderSource,
@@ -41,7 +48,19 @@ export function embeddedSupplier(
   }
 }
 
-export function supplierFinder(config: Config, options: SupplierOptions): FindSupplier {
+/** Whether a plugin supplies it, as tfwalk neither brings it nor was given it. */
+export function isPlugin(source: ProviderSource, { providers = {} }: SupplierOptions): boolean {
+  const given = Object.keys(providers).flatMap((address) => parseProviderSource(address) ?? []);
+  const isGiven = given.map(registryNeutral).includes(registryNeutral(source));
+  return !isGiven && embeddedSupplier(source, { allowFetch: false }) === undefined;
+}
+
+/** `planningPlugin` supplies the plugins, where they are to plan resources too. */
+export function supplierFinder(
+  config: Config,
+  options: SupplierOptions,
+  planningPlugin?: (source: ProviderSource) => ProviderSupplier,
+): FindSupplier {
   const { pluginDirectories = [], configurePlugins: configure = false } = options;
   const allowFetch = options.allowFetch === true && !config.confined;
   const defined = definedSuppliers(options.providers ?? {});
@@ -59,6 +78,7 @@ export function supplierFinder(config: Config, options: SupplierOptions): FindSu
     const constraints = requirements().get(address)?.constraints;
     const supplier =
       plugins.get(address) ??
+      planningPlugin?.(source) ??
       pluginSupplier(source, { dataDirectory: config.dataDirectory, pluginDirectories, constraints, configure });
     plugins.set(address, supplier);
     return supplier;

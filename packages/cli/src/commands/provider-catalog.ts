@@ -3,6 +3,14 @@ import type { CommandDeclaration } from "../command";
 /** The commands that deal with providers and their schemas. */
 export const providerCommands: readonly CommandDeclaration[] = [
   {
+    name: "schema",
+    summary: "Save the installed plugins' schemas in tfwalk.schema.json, for runs with no plugin",
+    takesDirectory: true,
+    options: ["plugin-dir", "provider", "var", "var-file", "limit", "full"],
+    examples: ["tofu init -backend=false && tfwalk schema"],
+    load: () => import("./schema"),
+  },
+  {
     name: "provider install",
     summary: "Let OpenTofu use the Lua provider, the func provider or your own",
     takesDirectory: true,

@@ -6,7 +6,7 @@ import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { withDeadline } from "../../deadline";
 import { methods, type Method, type Protocol } from "../wire/messages";
 import type { Draft } from "../wire/protobuf";
-import { frame, GRPC_HEADERS, GRPC_STATUS, readBody, SESSION_OPTIONS, unframe } from "../wire/transport";
+import { frame, GRPC_HEADERS, GRPC_STATUS, readBody, SESSION_OPTIONS, StatusError, unframe } from "../wire/transport";
 import { parseHandshake } from "./handshake";
 import type { PluginProcess } from "./process";
 
@@ -14,18 +14,32 @@ import type { PluginProcess } from "./process";
 const EXIT_WAIT_MS = 1000;
 const QUOTED_LINES = 10;
 
-/** The requests to one plugin. The first failure ends the plugin, and is the answer to every request after it. */
+/** With HTTP/2's default of 64 kB, a schema of megabytes arrives in many round trips. */
+const WINDOW_SIZE = 16 * 2 ** 20;
+
+export type PluginContext = Pick<ProviderContext, "directory" | "files" | "env" | "limits" | "signal">;
+
+export interface RequestOptions {
+  /** Withdraws the request, which then fails with a StatusError. */
+  readonly cancel?: AbortSignal | undefined;
+  /** Called if this very request runs out of time. Others under way fail with it. */
+  readonly onTimeout?: (() => void) | undefined;
+}
+
+const CANCELLED = "1";
+
+/** The requests to one plugin. A crash, a timeout or a broken protocol ends it, and answers every request after that. */
 export class PluginConnection {
-  readonly #name: string;
+  readonly name: string;
   readonly #process: PluginProcess;
-  readonly #context: ProviderContext;
+  readonly #context: PluginContext;
   readonly #opening: Promise<{ session: ClientHttp2Session; protocol: Protocol }>;
   #session: ClientHttp2Session | undefined;
   #failure: Promise<Refusal> | undefined;
   #hasAnswered = false;
 
-  constructor(name: string, process: PluginProcess, context: ProviderContext) {
-    this.#name = name;
+  constructor(name: string, process: PluginProcess, context: PluginContext) {
+    this.name = name;
     this.#process = process;
     this.#context = context;
     const endedEarly = process.ended.then((how) => Promise.reject(new Error(how)));
@@ -33,7 +47,11 @@ export class PluginConnection {
       const { protocol, address } = parseHandshake(line);
       const session = connect("http://localhost", {
         ...SESSION_OPTIONS,
+        settings: { initialWindowSize: WINDOW_SIZE },
         createConnection: () => createConnection(address),
+      });
+      session.once("connect", () => {
+        if (!session.destroyed) session.setLocalWindowSize(WINDOW_SIZE);
       });
       // Each request hears of it through its own stream.
       this.#session = session.on("error", () => undefined);
@@ -41,15 +59,19 @@ export class PluginConnection {
     });
   }
 
-  /** Gives what `read` makes of the response. Rejects only with a Refusal. */
+  /** Gives what `read` makes of the response. Rejects only with a StatusError or a Refusal. */
   async request<Request, Response, Result>(
     method: Method<Request, Response>,
     request: Draft<Request>,
     read: (response: Response) => Result,
+    { cancel, onTimeout }: RequestOptions = {},
   ): Promise<Result> {
     if (this.#failure !== undefined) throw await this.#failure;
-    const response = await withDeadline(this.#send(method, request), `The plugin ${this.#name}`, this.#context).catch(
+    const sent = this.#send(method, request, cancel);
+    const response = await withDeadline(sent, `The plugin ${this.name}`, this.#context).catch(
       async (error: unknown) => {
+        if (error instanceof StatusError) throw error;
+        if (error instanceof Refusal && this.#failure === undefined) onTimeout?.();
         throw await (this.#failure ??= this.#fail(error));
       },
     );
@@ -70,28 +92,29 @@ export class PluginConnection {
     await this.#process.stop();
   }
 
-  async #send<Request, Response>(method: Method<Request, Response>, request: Draft<Request>): Promise<Response> {
+  async #send<Request, Response>(
+    method: Method<Request, Response>,
+    request: Draft<Request>,
+    cancel?: AbortSignal,
+  ): Promise<Response> {
     const { session, protocol } = await this.#opening;
-    const stream = session.request({
-      ":method": "POST",
-      ":path": method.paths[protocol],
-      ...GRPC_HEADERS,
-      te: "trailers",
-    });
-    let status: IncomingHttpHeaders[string];
-    const note = (headers: IncomingHttpHeaders): void => {
-      status = headers["grpc-status"];
+    const headers = { ":method": "POST", ":path": method.paths[protocol], ...GRPC_HEADERS, te: "trailers" };
+    const stream = session.request(headers, cancel && { signal: cancel });
+    let received: IncomingHttpHeaders = {};
+    const note = (more: IncomingHttpHeaders): void => {
+      received = more;
     };
     stream
       .on("response", note)
       .on("trailers", note)
       .end(frame(method.request.encode(request)));
-    const body = await readBody(stream);
+    const body = await readBody(stream).catch((error: unknown) => {
+      throw cancel?.aborted === true ? new StatusError(CANCELLED, "") : error;
+    });
+    const { "grpc-status": status, "grpc-message": message = "" } = received;
     if (status === undefined) throw new Error("the connection closed");
     this.#hasAnswered = true;
-    // A plugin from before provider functions has none.
-    if (status === GRPC_STATUS.unimplemented) return method.response.empty();
-    if (status !== GRPC_STATUS.ok) throw new ValueError(`it answered with gRPC status ${String(status)}`);
+    if (status !== GRPC_STATUS.ok) throw new StatusError(String(status), String(message));
     return method.response.decode(unframe(body));
   }
 
@@ -114,6 +137,6 @@ export class PluginConnection {
   }
 
   #refusal(what: string): Refusal {
-    return new Refusal("Provider plugin failed", `The plugin ${this.#name} ${what}`);
+    return new Refusal("Provider plugin failed", `The plugin ${this.name} ${what}`);
   }
 }

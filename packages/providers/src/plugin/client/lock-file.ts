@@ -19,7 +19,10 @@ export interface Lock {
 }
 
 /** Undefined where the provider is not locked. Throws a Refusal if the file cannot be understood. */
-export function readLock(wanted: ProviderSource, context: ProviderContext): Lock | undefined {
+export function readLock(
+  wanted: ProviderSource,
+  context: Pick<ProviderContext, "directory" | "files" | "limits">,
+): Lock | undefined {
   const file = readSourceIfPresent(context, join(context.directory, LOCK_FILE));
   if (file === undefined) return undefined;
   if ("severity" in file) throw new Refusal(file.summary, file.detail);

@@ -14,6 +14,13 @@ const INHERITED = ["PATH", "SystemRoot", "LANG", "TZ"];
 /** Configuring is the user's consent to the credential files that a plugin finds there. */
 const HOME_FOLDERS = ["HOME", "USERPROFILE"];
 
+export interface ProcessOptions {
+  /** The user has allowed it to be configured as written. */
+  readonly configure: boolean;
+  /** More variables for its environment. */
+  readonly env?: NodeJS.ProcessEnv | undefined;
+}
+
 /** A running plugin, with a private folder for its socket. Neither outlives this process. */
 export class PluginProcess {
   /** Its first line on stdout. Never settles if it prints none. */
@@ -26,11 +33,15 @@ export class PluginProcess {
   #stderr = "";
   #stopping: Promise<void> | undefined;
 
-  constructor(executable: string, { directory, env }: ProviderContext, configure: boolean) {
+  constructor(
+    executable: string,
+    { directory, env }: Pick<ProviderContext, "directory" | "env">,
+    options: ProcessOptions,
+  ) {
     // In a process group of its own, so that what it starts can be ended with it.
     const child = spawn(executable, [], {
       cwd: directory,
-      env: environment(env, this.#folder, configure),
+      env: { ...environment(env, this.#folder, options.configure), ...options.env },
       stdio: ["ignore", "pipe", "pipe"],
       detached: !IS_WINDOWS,
     });

@@ -1,117 +1,89 @@
-import type {
-  BlockSchema,
-  CallResult,
-  Provider,
-  ProviderContext,
-  ProviderFunction,
-  ProviderProblem,
-  ProviderStart,
-} from "@tfwalk/core/providers/provider";
+import type { ProviderProblem } from "@tfwalk/core/providers/problem";
+import type { Provider, ProviderStart } from "@tfwalk/core/providers/provider";
+import { impliedType } from "@tfwalk/core/schemas/implied-type";
+import type { BlockSchema } from "@tfwalk/core/schemas/schema";
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
-import { joinOrigins, type Origin } from "@tfwalk/hcl/values/origin";
-import type { MappingValue, Value } from "@tfwalk/hcl/values/value";
-import { refusalProblem, refusalResult } from "../../sandbox/outcome";
-import { decodeValue } from "../wire/decode-value";
+import type { MappingValue } from "@tfwalk/hcl/values/value";
+import { refusalProblem } from "../../sandbox/outcome";
 import { encodeValue } from "../wire/encode-value";
 import { methods } from "../wire/messages";
-import { hasError, problemFromWire } from "../wire/problems";
-import type { Decoded } from "../wire/protobuf";
-import { schemaFromWire, typeOfBlock } from "../wire/schema";
-import { argumentType, signatureFromWire, type Signature } from "../wire/signature";
-import { PluginConnection } from "./connection";
+import { hasError, problemFromWire, statusProblem } from "../wire/problems";
+import { schemaFromWire } from "../wire/schema";
+import { StatusError } from "../wire/transport";
+import { configurePlugin } from "./configure";
+import { PluginConnection, type PluginContext } from "./connection";
+import { PluginFunctions, unlessRefused } from "./functions";
 import type { PluginProcess } from "./process";
 
-/** The version of OpenTofu whose answers tfwalk gives. Some plugins refuse to serve an old one. */
-const CORE_VERSION = "1.11.5";
-
-type Listing = Decoded<typeof methods.getFunctions.response>;
-
-/** Rejects with a Refusal if the plugin fails. */
+/** Connects to a plugin for its functions. Rejects with a Refusal if the plugin fails. */
 export async function connectToPlugin(
   name: string,
   process: PluginProcess,
-  context: ProviderContext,
+  context: PluginContext,
   configure: boolean,
 ): Promise<ProviderStart> {
-  const plugin = new PluginProvider(new PluginConnection(name, process, context), context);
+  const plugin = new FunctionPlugin(new PluginConnection(name, process, context), context);
   const problems = await (configure ? plugin.readSchema() : plugin.readFunctions());
-  if (!hasError(problems)) return { kind: "started", provider: plugin.provider() };
-  return { kind: "failed", problems };
+  return hasError(problems) ? { kind: "failed", problems } : { kind: "started", provider: plugin.provider(configure) };
 }
 
-class PluginProvider {
+class FunctionPlugin {
   readonly #connection: PluginConnection;
-  readonly #context: ProviderContext;
-  readonly #functions = new Map<string, ProviderFunction>();
+  readonly #functions: PluginFunctions;
   #schema: BlockSchema | undefined;
 
-  constructor(connection: PluginConnection, context: ProviderContext) {
+  constructor(connection: PluginConnection, { limits }: PluginContext) {
     this.#connection = connection;
-    this.#context = context;
+    this.#functions = new PluginFunctions(connection, limits);
   }
 
-  provider(): Provider {
-    const schema = this.#schema;
+  provider(configure: boolean): Provider {
+    const schema = configure ? this.#schema : undefined;
     return {
       ...(schema && { configuration: { schema, configure: (config) => this.#configure(config, schema) } }),
-      functions: () => this.#functions,
-      close: () => this.#connection.close(schema !== undefined),
+      functions: () => this.#functions.offered,
+      close: () => this.#connection.close(configure),
     };
   }
 
-  /** Avoids the schema, which takes a cloud provider seconds to build. */
+  /** Avoids the schema where it can, as a cloud provider takes seconds to build one. */
   async readFunctions(): Promise<ProviderProblem[]> {
-    // A plugin made of several servers finds out which has each function only if a call comes before the listing.
-    await this.#connection.request(methods.callFunction, { name: "" }, () => undefined);
-    return this.#connection.request(methods.getFunctions, {}, (listing) => this.#offer(listing));
-  }
-
-  readSchema(): Promise<ProviderProblem[]> {
-    return this.#connection.request(methods.getProviderSchema, {}, (response) => {
-      this.#schema = schemaFromWire(response.provider.block);
-      return this.#offer(response);
-    });
-  }
-
-  async #configure(value: MappingValue, schema: BlockSchema): Promise<ProviderProblem[]> {
     const connection = this.#connection;
-    const config = encodeValue(value, typeOfBlock(schema));
-    const problemsIn = ({ diagnostics }: Pick<Listing, "diagnostics">): ProviderProblem[] =>
-      diagnostics.map(problemFromWire);
+    // A plugin made of several servers finds out which has each function only if a call comes before the listing.
+    await unlessRefused(
+      connection.request(methods.callFunction, { name: "" }, () => true),
+      true,
+    );
+    const [problems, names] = await Promise.all([
+      this.#functions.addListed(),
+      unlessRefused(
+        connection.request(methods.getMetadata, {}, ({ functions }) => functions),
+        undefined,
+      ),
+    ]);
+    const isComplete = names?.every(({ name }) => this.#functions.offered.has(name)) === true;
+    return isComplete || hasError(problems) ? problems : this.readSchema();
+  }
+
+  async readSchema(): Promise<ProviderProblem[]> {
     try {
-      const problems = await connection.request(methods.validateProvider, { config }, problemsIn);
-      if (hasError(problems)) return problems;
-      problems.push(
-        ...(await connection.request(methods.configureProvider, { coreVersion: CORE_VERSION, config }, problemsIn)),
-      );
-      if (hasError(problems)) return problems;
-      return [...problems, ...(await connection.request(methods.getFunctions, {}, (listing) => this.#offer(listing)))];
+      return await this.#connection.request(methods.getProviderSchema, {}, (response) => {
+        this.#schema = schemaFromWire(response.provider.block);
+        this.#functions.addFromSchema(response);
+        return response.diagnostics.map(problemFromWire);
+      });
     } catch (error) {
-      if (error instanceof Refusal) return [refusalProblem(error)];
+      if (error instanceof StatusError) return [statusProblem(this.#connection.name, error)];
       throw error;
     }
   }
 
-  #offer({ functions, diagnostics }: Listing): ProviderProblem[] {
-    for (const { key: name, value } of functions) {
-      const signature = signatureFromWire(value);
-      this.#functions.set(name, { ...signature, call: (args) => this.#call(name, signature, args) });
-    }
-    return diagnostics.map(problemFromWire);
-  }
-
-  async #call(name: string, signature: Signature, values: readonly Value[]): Promise<CallResult> {
-    const args = values.map((value, index) => encodeValue(value, argumentType(signature, index)));
-    const given = values.reduce<Origin | undefined>((all, { origin }) => joinOrigins(all, origin), undefined);
-    const origin = given ?? { subject: `${name}()`, reason: "is unknown to its provider", offline: false };
+  async #configure(value: MappingValue, schema: BlockSchema): Promise<ProviderProblem[]> {
     try {
-      return await this.#connection.request(methods.callFunction, { name, args }, ({ result, error }): CallResult => {
-        if (error === undefined)
-          return { kind: "value", value: decodeValue(result, signature.returns, origin, this.#context.limits) };
-        return { kind: "error", message: error.text, argument: values[error.argument ?? -1] && error.argument };
-      });
+      const problems = await configurePlugin(this.#connection, encodeValue(value, impliedType(schema)));
+      return hasError(problems) ? problems : [...problems, ...(await this.#functions.addListed())];
     } catch (error) {
-      if (error instanceof Refusal) return refusalResult(error);
+      if (error instanceof Refusal) return [refusalProblem(error)];
       throw error;
     }
   }

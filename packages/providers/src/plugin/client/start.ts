@@ -14,13 +14,20 @@ export async function startPlugin(
   const name = formatProviderSource(source);
   try {
     const found = await findPlugin(source, options, context);
-    return typeof found === "string" ? await launch(name, found, context, options.configure === true) : found;
+    if (found.kind === "unavailable") return found;
+    if (found.warning !== undefined) context.warn(found.warning);
+    return await launch(name, found.executable, context, options.configure === true);
   } catch (error) {
-    if (error instanceof Refusal) return { kind: "failed", problems: [refusalProblem(error)] };
-    if (!isSystemError(error)) throw error;
-    const detail = `The plugin ${name} could not be started: ${error.message}.`;
-    return { kind: "failed", problems: [refusalProblem(new Refusal("Provider plugin failed", detail))] };
+    return failedStart(name, error);
   }
+}
+
+/** Throws again what is neither a Refusal nor an error of the system. */
+export function failedStart(name: string, error: unknown): Extract<ProviderStart, { kind: "failed" }> {
+  if (error instanceof Refusal) return { kind: "failed", problems: [refusalProblem(error)] };
+  if (!isSystemError(error)) throw error;
+  const detail = `The plugin ${name} could not be started: ${error.message}.`;
+  return { kind: "failed", problems: [refusalProblem(new Refusal("Provider plugin failed", detail))] };
 }
 
 async function launch(
@@ -30,7 +37,7 @@ async function launch(
   configure: boolean,
 ): Promise<ProviderStart> {
   const { PluginProcess } = await import("./process");
-  const process = new PluginProcess(executable, context, configure);
+  const process = new PluginProcess(executable, context, { configure });
   let start: ProviderStart | undefined;
   try {
     // Loaded while the plugin starts.

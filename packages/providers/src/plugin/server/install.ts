@@ -1,9 +1,10 @@
 import { formatProviderSource, parseProviderSource } from "@tfwalk/core/addresses/provider";
 import type { Config } from "@tfwalk/core/config/model";
-import { satisfies, type Constraint } from "@tfwalk/core/config/versions";
+import type { Constraint } from "@tfwalk/core/config/versions";
 import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { requirementsOf } from "../requirements";
 import { isSystemError } from "../system-error";
+import { isAllowed } from "../versions";
 import { writeLauncher } from "./launcher";
 import { notServable, servableSupplier } from "./servable";
 
@@ -75,6 +76,6 @@ function chooseVersion(constraints: readonly Constraint[]): string | undefined {
     ];
   });
   return [DEFAULT_VERSION, ...candidates, "0.0.1"].find(
-    (version) => version !== "0.0.0" && satisfies(version, constraints),
+    (version) => version !== "0.0.0" && isAllowed(version, constraints),
   );
 }

@@ -5,6 +5,7 @@ import type {
   ProviderProblem,
   ProviderStart,
 } from "@tfwalk/core/providers/provider";
+import { impliedType } from "@tfwalk/core/schemas/implied-type";
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { lazy } from "@tfwalk/hcl/lazy";
 import type { Origin } from "@tfwalk/hcl/values/origin";
@@ -15,7 +16,7 @@ import { encodeValue } from "../wire/encode-value";
 import { methods, type DynamicValue, type Method, type Protocol } from "../wire/messages";
 import { problemToWire } from "../wire/problems";
 import type { Decoded, Draft } from "../wire/protobuf";
-import { schemaToWire, typeOfBlock } from "../wire/schema";
+import { schemaToWire } from "../wire/schema";
 import { argumentType, signatureToWire } from "../wire/signature";
 
 export type Handler = (request: Uint8Array) => Promise<Uint8Array>;
@@ -124,13 +125,13 @@ export class ProviderService {
     if (source === undefined) throw new ValueError(`the provider has no data source named ${JSON.stringify(type)}`);
     const { value, problems } = await source.read(this.#block(config, source.schema));
     return {
-      state: value && encodeValue(value, typeOfBlock(source.schema)),
+      state: value && encodeValue(value, impliedType(source.schema)),
       diagnostics: [...this.#warnings.splice(0), ...problems].map(problemToWire),
     };
   }
 
   #block(config: DynamicValue, schema: BlockSchema): MappingValue {
-    const value = decodeValue(config, typeOfBlock(schema), FROM_CALLER, this.#context.limits);
+    const value = decodeValue(config, impliedType(schema), FROM_CALLER, this.#context.limits);
     if (!isMapping(value)) throw new ValueError("a block must be an object");
     return value;
   }

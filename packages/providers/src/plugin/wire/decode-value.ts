@@ -1,5 +1,9 @@
 import { decode, ExtData, type DecoderOptions } from "@msgpack/msgpack";
 import { ValueError } from "@tfwalk/hcl/diagnostics/failure";
+import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
+import { parseJson } from "@tfwalk/hcl/syntax/json";
+import { valueFromJson } from "@tfwalk/hcl/values/json";
+import { refinedUnknown } from "@tfwalk/hcl/values/unknown";
 import { limitExceeded, type LanguageLimits } from "@tfwalk/hcl/limits";
 import { convert } from "@tfwalk/hcl/values/convert";
 import { NO_MARKS } from "@tfwalk/hcl/values/marks";
@@ -16,13 +20,16 @@ import {
   NumberValue,
   numberValue,
   objectValue,
+  PART_SIZE,
   stringValue,
   tupleValue,
   unknownValue,
+  type Bound,
   type Value,
 } from "@tfwalk/hcl/values/value";
 import type { DynamicValue } from "./messages";
 import { wellFormed } from "./protobuf";
+import { REFINED, REFINEMENT_KEYS } from "./refinements";
 
 type Limits = Pick<LanguageLimits, "nesting" | "valueSize">;
 
@@ -38,11 +45,30 @@ const keyDecoder: DecoderOptions["keyDecoder"] = {
 };
 
 /** Throws a ValueError if it is malformed or does not fit `type`, and a Refusal at a limit. */
-export function decodeValue({ msgpack, json }: DynamicValue, type: Type, origin: Origin, limits: Limits): Value {
-  if (msgpack.length === 0 && json.length > 0) throw new ValueError("a value is JSON, and only MessagePack is read");
-  const options = { useBigInt64: true, keyDecoder, maxArrayLength: msgpack.length };
-  const data = msgpack.length === 0 ? null : wellFormed("a value", () => decode(msgpack, options));
-  return new WireReader(origin, limits).read(data, withoutOptional(type), 0);
+export function decodeValue(
+  { msgpack, json }: DynamicValue,
+  type: Type,
+  origin: Origin | undefined,
+  limits: Limits,
+): Value {
+  if (msgpack.length === 0 && json.length > 0) return decodeJson(json, type, limits);
+  return new WireReader(origin, limits).read(msgpack.length === 0 ? null : unpack(msgpack), withoutOptional(type), 0);
+}
+
+function unpack(bytes: Uint8Array): unknown {
+  const mapKeyConverter = (key: unknown): string | number =>
+    typeof key === "string" || typeof key === "number" ? key : KEY_PREFIX + Buffer.from(key as Uint8Array).toString();
+  return wellFormed("a value", () =>
+    decode(bytes, { useBigInt64: true, keyDecoder, mapKeyConverter, maxArrayLength: bytes.length }),
+  );
+}
+
+function decodeJson(json: Uint8Array, type: Type, limits: Limits): Value {
+  if (json.length > limits.valueSize) throw limitExceeded("valueSize", limits.valueSize, "This value");
+  const { node, diagnostics } = parseJson(new SourceFile("value", Buffer.from(json).toString()), limits);
+  if (diagnostics[0]?.uncatchable === true) throw limitExceeded("nesting", limits.nesting, "This value");
+  if (node === undefined) throw new ValueError("a value is malformed");
+  return valueFromJson(node, type);
 }
 
 export function decodeType(json: string): Type {
@@ -50,10 +76,10 @@ export function decodeType(json: string): Type {
 }
 
 class WireReader {
-  readonly #origin: Origin;
+  readonly #origin: Origin | undefined;
   readonly #limits: Limits;
 
-  constructor(origin: Origin, limits: Limits) {
+  constructor(origin: Origin | undefined, limits: Limits) {
     this.#origin = origin;
     this.#limits = limits;
   }
@@ -69,10 +95,12 @@ class WireReader {
 
   #readAny(data: unknown, type: Type, depth: number): Value | undefined {
     if (data === null) return nullValue(type);
-    if (data instanceof ExtData) return unknownValue(type, this.#origin);
+    if (data instanceof ExtData) return this.#readUnknown(data, type);
     switch (type.kind) {
-      case "string":
-        return typeof data === "string" ? stringValue(data) : undefined;
+      case "string": {
+        const text = textOf(data);
+        return text === undefined ? undefined : stringValue(text);
+      }
       case "bool":
         return typeof data === "boolean" ? boolValue(data) : undefined;
       case "number":
@@ -89,9 +117,29 @@ class WireReader {
     }
   }
 
-  #readTagged([json, data, ...extra]: readonly unknown[], depth: number): Value | undefined {
-    if (!ArrayBuffer.isView(json) || data === undefined || extra.length > 0) return undefined;
-    const type = withoutOptional(decodeType(Buffer.from(json as Uint8Array).toString()));
+  #readUnknown({ type: code, data }: ExtData, type: Type): Value {
+    if (code !== REFINED || type.kind === "dynamic" || !ArrayBuffer.isView(data))
+      return unknownValue(type, this.#origin);
+    const given = Object(unpack(data)) as Record<number, unknown>;
+    const { isNull, prefix, lower, upper, minLength, maxLength } = REFINEMENT_KEYS;
+    if (given[isNull] === true) return nullValue(type);
+    const length = (key: number): number | undefined =>
+      isCollectionType(type) && typeof given[key] === "number" ? given[key] : undefined;
+    return refinedUnknown(type, this.#origin, {
+      notNull: given[isNull] === false || undefined,
+      prefix: type.kind === "string" ? textOf(given[prefix]) : undefined,
+      lower: type.kind === "number" ? readBound(given[lower]) : undefined,
+      upper: type.kind === "number" ? readBound(given[upper]) : undefined,
+      // A list of one exact length is built item by item, so the length counts against the size limit.
+      minLength: (length(minLength) ?? 0) < this.#limits.valueSize / PART_SIZE ? length(minLength) : undefined,
+      maxLength: length(maxLength),
+    });
+  }
+
+  #readTagged([tag, data, ...extra]: readonly unknown[], depth: number): Value | undefined {
+    const json = textOf(tag);
+    if (json === undefined || data === undefined || extra.length > 0) return undefined;
+    const type = withoutOptional(decodeType(json));
     return this.read(data, type, type.kind === "dynamic" ? depth + 1 : depth);
   }
 
@@ -117,11 +165,23 @@ class WireReader {
   }
 }
 
+/** Some encoders write text as binary, which OpenTofu accepts. */
+function textOf(data: unknown): string | undefined {
+  if (typeof data === "string") return data;
+  return ArrayBuffer.isView(data) ? Buffer.from(data as Uint8Array).toString() : undefined;
+}
+
+function readBound(data: unknown): Bound | undefined {
+  const [limit, inclusive] = Array.isArray(data) ? (data as unknown[]) : [];
+  const number = readNumber(limit);
+  return number && { value: number.value, inclusive: inclusive === true };
+}
+
 function isWireMap(data: unknown): data is object {
   return Object.prototype.toString.call(data) === "[object Object]";
 }
 
-function readNumber(data: unknown): Value | undefined {
+function readNumber(data: unknown): NumberValue | undefined {
   if (typeof data === "bigint" || (typeof data === "number" && Number.isSafeInteger(data))) {
     return new NumberValue(toPrecision(fromBigInt(BigInt(data)), INTEGER_PRECISION), NO_MARKS, INTEGER_PRECISION);
   }

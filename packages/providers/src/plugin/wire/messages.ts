@@ -5,11 +5,15 @@ import type { Codec, Decoded, Message } from "./protobuf";
 
 const dynamicValue = message({ msgpack: field(1, bytes), json: field(2, bytes) });
 
+export const attributePath = message({
+  steps: repeated(1, message({ attribute: optional(1, text), key: optional(2, text), index: optional(3, integer) })),
+});
+
 export const diagnostic = message({
   severity: field(1, integer),
   summary: field(2, text),
   detail: field(3, text),
-  path: optional(4, message({ steps: repeated(1, message({ attribute: optional(1, text) })) })),
+  path: optional(4, attributePath),
 });
 
 export const parameter = message({
@@ -89,7 +93,7 @@ const block: Message<Block> = message({
   ),
 });
 
-const schema = message({ block: field(2, block) });
+export const schema = message({ version: field(1, integer), block: field(2, block) });
 const empty = message({});
 
 function entry<T>(value: Codec<T>): Message<{ key: string; value: T }> {
@@ -120,11 +124,26 @@ function method<Request, Response>(
 
 const SCHEMA_NAMES = ["GetProviderSchema", "GetSchema"] as const;
 const SHUTDOWN_PATH = "/plugin.GRPCController/Shutdown";
-const dataRequest = message({ type: field(1, text), config: field(2, dynamicValue) });
+const typeAndConfig = { type: field(1, text), config: field(2, dynamicValue) };
+const capabilities = message({ allowsWriteOnly: field(2, flag) });
+const verdict = message({ diagnostics: repeated(1, diagnostic) });
+const rawState = message({ json: field(1, text) });
 
+/** No method that refreshes, imports, opens or applies is declared, so none can be called. */
 export const methods = {
-  /** As a client reads it. Resources and data sources, which can take megabytes, are skipped. */
-  getProviderSchema: method(SCHEMA_NAMES, empty, message(providerSchema)),
+  /** As a client reads it. The schemas of types take megabytes, so each stays encoded until it is needed. */
+  getProviderSchema: method(
+    SCHEMA_NAMES,
+    empty,
+    message({
+      ...providerSchema,
+      managed: repeated(2, entry(bytes)),
+      data: repeated(3, entry(bytes)),
+      meta: optional(5, bytes),
+      ephemeral: repeated(8, entry(bytes)),
+    }),
+  ),
+  getMetadata: method(["GetMetadata"], empty, message({ functions: repeated(5, message({ name: field(1, text) })) })),
   getWholeSchema: method(SCHEMA_NAMES, empty, message({ ...providerSchema, dataSources: repeated(3, entry(schema)) })),
   getIdentitySchemas: method(["GetResourceIdentitySchemas"], empty, empty),
   getFunctions: method(
@@ -147,13 +166,55 @@ export const methods = {
   ),
   configureProvider: method(
     ["ConfigureProvider", "Configure"],
-    message({ coreVersion: field(1, text), config: field(2, dynamicValue) }),
-    message({ diagnostics: repeated(1, diagnostic) }),
+    message({ coreVersion: field(1, text), config: field(2, dynamicValue), capabilities: optional(3, capabilities) }),
+    verdict,
   ),
-  validateData: method(["ValidateDataResourceConfig", "ValidateDataSourceConfig"], dataRequest, empty),
+  validateResource: method(
+    ["ValidateResourceConfig", "ValidateResourceTypeConfig"],
+    message({ ...typeAndConfig, capabilities: optional(3, capabilities) }),
+    verdict,
+  ),
+  validateData: method(["ValidateDataResourceConfig", "ValidateDataSourceConfig"], message(typeAndConfig), verdict),
+  validateEphemeral: method(["ValidateEphemeralResourceConfig"], message(typeAndConfig), verdict),
+  upgradeState: method(
+    ["UpgradeResourceState"],
+    message({ type: field(1, text), version: field(2, integer), state: field(3, rawState) }),
+    message({ state: optional(1, dynamicValue), diagnostics: repeated(2, diagnostic) }),
+  ),
+  moveState: method(
+    ["MoveResourceState"],
+    message({
+      sourceProvider: field(1, text),
+      sourceType: field(2, text),
+      version: field(3, integer),
+      state: field(4, rawState),
+      type: field(5, text),
+      private: field(6, bytes),
+    }),
+    message({ state: optional(1, dynamicValue), diagnostics: repeated(2, diagnostic), private: field(3, bytes) }),
+  ),
+  planChange: method(
+    ["PlanResourceChange"],
+    message({
+      type: field(1, text),
+      prior: field(2, dynamicValue),
+      proposed: field(3, dynamicValue),
+      config: field(4, dynamicValue),
+      private: field(5, bytes),
+      meta: optional(6, dynamicValue),
+      capabilities: optional(7, capabilities),
+    }),
+    message({
+      state: optional(1, dynamicValue),
+      requiresReplace: repeated(2, attributePath),
+      private: field(3, bytes),
+      diagnostics: repeated(4, diagnostic),
+      legacyTypeSystem: field(5, flag),
+    }),
+  ),
   readData: method(
     ["ReadDataSource"],
-    dataRequest,
+    message({ ...typeAndConfig, meta: optional(3, dynamicValue), capabilities: optional(4, capabilities) }),
     message({ state: optional(1, dynamicValue), diagnostics: repeated(2, diagnostic) }),
   ),
   stop: method(["StopProvider", "Stop"], empty, empty),

@@ -7,8 +7,6 @@ import { decodeType } from "./decode-value";
 import type { Attribute, Block } from "./messages";
 import type { Draft } from "./protobuf";
 
-export { impliedType as typeOfBlock } from "@tfwalk/core/schemas/implied-type";
-
 /** In the order of their numbers, which start at 1. */
 const NESTINGS: readonly BlockNesting[] = ["single", "list", "set", "map", "group"];
 

@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import type { Readable } from "node:stream";
 import { ValueError } from "@tfwalk/hcl/diagnostics/failure";
 
@@ -6,6 +7,17 @@ export const MAGIC_COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4
 
 export const GRPC_HEADERS = { "content-type": "application/grpc" } as const;
 export const GRPC_STATUS = { ok: "0", unimplemented: "12", internal: "13" } as const;
+
+/** A plugin's refusal of one request, after which it still serves others. */
+export class StatusError extends Error {
+  readonly status: string;
+
+  /** `message` is the header as it arrives, with percent escapes. */
+  constructor(status: string, message: string) {
+    super(unescape(message) || `gRPC status ${status}`);
+    this.status = status;
+  }
+}
 
 const MAX_MESSAGE_MIB = 256;
 const PREFIX_LENGTH = 5;

@@ -1,4 +1,5 @@
 import { defaultLimits } from "@tfwalk/core/limits";
+import { impliedType } from "@tfwalk/core/schemas/implied-type";
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { valueFromData, valueToData } from "@tfwalk/hcl/values/data";
 import { formatNumber, parseNumber } from "@tfwalk/hcl/values/number";
@@ -10,7 +11,7 @@ import { parseHandshake } from "../client/handshake";
 import { decodeValue } from "./decode-value";
 import { encodeValue } from "./encode-value";
 import { methods } from "./messages";
-import { schemaFromWire, typeOfBlock } from "./schema";
+import { schemaFromWire } from "./schema";
 import { signatureFromWire } from "./signature";
 import { frame, unframe } from "./transport";
 
@@ -93,7 +94,7 @@ const SCHEMA = methods.getProviderSchema.response.encode({
 function readSchema(body) {
   const { provider, functions } = methods.getProviderSchema.response.decode(unframe(body));
   for (const { value } of functions) signatureFromWire(value);
-  return typeOfBlock(schemaFromWire(provider.block));
+  return impliedType(schemaFromWire(provider.block));
 }
 
 test("nested attributes and blocks shape a provider's configuration", () => {
