@@ -33,13 +33,21 @@ export interface ProviderFunction {
   readonly variadic?: ProviderParameter | undefined;
   readonly returns: Type;
   /** Must be pure. The arguments are checked, converted and unmarked already. It never throws or rejects. */
-  call(args: readonly Value[]): CallResult | Promise<CallResult>;
+  call(args: readonly Value[], options?: CallOptions): CallResult | Promise<CallResult>;
+}
+
+export interface CallOptions {
+  /** The function or its provider was given a secret, so what it logs must not be shown. */
+  readonly hidesLog: boolean;
 }
 
 export interface DataSource {
   readonly schema: BlockSchema;
   /** `config` fits the schema, is unmarked and wholly known. The result has every attribute of the schema. */
-  read(config: MappingValue): Promise<{ readonly value?: Value; readonly problems: readonly ProviderProblem[] }>;
+  read(
+    config: MappingValue,
+    options?: CallOptions,
+  ): Promise<{ readonly value?: Value; readonly problems: readonly ProviderProblem[] }>;
 }
 
 /** One provider configuration: it is started, configured at most once, used, and closed. No method throws or rejects. */

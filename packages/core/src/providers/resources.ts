@@ -68,6 +68,8 @@ export interface ResourceProvider {
   /** For a `moved` block between types. `provider` is the source address that the state gives the object. */
   moveState(stored: StoredObject & { readonly provider: string }, type: string): Answering<CurrentObject>;
   plan(request: PlanRequest): Answering<PlannedObject>;
+  /** The object that an import gives, where the provider knows it without asking anything. */
+  importedObject?(type: string, id: string): MappingValue;
   /** Whether the data source only computes, so that `readData` may read it. */
   isPure(type: string): boolean;
   /** `config` is wholly known. */
