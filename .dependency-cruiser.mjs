@@ -1,7 +1,6 @@
 /** Folders that are still part of a circle. Add none. */
 const KNOWN_CIRCLES = [
-  "^packages/hcl/src/(values|eval|functions)$",
-  "^packages/core/src/(walk|walk/[a-z]+|nodes|graph|queries|mocks)$",
+  "^packages/core/src/(walk|walk/[a-z]+|nodes|graph|queries)$",
   "^packages/cli/src/(arguments|commands|session|render|render/[a-z/]+)$",
 ];
 

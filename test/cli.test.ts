@@ -68,3 +68,11 @@ test.each(["SIGINT", "SIGTERM"] as const)("%s aborts a plan, which still prints 
   expect(exit).toEqual([1, null]);
   expect(JSON.parse(stdout)).toMatchObject({ status: "aborted", outputs: {} });
 });
+
+test("output that the disk takes only in part is an error", () => {
+  const main = Array.from({ length: 60 }, (_, at) => `output "o${at}" { value = 1 }`).join("\n");
+  const script = `ulimit -f 4; trap '' XFSZ; exec "$@" > graph.json`;
+  const args = ["-c", script, "bash", process.execPath, cliPath, "graph", "--format", "json"];
+  const { status, stderr } = spawnSync("bash", args, { cwd: temporaryFolder({ "main.tf": main }), encoding: "utf8" });
+  expect([status, stderr]).toEqual([1, expect.stringContaining("Cannot write to stdout")]);
+});

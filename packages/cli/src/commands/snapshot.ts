@@ -43,14 +43,20 @@ function withNothingInstalled(config: Config, { host }: Invocation): Promise<Con
 
 async function check({ stdout }: Invocation, saved: Saved, entries: readonly string[]): Promise<Diagnostic[]> {
   if (saved.kind === "missing") {
-    return [failure("No snapshot", `The folder has no ${SNAPSHOT_FILE}. Write one with --update, and commit it.`)];
+    return [
+      failure(
+        "no-snapshot",
+        "No snapshot",
+        `The folder has no ${SNAPSHOT_FILE}. Write one with --update, and commit it.`,
+      ),
+    ];
   }
   if (saved.kind !== "entries") return [saved.diagnostic];
   const difference = differenceLines(saved.entries, entries);
   await stdout.print(difference.length > 0 ? difference : [`${SNAPSHOT_FILE} matches: ${edgeCount(entries)}.`]);
   if (difference.length === 0) return [];
   const detail = `Lines with - are only in ${SNAPSHOT_FILE}, and lines with + are new. If that is meant, give --update.`;
-  return [failure("The edges differ from the snapshot", detail)];
+  return [failure("snapshot-differs", "The edges differ from the snapshot", detail)];
 }
 
 async function update(
@@ -80,9 +86,9 @@ function opaqueRefusal(gaps: readonly Gap[]): Diagnostic {
   const detail =
     `The files of ${abridged(names, 3)} are not installed, so this snapshot would differ from one taken after init. ` +
     "Run tofu get first, or give --allow-opaque to leave out the inside of every remote module.";
-  return { ...failure("Module not installed", detail), range: gaps[0]?.range };
+  return { ...failure("module-not-installed", "Module not installed", detail), range: gaps[0]?.range };
 }
 
-function failure(summary: string, detail: string): Diagnostic {
-  return { severity: "error", summary, detail };
+function failure(code: string, summary: string, detail: string): Diagnostic {
+  return { severity: "error", code, summary, detail };
 }

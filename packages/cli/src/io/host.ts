@@ -1,7 +1,7 @@
 import type { Readable, Writable } from "node:stream";
 
 export type InputStream = Readable & { readonly isTTY?: boolean };
-export type OutputStream = Writable & { readonly isTTY?: boolean; readonly columns?: number };
+export type OutputStream = Writable & { readonly isTTY?: boolean; readonly columns?: number; readonly fd?: number };
 
 /** What a run uses of its process. Node opens each stream when it is first read from here, which takes time. */
 export interface Host {

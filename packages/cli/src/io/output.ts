@@ -1,3 +1,4 @@
+import { fstatSync, writeFileSync } from "node:fs";
 import { styleText } from "node:util";
 import type { Host, OutputStream } from "./host";
 import { printable, type Line, type Span } from "./line";
@@ -62,9 +63,7 @@ export class Output {
   }
 
   async #send(chunk: string): Promise<void> {
-    const failure = await new Promise<NodeJS.ErrnoException | null | undefined>((resolve) => {
-      this.#open().write(chunk, resolve);
-    });
+    const failure = await writeWhole(this.#open(), chunk);
     if (!failure) return;
     this.#isClosed = true;
     if (failure.code === "EPIPE" || failure.code === "ECONNRESET") return;
@@ -75,4 +74,21 @@ export class Output {
     // The callback of `write` gets each error. With no listener, the stream would throw it as well.
     return (this.#stream ??= this.#host[this.#name].on("error", () => undefined));
   }
+}
+
+/** Node's stream for a file ignores how much of a write the disk took, so a file is written to directly. */
+function writeWhole(stream: OutputStream, chunk: string): Promise<NodeJS.ErrnoException | null | undefined> {
+  return new Promise((resolve) => {
+    const { fd } = stream;
+    if (fd === undefined || !fstatSync(fd).isFile()) {
+      stream.write(chunk, resolve);
+      return;
+    }
+    try {
+      writeFileSync(fd, chunk);
+      resolve(undefined);
+    } catch (thrown) {
+      resolve(thrown as NodeJS.ErrnoException);
+    }
+  });
 }

@@ -39,5 +39,10 @@ function causeOf(thrown: unknown): string {
 }
 
 function failure(action: "read" | "write", cause: string): Diagnostic {
-  return { severity: "error", summary: `Failed to ${action} the snapshot`, detail: `${SNAPSHOT_FILE}: ${cause}.` };
+  return {
+    severity: "error",
+    code: `failed-to-${action}-the-snapshot`,
+    summary: `Failed to ${action} the snapshot`,
+    detail: `${SNAPSHOT_FILE}: ${cause}.`,
+  };
 }

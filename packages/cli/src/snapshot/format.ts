@@ -29,7 +29,15 @@ export function parseSnapshot(text: string): Saved {
   const version = Number(HEADER.exec(header?.text ?? "")?.[1]);
   if (version > VERSION) {
     const detail = `${SNAPSHOT_FILE} has format ${version}, and this tfwalk reads only format ${VERSION}. Upgrade tfwalk.`;
-    return { kind: "unusable", diagnostic: { severity: "error", summary: "Snapshot format is too new", detail } };
+    return {
+      kind: "unusable",
+      diagnostic: {
+        severity: "error",
+        code: "snapshot-format-is-too-new",
+        summary: "Snapshot format is too new",
+        detail,
+      },
+    };
   }
   if (version !== VERSION) return damaged(header?.number ?? 1, `"tfwalk snapshot, format ${VERSION}"`);
   const bad = lines.find((line) => line.text !== OPAQUE_ENTRY && !EDGE.test(line.text));
@@ -44,5 +52,8 @@ function respaced(_line: string, from: string, to: string, reasons: string): str
 export function damaged(line: number | undefined, expected: string): Saved {
   const what = line === undefined ? SNAPSHOT_FILE : `Line ${line} of ${SNAPSHOT_FILE}`;
   const detail = `${what} is not ${expected}. Restore the file, or write it anew with --update.`;
-  return { kind: "damaged", diagnostic: { severity: "error", summary: "Invalid snapshot file", detail } };
+  return {
+    kind: "damaged",
+    diagnostic: { severity: "error", code: "invalid-snapshot-file", summary: "Invalid snapshot file", detail },
+  };
 }

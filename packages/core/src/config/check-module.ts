@@ -8,23 +8,23 @@ import { hasProviderArgument } from "./blocks/resource";
 import type { Import, Module, ProviderReference } from "./model";
 import { sourceOf } from "./provider-source";
 
-/** The mistakes that lie between the blocks of one module, wherever it is called from. */
+/** What is wrong between the blocks of one module, wherever it is called from. */
 export function checkModule(module: Module): Diagnostic[] {
   return [...providerKeys(module), ...doubleNames(module), ...importProviders(module), ...duplicateImports(module)];
 }
 
 function* providerKeys(module: Module): Iterable<Diagnostic> {
   for (const { provider } of module.resources.values()) {
-    const fault = keyFault(module, provider);
-    if (fault !== undefined) yield error("Invalid resource provider configuration", fault, provider.range);
+    const detail = whyKeyIsWrong(module, provider);
+    if (detail !== undefined) yield error("Invalid resource provider configuration", detail, provider.range);
   }
   for (const { inParent } of [...module.moduleCalls.values()].flatMap(({ providers }) => providers)) {
-    const fault = keyFault(module, inParent);
-    if (fault !== undefined) yield error("Invalid module provider configuration", fault, inParent.range);
+    const detail = whyKeyIsWrong(module, inParent);
+    if (detail !== undefined) yield error("Invalid module provider configuration", detail, inParent.range);
   }
 }
 
-function keyFault({ providers }: Module, reference: ProviderReference): string | undefined {
+function whyKeyIsWrong({ providers }: Module, reference: ProviderReference): string | undefined {
   if (reference.alias === undefined) return undefined;
   const name = formatProviderReference(reference);
   const hasInstances = providers.get(name)?.forEach !== undefined;

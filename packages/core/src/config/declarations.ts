@@ -1,8 +1,8 @@
+import type * as model from "./model";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Block } from "@tfwalk/hcl/syntax/ast";
-import type { Decoder } from "../decoding/decoder";
+import type { Decoder, Summary } from "../decoding/decoder";
 import { resourceTerms } from "./blocks/resource";
-import type * as model from "./model";
 import { mergeModuleCall, mergeOutput, mergeProvider, mergeResource, mergeVariable, type Merge } from "./overrides";
 
 /** What differs between the kinds of declaration that have a name. */
@@ -10,7 +10,7 @@ interface Kind<T> {
   /** How to speak of one, before its name. */
   readonly prefix: string;
   /** The summary for a second one of the same name. */
-  duplicate(declaration: T): string;
+  duplicate(declaration: T): Summary;
   /** The summary for an override that has no original. */
   missing(declaration: T): string;
   readonly merge: Merge<T>;
@@ -48,7 +48,10 @@ export const providerKind: Kind<model.ProviderBlock> = {
 };
 export const resourceKind: Kind<model.Resource> = {
   prefix: "",
-  duplicate: ({ address }) => `Duplicate ${resourceTerms[address.mode].duplicate} "${address.type}" configuration`,
+  duplicate: ({ address }) => ({
+    code: "duplicate-resource-configuration",
+    text: `Duplicate ${resourceTerms[address.mode].duplicate} "${address.type}" configuration`,
+  }),
   missing: ({ address }) => `Missing ${resourceTerms[address.mode].noun} to override`,
   merge: mergeResource,
 };

@@ -159,7 +159,7 @@ export class ModuleDraft {
     const first = this.#declared.checks.get(name);
     if (first !== undefined) {
       decoder.duplicate(
-        `Duplicate check "${name}" configuration`,
+        { code: "duplicate-check-configuration", text: `Duplicate check "${name}" configuration` },
         `A declaration of check.${name}`,
         first.range,
         range,

@@ -54,9 +54,9 @@ export class StaticEvaluator {
   evaluate(tree: ModuleTree, expression: Expression): Evaluation {
     if (expression.kind === "string") return { value: stringValue(expression.value), diagnostics: [] };
     this.#settle(slotsUsedBy({ tree, expression }));
-    const fault = this.#firstFault({ tree, expression });
-    if (fault === undefined) return evaluate(expression, this.#scopeOf(tree));
-    const { use, causes } = fault;
+    const failure = this.#firstFailure({ tree, expression });
+    if (failure === undefined) return evaluate(expression, this.#scopeOf(tree));
+    const { use, causes } = failure;
     if (causes[0]?.range === use.range) return failed(causes);
     const detail = `This must be known while loading, but ${use.name}.${stepName(use, 0) ?? ""} is not.`;
     return failed([...causes, error("Unable to compute static value", detail, use.range)]);
@@ -103,12 +103,12 @@ export class StaticEvaluator {
   }
 
   #evaluateSettled(placed: Placed): Evaluation {
-    const fault = this.#firstFault(placed);
-    return fault === undefined ? evaluate(placed.expression, this.#scopeOf(placed.tree)) : failed(fault.causes);
+    const failure = this.#firstFailure(placed);
+    return failure === undefined ? evaluate(placed.expression, this.#scopeOf(placed.tree)) : failed(failure.causes);
   }
 
   /** Every reference must be static, even in `try` or in a branch that is not taken. */
-  #firstFault({ tree, expression }: Placed): { use: Traversal; causes: readonly Diagnostic[] } | undefined {
+  #firstFailure({ tree, expression }: Placed): { use: Traversal; causes: readonly Diagnostic[] } | undefined {
     for (const use of traversalsIn(expression)) {
       const { diagnostics } = this.#lookUp(tree, use);
       if (hasErrors(diagnostics)) return { use, causes: diagnostics };

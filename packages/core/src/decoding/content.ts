@@ -61,7 +61,11 @@ export function contentOf(block: Block, schema: Schema, decoder: Decoder): Conte
 /** The arguments of a body that may hold no blocks. */
 export function onlyAttributes(body: Body, decoder: Decoder): readonly Attribute[] {
   for (const { type, range } of body.blocks) {
-    decoder.error(`Unexpected "${type}" block`, `Only arguments belong here. Did you mean ${type} = { … }?`, range);
+    decoder.error(
+      { code: "unexpected-block", text: `Unexpected "${type}" block` },
+      `Only arguments belong here. Did you mean ${type} = { … }?`,
+      range,
+    );
   }
   return body.attributes;
 }

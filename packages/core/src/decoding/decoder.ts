@@ -1,10 +1,13 @@
-import { error, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { error, warning, withCode, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { formatPlace, type Range } from "@tfwalk/hcl/diagnostics/range";
+import type { TypeScope } from "@tfwalk/hcl/eval/type-expression";
 import type { Block } from "@tfwalk/hcl/syntax/ast";
 import { isIdentifier } from "@tfwalk/hcl/syntax/identifier";
-import type { TypeScope } from "@tfwalk/hcl/values/constraint";
 
-/** What decoding the blocks of one file needs, and where its problems go. */
+/** A summary that holds the user's text needs a code of its own. */
+export type Summary = string | { readonly code: string; readonly text: string };
+
+/** What decoding the blocks of one file needs, and where its diagnostics go. */
 export class Decoder {
   readonly diagnostics: Diagnostic[] = [];
   /** Has no names and no functions. */
@@ -16,8 +19,9 @@ export class Decoder {
     this.isOverride = isOverride;
   }
 
-  error(summary: string, detail: string, range: Range): void {
-    this.diagnostics.push(error(summary, detail, range));
+  error(summary: Summary, detail: string, range: Range): void {
+    if (typeof summary === "string") this.diagnostics.push(error(summary, detail, range));
+    else this.diagnostics.push(withCode(summary.code, error(summary.text, detail, range)));
   }
 
   warn(summary: string, detail: string, range: Range): void {
@@ -29,7 +33,7 @@ export class Decoder {
   }
 
   /** `what` starts a sentence: "The variable a". */
-  duplicate(summary: string, what: string, first: Range, range: Range): void {
+  duplicate(summary: Summary, what: string, first: Range, range: Range): void {
     this.error(summary, `${what} is already at ${formatPlace(first)}. Keep one of the two.`, range);
   }
 

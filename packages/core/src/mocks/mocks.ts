@@ -1,69 +1,78 @@
-import type { Value } from "@tfwalk/hcl/values/value";
-import { withoutKeys } from "../addresses/contains";
-import { formatInstance, type InstanceAddress } from "../addresses/instance";
-import type { ResourceNode } from "../nodes/resource";
-import type { ModuleInstance } from "../walk/module-instance";
-import type { InstanceScope } from "../walk/scope/instance-scope";
+import type { InstanceAddress, InstanceKey, ModuleStep } from "../addresses/instance";
+import { formatProviderSource, type ProviderSource } from "../addresses/provider";
+import type { ResourceAddress } from "../addresses/resource";
+import { Overrides, type MockValues } from "./overrides";
 
-export type MockValues = ReadonlyMap<string, Value>;
+/** The provider configuration that a resource uses. */
+export interface UsedProvider {
+  readonly source: ProviderSource;
+  readonly alias: string | undefined;
+  /** The path of the module that holds its block; empty for the root. */
+  readonly module: string;
+}
+
+/** The mocks of one `mock_provider` block, or those outside of any. */
+export class MockLayer {
+  readonly overrides = new Overrides();
+  /** By `MODE TYPE`. */
+  readonly defaults = new Map<string, MockValues>();
+
+  defaultsOf({ mode, type }: ResourceAddress): MockValues | undefined {
+    return this.defaults.get(`${mode} ${type}`);
+  }
+}
+
+export interface MockProvider {
+  readonly name: string;
+  /** Undefined where the root module does not say which provider has this name. */
+  readonly source: ProviderSource | undefined;
+  readonly alias: string | undefined;
+  readonly layer: MockLayer;
+}
 
 /** What stands in for providers and modules. */
 export class Mocks {
-  /** By `MODE TYPE`, for each instance of a type. */
-  readonly defaults = new Map<string, MockValues>();
-  /** By the target's printed address. */
-  readonly #overrides = new Map<string, MockValues>();
-  /** By a target's address without its keys: for each step of an address, whether a target gives its key. */
-  readonly #patterns = new Map<string, (readonly boolean[])[]>();
+  readonly file = new MockLayer();
+  readonly providers: MockProvider[] = [];
+  /** What a tool around the root module knows, such as the outputs of another root. */
+  readonly preset = new Overrides();
 
-  /** Any key that `target` leaves out stands for every key. */
-  override(target: InstanceAddress, values: MockValues): void {
-    const [printed, keyless] = [formatInstance(target), formatInstance(withoutKeys(target))];
-    this.#overrides.set(printed, new Map([...(this.#overrides.get(printed) ?? []), ...values]));
-    const pattern = [...target.module, target.resource].map((step) => step?.key !== undefined);
-    const others = (this.#patterns.get(keyless) ?? []).filter((other) => other.join() !== pattern.join());
-    // An override for one instance comes after those for all, so that it wins.
-    this.#patterns.set(
-      keyless,
-      [...others, pattern].sort((a, b) => keysIn(a) - keysIn(b)),
+  /** As in `tofu test`, one block gives all the values: the first that applies, in the order below. */
+  valuesFor(instance: InstanceAddress, provider: UsedProvider | undefined): MockValues | undefined {
+    const { resource } = instance;
+    const own = this.providers.find((mock) => provider === undefined || standsFor(mock, provider))?.layer;
+    return (
+      this.file.overrides.find(instance) ??
+      own?.overrides.find(instance) ??
+      (resource && (own?.defaultsOf(resource) ?? this.file.defaultsOf(resource))) ??
+      this.preset.find(instance)
     );
   }
 
-  valuesOf({ address, resource }: ResourceNode, scope: InstanceScope): MockValues | undefined {
-    if (this.#patterns.size === 0 && this.defaults.size === 0) return undefined;
-    const instance = {
-      module: scope.instance.steps,
-      resource: { ...resource.address, key: scope.names.iteration?.key },
-    };
-    return merged([
-      this.defaults.get(`${resource.address.mode} ${resource.address.type}`),
-      ...this.#matching(address, instance),
-    ]);
+  outputsFor(module: readonly ModuleStep[]): MockValues | undefined {
+    const everywhere = [this.file, ...this.providers.map(({ layer }) => layer)];
+    return everywhere.map(({ overrides }) => overrides.find({ module })).find((values) => values !== undefined);
   }
 
-  outputsOf(instance: ModuleInstance): MockValues | undefined {
-    const { path } = instance.tree;
-    return this.#patterns.has(path) ? merged(this.#matching(path, { module: instance.steps })) : undefined;
+  valuesOf(
+    { resource }: { readonly resource: { readonly address: ResourceAddress } },
+    scope: {
+      readonly instance: { readonly steps: readonly ModuleStep[] };
+      readonly names: { readonly iteration?: { readonly key: InstanceKey } | undefined };
+    },
+  ): MockValues | undefined {
+    const key = scope.names.iteration?.key;
+    return this.valuesFor({ module: scope.instance.steps, resource: { ...resource.address, key } }, undefined);
   }
 
-  #matching(keyless: string, instance: InstanceAddress): (MockValues | undefined)[] {
-    const patterns = this.#patterns.get(keyless) ?? [];
-    return patterns.map((pattern) => this.#overrides.get(formatInstance(withKeysAt(pattern, instance))));
+  outputsOf({ steps }: { readonly steps: readonly ModuleStep[] }): MockValues | undefined {
+    return this.outputsFor(steps);
   }
 }
 
-function withKeysAt(pattern: readonly boolean[], { module, resource }: InstanceAddress): InstanceAddress {
-  return {
-    module: module.map(({ name, key }, at) => ({ name, key: pattern[at] === true ? key : undefined })),
-    resource: resource && { ...resource, key: pattern.at(-1) === true ? resource.key : undefined },
-  };
-}
-
-function keysIn(pattern: readonly boolean[]): number {
-  return pattern.filter(Boolean).length;
-}
-
-function merged(layers: readonly (MockValues | undefined)[]): MockValues | undefined {
-  const present = layers.filter((layer) => layer !== undefined);
-  return present.length <= 1 ? present[0] : new Map(present.flatMap((layer) => [...layer]));
+/** A mock takes the place of one configuration of the root module, wherever that is inherited or passed. */
+function standsFor(mock: MockProvider, { source, alias, module }: UsedProvider): boolean {
+  if (module !== "" || alias !== mock.alias) return false;
+  if (mock.source === undefined) return source.type === mock.name;
+  return formatProviderSource(source) === formatProviderSource(mock.source);
 }

@@ -1,172 +1,188 @@
-import { error, hasErrors, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
-import type { Range, SourceFile } from "@tfwalk/hcl/diagnostics/range";
+import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
+import type { Environment } from "@tfwalk/hcl/environment";
 import { basicScope } from "@tfwalk/hcl/eval/basic-scope";
 import { evaluate } from "@tfwalk/hcl/eval/expression";
-import type { Environment, Scope } from "@tfwalk/hcl/eval/scope";
-import type { Block, Body } from "@tfwalk/hcl/syntax/ast";
-import { parseFile } from "@tfwalk/hcl/syntax/parser";
+import type { Attribute, Block, Body } from "@tfwalk/hcl/syntax/ast";
 import { withMarks } from "@tfwalk/hcl/values/marking";
-import { isMapping } from "@tfwalk/hcl/values/value";
-import { withoutKeys } from "../addresses/contains";
-import { formatInstance, inModule, type InstanceAddress } from "../addresses/instance";
-import { instanceAddressOf } from "../addresses/parse-instance";
-import { formatResource } from "../addresses/resource";
-import type { Config } from "../config/model";
-import { Mocks, type MockValues } from "./mocks";
+import { SENSITIVE } from "@tfwalk/hcl/values/marks";
+import { mapEntries } from "@tfwalk/hcl/values/parts";
+import { dynamicType } from "@tfwalk/hcl/values/type";
+import { isMapping, nullValue } from "@tfwalk/hcl/values/value";
+import { formatDeclaration, formatInstance } from "../addresses/instance";
+import { formatProviderReference } from "../addresses/provider";
+import type { Config, ModuleTree } from "../config/model";
+import { parseSource } from "../config/parse-cache";
+import { concealed, withoutSource } from "../config/secrets";
+import { constantScope, constantText } from "../decoding/constants";
+import { contentOf, readContent } from "../decoding/content";
+import { Decoder } from "../decoding/decoder";
+import type { Schema } from "../decoding/schema";
+import { readSource } from "../files/source";
+import { MockLayer, Mocks } from "./mocks";
+import type { MockValues } from "./overrides";
+import { mockFileSchema, mockProviderSchema } from "./schema";
+import { missingTarget, targetOf } from "./targets";
 
 const OVERRIDES = new Map([
-  ["override_resource", { takes: "managed", noun: "a resource", argument: "values" }],
-  ["override_data", { takes: "data", noun: "a data source", argument: "values" }],
-  ["override_module", { takes: "module", noun: "a module call", argument: "outputs" }],
+  ["override_resource", { takes: "managed", noun: "a resource" }],
+  ["override_data", { takes: "data", noun: "a data source" }],
+  ["override_module", { takes: "module", noun: "a module call" }],
 ]);
 const DEFAULTS = new Map([
   ["mock_resource", "managed"],
   ["mock_data", "data"],
 ]);
-/** The rest of a test file, which may be given as it is. */
-const TEST_BLOCKS = ["run", "variables", "provider", "test"];
 
-/** Reads the blocks of `tofu test` that stand in for providers and modules. */
-export function readMocks(
-  source: SourceFile,
-  config: Config,
-  environment: Environment,
-): { mocks: Mocks; diagnostics: readonly Diagnostic[] } {
-  const { body, diagnostics } = parseFile(source, config.limits);
-  const reader = new MockReader(config, basicScope(environment, new Map()));
-  if (hasErrors(diagnostics)) return { mocks: reader.mocks, diagnostics };
-  for (const { name, range } of body.attributes) {
-    reader.diagnostics.push(
-      error("Unsupported argument", `A mock file holds only blocks. Move ${name} into one.`, range),
-    );
+export interface ReadMocks {
+  readonly mocks: Mocks;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Reads the blocks of `tofu test` that stand in for providers and modules. With no `source`, the preset's are used. */
+export function readMocks(source: SourceFile | undefined, config: Config, environment: Environment): ReadMocks {
+  const { mockFile, overrides = [] } = config.preset;
+  const mocks = new Mocks();
+  for (const { target, values } of overrides) mocks.preset.set(target, values);
+  const file = source ?? (mockFile === undefined ? undefined : readSource(config, mockFile));
+  if (file === undefined) return { mocks, diagnostics: [] };
+  return { mocks, diagnostics: file instanceof SourceFile ? readFile(file, mocks, config, environment) : [file] };
+}
+
+/** A file that is given by mistake may hold secrets, so nothing is quoted from one that is not plainly a mock file. */
+function readFile(source: SourceFile, mocks: Mocks, config: Config, environment: Environment): readonly Diagnostic[] {
+  const { filename, text } = source;
+  const isJson = filename.endsWith(".json") || /^\s*\{/.test(text);
+  if (isJson && /"lineage"\s*:/.test(text) && /"serial"\s*:/.test(text)) {
+    return [error("State given as a mock file", `${filename} is a state. Give it as the state instead.`)];
   }
-  reader.readBlocks(body);
-  return reader;
+  const { body, diagnostics } = parseSource(source, isJson ? mockFileSchema : undefined, config.limits);
+  const hasMocks = body?.blocks.some(({ type }) => /^(override|mock)_/.test(type)) === true;
+  if (body === undefined || hasErrors(diagnostics))
+    return hasMocks && !isJson ? diagnostics : diagnostics.map(concealed);
+  const decoder = new Decoder(constantScope(environment), false);
+  new MockReader(mocks, config, decoder).read(body);
+  return hasMocks && !isJson ? decoder.diagnostics : decoder.diagnostics.map(withoutSource);
 }
 
 class MockReader {
-  readonly mocks = new Mocks();
-  readonly diagnostics: Diagnostic[] = [];
+  readonly #mocks: Mocks;
   readonly #config: Config;
-  readonly #scope: Scope;
+  readonly #decoder: Decoder;
 
-  constructor(config: Config, scope: Scope) {
+  constructor(mocks: Mocks, config: Config, decoder: Decoder) {
+    this.#mocks = mocks;
     this.#config = config;
-    this.#scope = scope;
+    this.#decoder = decoder;
   }
 
-  readBlocks({ blocks }: Body): void {
+  read(body: Body): void {
+    const { blocks } = readContent(body, mockFileSchema, this.#decoder);
     for (const block of blocks) {
-      const { type, range } = block;
-      const mode = DEFAULTS.get(type);
-      if (OVERRIDES.has(type)) {
-        this.#readOverride(block);
-      } else if (type === "mock_provider") {
-        this.#readProvider(block);
-      } else if (mode !== undefined) {
-        this.mocks.defaults.set(`${mode} ${block.labels[0] ?? ""}`, this.#readValues(block, "defaults"));
-      } else if (TEST_BLOCKS.includes(type)) {
-        this.diagnostics.push(
-          warning("Block not used", `tfwalk takes only mocks from this file, so it skips this ${type} block.`, range),
-        );
-      } else {
-        const known = [...OVERRIDES.keys(), ...DEFAULTS.keys(), "mock_provider"];
-        const detail = `A mock file takes ${known.join(", ")}.${didYouMean(type, known)}`;
-        this.diagnostics.push(error("Unsupported block type", detail, range));
-      }
+      if (block.type === "mock_provider") this.#readProvider(block);
+      else if (block.type === "run") this.#skipRun(block);
+      else this.#readMock(block, mockFileSchema, this.#mocks.file);
     }
   }
 
-  #readProvider({ body }: Block): void {
-    for (const { name, range } of body.attributes) {
-      if (name === "override_during") continue;
-      const detail = `tfwalk skips ${name}: it takes the blocks written here, for every configuration of the provider.`;
-      this.diagnostics.push(warning("Argument not used", detail, range));
-    }
-    this.readBlocks(body);
+  #skipRun({ body }: Block): void {
+    const override = body.blocks.find(({ type }) => OVERRIDES.has(type));
+    if (override === undefined) return;
+    const detail = "tfwalk plans no run block, so it skips the overrides in this one. To use them, move them out.";
+    this.#decoder.warn("Block not used", detail, override.range);
   }
 
-  #readOverride(block: Block): void {
-    const { takes, noun = "", argument = "" } = OVERRIDES.get(block.type) ?? {};
-    const expression = block.body.attributes.find(({ name }) => name === "target")?.expression;
-    const values = this.#readValues(block, argument);
-    if (expression === undefined) {
-      this.diagnostics.push(error("Missing required argument", `Set target to the address of ${noun}.`, block.range));
-      return;
+  #readProvider(block: Block): void {
+    const decoder = this.#decoder;
+    const { providers } = this.#mocks;
+    const [name = ""] = block.labels;
+    const { attributes, blocks } = contentOf(block, mockProviderSchema, decoder);
+    const alias = constantText(attributes.get("alias"), decoder);
+    const folder = attributes.get("source");
+    if (folder !== undefined) {
+      const detail = "tfwalk reads one mock file, so it skips source. Put that folder's blocks here.";
+      decoder.warn("Argument not used", detail, folder.range);
     }
-    const target = instanceAddressOf(expression);
+    if (providers.some((other) => other.name === name && other.alias === alias)) {
+      const detail = `This file mocks ${formatProviderReference({ name, alias })} already. Keep one of the two.`;
+      decoder.error("Duplicated `mock_provider` block", detail, block.range);
+    }
+    const layer = new MockLayer();
+    providers.push({ name, alias, source: this.#config.root.module.requiredProviders.get(name)?.source, layer });
+    for (const nested of blocks) this.#readMock(nested, mockProviderSchema, layer);
+  }
+
+  #readMock(block: Block, around: Schema, layer: MockLayer): void {
+    const { type, labels } = block;
+    const schema = around.blocks.get(type)?.body;
+    if (schema === undefined || !(OVERRIDES.has(type) || DEFAULTS.has(type))) return;
+    const { attributes } = contentOf(block, schema, this.#decoder);
+    const values = this.#valuesOf(attributes.get("defaults") ?? attributes.get("values") ?? attributes.get("outputs"));
+    const target = attributes.get("target");
+    if (target !== undefined) this.#override(block, target, values, layer);
+    if (!DEFAULTS.has(type)) return;
+    const key = [DEFAULTS.get(type), ...labels].join(" ");
+    if (layer.defaults.has(key)) this.#duplicate(block, labels.join(""));
+    layer.defaults.set(key, values);
+  }
+
+  #override(block: Block, { expression }: Attribute, values: MockValues, layer: MockLayer): void {
+    const { takes, noun = "" } = OVERRIDES.get(block.type) ?? {};
+    const { range } = expression;
+    const target = targetOf(expression);
     if (target === undefined || (target.resource?.mode ?? "module") !== takes) {
-      this.diagnostics.push(
-        error(
-          "Invalid override target",
-          `${block.type} takes the address of ${noun}, with no quotes.`,
-          expression.range,
-        ),
+      this.#decoder.error(
+        "Invalid override target",
+        `${block.type} takes the address of ${noun}, with no quotes.`,
+        range,
       );
       return;
     }
-    const keyless = formatInstance(withoutKeys(target));
-    const problem =
-      this.#whyMissing(target, keyless, expression.range) ?? this.#undeclaredOutput(keyless, values, block.range);
-    if (problem !== undefined) this.diagnostics.push(problem);
-    this.mocks.override(target, values);
+    const missing = missingTarget(target, this.#config.root, range);
+    // One mock_provider often serves several modules, so OpenTofu lets it name what this one lacks.
+    if (missing !== undefined)
+      this.#decoder.report([layer === this.#mocks.file ? missing : { ...missing, severity: "warning" }]);
+    if (layer.overrides.has(target)) this.#duplicate(block, formatInstance(target));
+    const called = target.resource === undefined ? this.#config.modules.get(formatDeclaration(target)) : undefined;
+    layer.overrides.set(target, called === undefined ? values : this.#allOutputs(called, values, block));
   }
 
-  #readValues({ body, type }: Block, argument: string): MockValues {
-    let values: MockValues = new Map();
-    for (const { name, expression, range } of body.attributes) {
-      if (name === "target" || name === "override_during") continue;
-      if (name !== argument) {
-        this.diagnostics.push(error("Unsupported argument", `${type} takes ${argument}, not ${name}.`, range));
-        continue;
-      }
-      const { value, diagnostics } = evaluate(expression, this.#scope);
-      this.diagnostics.push(...diagnostics);
-      if (isMapping(value))
-        values = new Map(Array.from(value.entries, ([key, part]) => [key, withMarks(part, value.marks)]));
-      else if (!hasErrors(diagnostics))
-        this.diagnostics.push(error("Invalid override values", `${name} must be an object.`, expression.range));
-    }
-    return values;
-  }
-
-  #whyMissing({ module, resource }: InstanceAddress, keyless: string, range: Range): Diagnostic | undefined {
-    let tree = this.#config.root;
-    for (const { name } of module) {
-      const child = tree.children.get(name);
-      if (child === undefined) break;
-      tree = child;
-    }
-    const isDeclared =
-      resource === undefined
-        ? tree.path === keyless
-        : inModule(tree.path, formatResource(resource)) === keyless &&
-          tree.module.resources.has(formatResource(resource));
-    if (isDeclared) return undefined;
-    if (tree.opaque !== undefined) {
-      return warning(
-        "Mock not used",
-        `${keyless} is inside ${tree.path}, which ${tree.opaque}. Use override_module on that.`,
+  /** An output that the mock leaves out is null. Those of a module that is not installed have no names to fill in. */
+  #allOutputs({ path, module, opaque }: ModuleTree, values: MockValues, { range }: Block): MockValues {
+    if (opaque !== undefined) return values;
+    const { outputs } = module;
+    for (const name of values.keys()) {
+      if (outputs.has(name)) continue;
+      this.#decoder.warn(
+        "Output not found",
+        `${path} has no output named ${name}.${didYouMean(name, outputs.keys())}`,
         range,
       );
     }
-    const names = [...tree.module.resources.keys(), ...Array.from(tree.children.keys(), (name) => `module.${name}`)];
-    const near = didYouMean(
-      keyless,
-      names.map((name) => inModule(tree.path, name)),
+    return new Map(
+      Array.from(outputs.values(), ({ name, sensitive }) => {
+        const value = values.get(name) ?? nullValue(dynamicType);
+        return [name, sensitive ? withMarks(value, SENSITIVE) : value];
+      }),
     );
-    return error("Invalid override target", `The configuration has no ${keyless}.${near}`, range);
   }
 
-  #undeclaredOutput(keyless: string, values: MockValues, range: Range): Diagnostic | undefined {
-    const tree = this.#config.modules.get(keyless);
-    if (tree === undefined || tree.opaque !== undefined) return undefined;
-    const stray = [...values.keys()].find((name) => !tree.module.outputs.has(name));
-    if (stray === undefined) return undefined;
-    return warning(
-      "Output not found",
-      `${keyless} has no output named ${stray}.${didYouMean(stray, tree.module.outputs.keys())}`,
+  #valuesOf(attribute: Attribute | undefined): MockValues {
+    if (attribute === undefined) return new Map();
+    const { name, expression } = attribute;
+    const { value, diagnostics } = evaluate(expression, basicScope(this.#decoder.constants.environment, new Map()));
+    this.#decoder.report(diagnostics);
+    if (isMapping(value)) return mapEntries(value.entries, (part) => withMarks(part, value.marks));
+    if (!hasErrors(diagnostics))
+      this.#decoder.error("Invalid override values", `${name} must be an object.`, expression.range);
+    return new Map();
+  }
+
+  #duplicate({ type, range }: Block, subject: string): void {
+    this.#decoder.error(
+      `Duplicated \`${type}\` block`,
+      `Another block here is for ${subject} too. Keep one of the two.`,
       range,
     );
   }

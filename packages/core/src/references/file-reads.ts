@@ -9,7 +9,8 @@ import { parseTemplate } from "@tfwalk/hcl/syntax/parser";
 import { visitUses } from "@tfwalk/hcl/syntax/visit";
 import { isMapping, type Value } from "@tfwalk/hcl/values/value";
 import { environmentOf } from "../config/context";
-import type { Config, ModuleTree } from "../config/model";
+import { declarationsOf, expressionsOf } from "../config/expressions";
+import type { Config, Module, ModuleTree } from "../config/model";
 import { evaluateStatically } from "../config/static-scope";
 import { readSource } from "../files/source";
 import { scan, type FileCall, type Uses, type WrittenReference } from "./scan";
@@ -28,14 +29,36 @@ export interface FileRead {
 /** Gives undefined for what is not known while loading. */
 type Evaluator = (expression: Expression) => Value | undefined;
 
+const templatesOf = new WeakMap<Config, Map<string, Uses | undefined>>();
+
+/** Templates give the graph edges, so they are read along with the configuration, and not when a graph is built. */
+export function readTemplates(config: Config): void {
+  const scanner = new FileReadScanner(config);
+  const callsOf = new Map<Module, readonly FileCall[]>();
+  for (const tree of config.modules.values()) {
+    const calls = callsOf.get(tree.module) ?? templateCalls(tree.module);
+    callsOf.set(tree.module, calls);
+    for (const call of calls) scanner.readsOf(call, tree);
+  }
+}
+
+function templateCalls(module: Module): FileCall[] {
+  if (!module.files.some(({ range }) => range.source.text.includes("templatefile"))) return [];
+  return declarationsOf(module)
+    .flatMap(expressionsOf)
+    .flatMap(({ syntax }) => scan(syntax).fileCalls.filter(({ name }) => name === "templatefile"));
+}
+
 /** Finds the files that calls read, as far as loading can tell. Each template is parsed once. */
 export class FileReadScanner {
   readonly #config: Config;
   readonly #environment: Environment;
-  readonly #templates = new Map<string, Uses | undefined>();
+  readonly #templates: Map<string, Uses | undefined>;
 
   constructor(config: Config) {
     this.#config = config;
+    this.#templates = templatesOf.get(config) ?? new Map<string, Uses | undefined>();
+    templatesOf.set(config, this.#templates);
     this.#environment = environmentOf(config, () => undefined);
   }
 

@@ -1,10 +1,11 @@
 import { error, isError, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { basicScope } from "@tfwalk/hcl/eval/basic-scope";
 import type { Environment, Resolution, Scope } from "@tfwalk/hcl/eval/scope";
+import { decodeConstraint } from "@tfwalk/hcl/eval/type-expression";
 import type { HclFunction } from "@tfwalk/hcl/functions/define";
 import { limitExceeded } from "@tfwalk/hcl/limits";
 import type { Attribute, CallExpression, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
-import { decodeConstraint, type TypeConstraint } from "@tfwalk/hcl/values/constraint";
+import type { TypeConstraint } from "@tfwalk/hcl/values/constraint";
 import { dynamicType } from "@tfwalk/hcl/values/type";
 import { measureType } from "@tfwalk/hcl/values/type-measure";
 import { objectValue, type Value } from "@tfwalk/hcl/values/value";

@@ -2,6 +2,7 @@ import type { Diagnostic } from "../diagnostics/diagnostic";
 import { ValueError } from "../diagnostics/failure";
 import type { Range } from "../diagnostics/range";
 import type { BinaryExpression, BinaryOperator, UnaryExpression } from "../syntax/ast";
+import { calculate, compare, isArithmetic } from "../values/arithmetic";
 import { equals } from "../values/equality";
 import { withMarks, withoutMarks } from "../values/marking";
 import { INEXACT } from "../values/marks";
@@ -9,7 +10,6 @@ import { negate } from "../values/number";
 import { boolType, numberType, type Type } from "../values/type";
 import { marksWhileWaiting, unknownFrom } from "../values/unknown";
 import { boolValue, NOT_NULL, NumberValue, unknownValue, type Value } from "../values/value";
-import { calculate, compare, isArithmetic } from "./numeric";
 import type { Run } from "./run";
 
 export function evaluateUnary({ operator, operand, range }: UnaryExpression, run: Run): Value {

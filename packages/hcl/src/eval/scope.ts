@@ -1,19 +1,10 @@
-import type { Diagnostic, Gap } from "../diagnostics/diagnostic";
-import type { FileSystem } from "../file-system";
+import type { Diagnostic } from "../diagnostics/diagnostic";
+import type { Environment } from "../environment";
 import type { HclFunction } from "../functions/define";
-import type { LanguageLimits } from "../limits";
 import type { CallExpression, Traversal } from "../syntax/ast";
 import type { Value } from "../values/value";
 
-/** What is the same for every expression of one run. */
-export interface Environment {
-  readonly files: FileSystem;
-  /** The absolute folder that relative paths start from. */
-  readonly directory: string;
-  readonly homeDirectory: string | undefined;
-  readonly limits: LanguageLimits;
-  reportGap(gap: Gap): void;
-}
+export type { Environment };
 
 export interface Resolution {
   readonly value: Value;

@@ -1,5 +1,5 @@
-import type { Environment } from "../eval/scope";
 import type { Range } from "../diagnostics/range";
+import type { Environment } from "../environment";
 import type { Expression } from "../syntax/ast";
 import type { Numeric } from "../values/number";
 import { stringType, type Type } from "../values/type";

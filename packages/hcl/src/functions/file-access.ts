@@ -1,6 +1,6 @@
 import path from "node:path";
 import { ValueError } from "../diagnostics/failure";
-import type { Environment } from "../eval/scope";
+import type { Environment } from "../environment";
 import { limitExceeded } from "../limits";
 import { quote } from "../values/quote";
 import type { CallContext } from "./define";

@@ -48,10 +48,10 @@ function typeFromPrefix(prefix: string): Type {
 function decode(text: string, limits: LanguageLimits): Value {
   const { node, diagnostics } = parseJson(new SourceFile("JSON", text), limits);
   if (node !== undefined) return valueFromJson(node);
-  const { summary = "", detail = "", range, uncatchable } = diagnostics[0] ?? {};
+  const { code, summary = "", detail = "", range, uncatchable } = diagnostics[0] ?? {};
   if (uncatchable) throw new Refusal(summary, detail);
   // OpenTofu stops reading at a spare closing bracket.
-  if (summary === "Extraneous data after value" && range !== undefined && /^[\]}]/.test(range.text)) {
+  if (code === "extraneous-data-after-value" && range !== undefined && /^[\]}]/.test(range.text)) {
     return decode(text.slice(0, range.startOffset), limits);
   }
   const place = range === undefined ? "" : ` at line ${range.start.line}, column ${range.start.column}`;

@@ -1,5 +1,5 @@
 import { ValueError } from "../diagnostics/failure";
-import { calculate } from "../eval/numeric";
+import { calculate } from "../values/arithmetic";
 import { bitLength, FULL_PRECISION } from "../values/big-float";
 import { convert } from "../values/convert";
 import { NO_MARKS } from "../values/marks";

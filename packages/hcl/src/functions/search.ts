@@ -25,25 +25,25 @@ function firstPositions(items: readonly Value[]): ReadonlyMap<string, number> {
   return positions;
 }
 
-interface Finding {
+interface Match {
   /** Of the first element that is known to be equal. */
   readonly position: number | undefined;
   /** An element before that one may turn out to be equal. */
-  readonly inDoubt: boolean;
+  readonly isUncertain: boolean;
 }
 
-function find({ items, whollyKnown }: SequenceValue, wanted: Value, context: CallContext): Finding {
+function find({ items, whollyKnown }: SequenceValue, wanted: Value, context: CallContext): Match {
   if (items.length >= LONG_COLLECTION && whollyKnown && "value" in wanted) {
-    return { position: firstPositions(items).get(valueKey(wanted)), inDoubt: false };
+    return { position: firstPositions(items).get(valueKey(wanted)), isUncertain: false };
   }
   context.spend(items.length);
-  let inDoubt = false;
+  let isUncertain = false;
   for (const [position, item] of items.entries()) {
     const same = equals(item, wanted);
-    if (same.kind !== "bool") inDoubt = true;
-    else if (same.value) return { position, inDoubt };
+    if (same.kind !== "bool") isUncertain = true;
+    else if (same.value) return { position, isUncertain };
   }
-  return { position: undefined, inDoubt };
+  return { position: undefined, isUncertain };
 }
 
 const searchParameters = [
@@ -57,8 +57,8 @@ const contains = defineFunction({
   returns: onceTyped(() => boolType),
   run: (collection, value, context) => {
     if (!isSequence(collection)) throw wrongKind("a list, set or tuple", collection);
-    const { position, inDoubt } = find(collection, value, context);
-    return position !== undefined || (inDoubt ? unknownResult(boolType, [collection, value]) : false);
+    const { position, isUncertain } = find(collection, value, context);
+    return position !== undefined || (isUncertain ? unknownResult(boolType, [collection, value]) : false);
   },
 });
 
@@ -68,8 +68,8 @@ const index = defineFunction({
   returns: onceTyped(() => numberType),
   run: (list, value, context) => {
     if (list.kind !== "list" && list.kind !== "tuple") throw wrongKind("a list or tuple", list);
-    const { position, inDoubt } = find(list, value, context);
-    if (inDoubt) return unknownResult(numberType, [list, value]);
+    const { position, isUncertain } = find(list, value, context);
+    if (isUncertain) return unknownResult(numberType, [list, value]);
     if (position === undefined) throw new ValueError("no element equals the value; check first with contains()");
     return countValue(position);
   },
@@ -113,9 +113,9 @@ const matchkeys = defineFunction({
     if (wanted.items.length === 0) return listValue(elementType(values.type), []);
     const wantedKeys = new Set(itemKeys(convert(wanted, type)));
     const isWanted = itemKeys(convert(keys, type)).map((key) => wantedKeys.has(key));
-    // OpenTofu answers with an empty list where an unknown wanted key leaves it in doubt. That is only a guess.
-    const inDoubt = !values.whollyKnown || !keys.whollyKnown || (!wanted.whollyKnown && isWanted.includes(false));
-    if (inDoubt) return unknownResult(values.type, [values, keys, wanted]);
+    // OpenTofu answers with an empty list where an unknown wanted key leaves it open. That is only a guess.
+    const isUncertain = !values.whollyKnown || !keys.whollyKnown || (!wanted.whollyKnown && isWanted.includes(false));
+    if (isUncertain) return unknownResult(values.type, [values, keys, wanted]);
     return listValue(
       elementType(values.type),
       values.items.filter((_, position) => isWanted[position]),

@@ -1,7 +1,7 @@
 import { isError } from "../diagnostics/diagnostic";
 import { Refusal, ValueError } from "../diagnostics/failure";
 import { formatPlace, SourceFile, type Range } from "../diagnostics/range";
-import type { Environment } from "../eval/scope";
+import type { Environment } from "../environment";
 import type { Expression } from "../syntax/ast";
 import { isIdentifier } from "../syntax/identifier";
 import { parseTemplate } from "../syntax/parser";
@@ -33,10 +33,10 @@ function compile(name: string, text: string, environment: Environment): Template
   if (known?.text === text) return known;
 
   const { expression, diagnostics } = parseTemplate(new SourceFile(name, text), environment.limits);
-  const mistake = diagnostics.find(isError);
-  if (mistake?.uncatchable) throw new Refusal(mistake.summary, mistake.detail);
-  if (mistake !== undefined) {
-    throw new ValueError(`${mistake.summary} at ${formatPlace(mistake.range ?? expression.range)}: ${mistake.detail}`);
+  const failure = diagnostics.find(isError);
+  if (failure?.uncatchable) throw new Refusal(failure.summary, failure.detail);
+  if (failure !== undefined) {
+    throw new ValueError(`${failure.summary} at ${formatPlace(failure.range ?? expression.range)}: ${failure.detail}`);
   }
   const uses = new Map<string, Range>();
   visitUses(expression, {

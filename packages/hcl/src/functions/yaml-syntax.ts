@@ -32,8 +32,8 @@ export function parseYaml(text: string, context: CallContext): ParsedNode | null
   const documents = [...composer.compose(syntaxTree(text, context))];
   const [document, extra] = documents.filter(({ directives, range }) => directives.docStart ?? range[0] < range[1]);
   if (document === undefined) throw new ValueError("the YAML has no document");
-  const mistake = documents.flatMap(({ errors }) => errors).find(({ message }) => !TOLERATED.test(message));
-  if (mistake !== undefined) throw malformedYaml(text, mistake.pos[0], mistake.message);
+  const failure = documents.flatMap(({ errors }) => errors).find(({ message }) => !TOLERATED.test(message));
+  if (failure !== undefined) throw malformedYaml(text, failure.pos[0], failure.message);
   if (extra !== undefined) throw malformedYaml(text, extra.range[0], "only one document is allowed");
   return document.contents;
 }

@@ -183,7 +183,7 @@ export interface ParenthesesExpression {
   readonly range: Range;
 }
 
-/** Stands where the parser reported a mistake. */
+/** Stands where the parser reported an error. */
 export interface InvalidExpression {
   readonly kind: "invalid";
   readonly range: Range;

@@ -98,13 +98,13 @@ function readLabel(cursor: Cursor): string {
 
 function readBlockBody(cursor: Cursor): Body {
   const { start } = cursor;
-  const earlierMistakes = cursor.log.errorCount;
+  const earlierErrors = cursor.log.errorCount;
   const items: Items = { attributes: new Map(), blocks: [] };
   cursor.next();
   if (atLineEnd(cursor) || cursor.sees("}")) readItems(cursor, items, "}");
   else readOnlyAttribute(cursor, items);
-  // After a mistake in the block, its brace may have been skipped along with the broken item.
-  if (!cursor.accept("}") && cursor.log.errorCount === earlierMistakes) {
+  // After an error in the block, its brace may have been skipped along with the broken item.
+  if (!cursor.accept("}") && cursor.log.errorCount === earlierErrors) {
     const detail = "This { has no closing }. The one that is missing may belong to something inside the block.";
     cursor.log.report("Unclosed configuration block", detail, cursor.range(start, start + 1));
   }

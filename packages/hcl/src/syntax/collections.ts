@@ -3,7 +3,7 @@ import type { Expression, ObjectItem } from "./ast";
 import type { Cursor } from "./cursor";
 import { readExpression } from "./expression";
 import { readFor } from "./for";
-import { SKIP_ITEM } from "./mistakes";
+import { SKIP_ITEM } from "./log";
 import { recover } from "./recovery";
 
 export function readTuple(cursor: Cursor): Expression {

@@ -1,6 +1,6 @@
 import { Range, type SourceFile } from "../diagnostics/range";
 import { Lexer, type Token } from "./lexer";
-import { SKIP_ITEM, type MistakeLog } from "./mistakes";
+import { SKIP_ITEM, type SyntaxLog } from "./log";
 import { strayCharacter } from "./stray-character";
 
 /** Text that stands in its file in another form, as the content of a JSON string does. */
@@ -9,9 +9,9 @@ export interface EmbeddedText {
   offsetInFile(offset: number): number;
 }
 
-/** The state that the parsing functions share: the current token, the depth, and the mistakes so far. */
+/** The state that the parsing functions share: the current token, the depth, and the diagnostics so far. */
 export class Cursor extends Lexer {
-  readonly log: MistakeLog;
+  readonly log: SyntaxLog;
   depth = 0;
   /** The deepest level that the expression being parsed reaches so far. */
   private reach = 0;
@@ -20,7 +20,7 @@ export class Cursor extends Lexer {
   private readonly nesting: number;
   private readonly embedded: EmbeddedText | undefined;
 
-  constructor(source: SourceFile, nesting: number, log: MistakeLog, embedded?: EmbeddedText) {
+  constructor(source: SourceFile, nesting: number, log: SyntaxLog, embedded?: EmbeddedText) {
     super(embedded?.text ?? source.text);
     this.source = source;
     this.nesting = nesting;
@@ -69,7 +69,7 @@ export class Cursor extends Lexer {
     if (++this.reach > this.nesting) this.log.refuseNesting(this.nesting, this.tokenRange());
   }
 
-  /** Reports a mistake, and abandons the argument or object item that holds it. */
+  /** Reports an error, and abandons the argument or object item that holds it. */
   fail(summary: string, detail: string, range: Range): never {
     this.log.report(summary, detail, range);
     throw SKIP_ITEM;

@@ -2,7 +2,7 @@ import { Range, type SourceFile } from "../diagnostics/range";
 import type { Attribute, Block, Body } from "./ast";
 import { parseJson, type JsonMember, type JsonNode, type JsonString } from "./json";
 import { COMMENT_KEY, distinctMembers, expressionFromJson, type JsonStringMode } from "./json-expression";
-import { MistakeLog } from "./mistakes";
+import { SyntaxLog } from "./log";
 import type { ParsedFile, SyntaxLimits } from "./parser";
 
 export type { JsonStringMode };
@@ -28,7 +28,7 @@ export function parseJsonFile(source: SourceFile, schema: JsonBodySchema, limits
   const empty: Body = { attributes: [], blocks: [], range: new Range(source, 0, source.text.length) };
   const { node, diagnostics } = parseJson(source, limits);
   if (node === undefined) return { body: empty, diagnostics };
-  const log = new MistakeLog();
+  const log = new SyntaxLog();
   if (node.kind !== "object" && node.kind !== "array") {
     log.report("Root value must be object", "Put the content of the file in { }.", node.range);
     return { body: empty, diagnostics: log.diagnostics };
@@ -40,7 +40,7 @@ export function parseJsonFile(source: SourceFile, schema: JsonBodySchema, limits
   return { body: body ?? empty, diagnostics: log.diagnostics };
 }
 
-function readBody(node: JsonNode, schema: JsonBodySchema, log: MistakeLog, nesting: number): Body {
+function readBody(node: JsonNode, schema: JsonBodySchema, log: SyntaxLog, nesting: number): Body {
   const blocks: Block[] = [];
   const others: JsonMember[] = [];
   for (const member of membersOf(node, log, "the arguments of the block")) {
@@ -84,7 +84,7 @@ function objectsIn(node: JsonNode): readonly Extract<JsonNode, { kind: "object" 
 function readAttributes(
   members: readonly JsonMember[],
   schema: JsonBodySchema,
-  log: MistakeLog,
+  log: SyntaxLog,
   nesting: number,
 ): Attribute[] {
   const mayBeBlocks = (name: string): boolean => schema.blocks !== undefined && schema.attributes?.has(name) !== true;
@@ -103,7 +103,7 @@ function findBlocks(
   type: string,
   labels: readonly JsonString[],
   labelCount: number,
-  log: MistakeLog,
+  log: SyntaxLog,
 ): { readonly labels: readonly JsonString[]; readonly content: JsonNode }[] {
   if (labels.length === labelCount) {
     if (node.kind === "object") return [{ labels, content: node }];
@@ -112,9 +112,9 @@ function findBlocks(
       log.report(WRONG_TYPE, `Expected an object with the arguments of the ${type} block.`, node.range);
     return [];
   }
-  const earlierMistakes = log.errorCount;
+  const earlierErrors = log.errorCount;
   const members = membersOf(node, log, `the labels of ${type} blocks`);
-  if (members.length === 0 && log.errorCount === earlierMistakes) {
+  if (members.length === 0 && log.errorCount === earlierErrors) {
     log.report(
       "Missing block label",
       `Expected a key that is a label of a ${type} block. Add one, or remove this.`,
@@ -125,7 +125,7 @@ function findBlocks(
 }
 
 /** An array of objects counts as one object with all their members. */
-function membersOf(node: JsonNode, log: MistakeLog, keys: string): readonly JsonMember[] {
+function membersOf(node: JsonNode, log: SyntaxLog, keys: string): readonly JsonMember[] {
   if (node.kind === "null") return [];
   return (node.kind === "array" ? node.items : [node]).flatMap((item) => {
     if (item.kind === "object") return item.members;

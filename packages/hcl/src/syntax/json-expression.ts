@@ -4,14 +4,14 @@ import { asKey } from "./collections";
 import { Cursor, type EmbeddedText } from "./cursor";
 import { readLoneExpression } from "./expression";
 import type { JsonMember, JsonNode, JsonString } from "./json";
-import { SKIP_ITEM, type MistakeLog } from "./mistakes";
+import { SKIP_ITEM, type SyntaxLog } from "./log";
 import { readBareTemplate } from "./template";
 
 /** How the strings anywhere in an attribute's value are read. */
 export type JsonStringMode = "template" | "literal" | "expression";
 
 export interface JsonReading {
-  readonly log: MistakeLog;
+  readonly log: SyntaxLog;
   readonly mode: JsonStringMode;
   /** Only the provider's schema could tell whether the value is nested blocks, whose names may repeat. */
   readonly mayBeBlocks: boolean;
@@ -55,7 +55,7 @@ function readItem({ key, value }: JsonMember, reading: JsonReading, nesting: num
 /** Reports each repeated key, except that the bodies of what may be blocks are gathered into one array. */
 export function distinctMembers(
   members: readonly JsonMember[],
-  log: MistakeLog,
+  log: SyntaxLog,
   summary: string,
   mayBeBlocks: (name: string) => boolean,
 ): JsonMember[] {

@@ -1,7 +1,7 @@
 import { error, type Diagnostic } from "../diagnostics/diagnostic";
 import { Range, type SourceFile } from "../diagnostics/range";
 import type { Literal } from "./ast";
-import { MistakeLog } from "./mistakes";
+import { SyntaxLog } from "./log";
 import type { SyntaxLimits } from "./parser";
 
 export type JsonNode = Literal | JsonArray | JsonObject;
@@ -39,7 +39,7 @@ export function parseJson(
   source: SourceFile,
   limits: SyntaxLimits,
 ): { readonly node: JsonNode | undefined; readonly diagnostics: readonly Diagnostic[] } {
-  const log = new MistakeLog();
+  const log = new SyntaxLog();
   const reader = new JsonReader(source, limits.nesting, log);
   const node = log.attempt(
     () => reader.readDocument(),
@@ -48,15 +48,15 @@ export function parseJson(
   return { node: log.diagnostics.length === 0 ? node : undefined, diagnostics: log.diagnostics };
 }
 
-/** Reads on after a mistake whose meaning is plain, such as a missing comma, and stops at any other. */
+/** Reads on after an error whose meaning is plain, such as a missing comma, and stops at any other. */
 class JsonReader {
   private readonly source: SourceFile;
   private readonly text: string;
   private readonly nesting: number;
-  private readonly log: MistakeLog;
+  private readonly log: SyntaxLog;
   private at = 0;
 
-  constructor(source: SourceFile, nesting: number, log: MistakeLog) {
+  constructor(source: SourceFile, nesting: number, log: SyntaxLog) {
     this.source = source;
     this.text = source.text;
     this.nesting = nesting;

@@ -5,7 +5,7 @@ import type { Body, Expression } from "./ast";
 import { readItems, type Items } from "./body";
 import { Cursor } from "./cursor";
 import { readLoneExpression } from "./expression";
-import { MistakeLog } from "./mistakes";
+import { SyntaxLog } from "./log";
 import { readBareTemplate } from "./template";
 
 export type SyntaxLimits = Pick<LanguageLimits, "nesting">;
@@ -20,9 +20,9 @@ export interface ParsedExpression {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Always gives a body: after a mistake, it holds what could be read. */
+/** Always gives a body: after an error, it holds what could be read. */
 export function parseFile(source: SourceFile, limits: SyntaxLimits): ParsedFile {
-  const cursor = new Cursor(source, limits.nesting, new MistakeLog());
+  const cursor = new Cursor(source, limits.nesting, new SyntaxLog());
   const items: Items = { attributes: new Map(), blocks: [] };
   cursor.newlinesMatter = true;
   cursor.next();
@@ -47,7 +47,7 @@ export function parseTemplate(source: SourceFile, limits: SyntaxLimits): ParsedE
 }
 
 function parseWith(read: (cursor: Cursor) => Expression, source: SourceFile, limits: SyntaxLimits): ParsedExpression {
-  const cursor = new Cursor(source, limits.nesting, new MistakeLog());
+  const cursor = new Cursor(source, limits.nesting, new SyntaxLog());
   const expression = cursor.log.attempt(
     () => read(cursor),
     () => cursor.tokenRange(),

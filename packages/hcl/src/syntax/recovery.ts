@@ -1,6 +1,6 @@
 import type { Cursor } from "./cursor";
 import { lineEnd } from "./lexer";
-import { SKIP_ITEM } from "./mistakes";
+import { SKIP_ITEM } from "./log";
 import { closesHeredoc, heredocMarker } from "./template-text";
 
 type Opener = "{" | "[" | "(" | "${";
@@ -8,7 +8,7 @@ type Opener = "{" | "[" | "(" | "${";
 const ASSIGNMENT = /[ \t]*=(?![=>])/y;
 
 /**
- * After a mistake in the item at `start`, moves to the next item of the same body or object, or to the closing brace.
+ * After an error in the item at `start`, moves to the next item of the same body or object, or to the closing brace.
  * `depth` is that of the body or object.
  */
 export function recover(cursor: Cursor, thrown: unknown, start: number, depth: number): void {
@@ -27,7 +27,7 @@ function atNextItem(cursor: Cursor, open: Opener[]): boolean {
   if (cursor.sees("end")) return true;
   const startsLine = cursor.newlineAt >= 0;
   if (cursor.sees("}") || (startsLine && startsAssignment(cursor))) {
-    // Neither can stand in a list or a call, so those were left open by mistake.
+    // Neither can stand in a list or a call, so those were never closed.
     while (open.at(-1) === "[" || open.at(-1) === "(" || (open.at(-1) === "${" && !cursor.sees("}"))) open.pop();
   }
   return open.length === 0 && (startsLine || cursor.sees("}"));

@@ -1,9 +1,14 @@
+import { filenamesOf } from "@tfwalk/core/config/libraries/folders";
 import { loadConfig, reloadConfig, type LoadOptions } from "@tfwalk/core/config/load";
 import type { Config as Model } from "@tfwalk/core/config/model";
-import { filenamesOf } from "@tfwalk/core/config/libraries/folders";
+import { readTemplates } from "@tfwalk/core/references/file-reads";
+import { cloneable } from "@tfwalk/hcl/diagnostics/cloneable";
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { lazy } from "@tfwalk/hcl/lazy";
 import { fileTable, loadShapes } from "../arguments/options";
 import { checkArgument, checkOptions, isRecord, isText, shape } from "../arguments/shape";
+import type { ConfigModule } from "../declarations/types";
+import { viewModules } from "../declarations/view";
 
 export type { LoadOptions };
 
@@ -15,6 +20,8 @@ export interface Config {
   readonly filenames: readonly string[];
   readonly diagnostics: readonly Diagnostic[];
   readonly gaps: readonly Gap[];
+  /** What each module declares. The root comes first, and each parent before its children. */
+  readonly modules: readonly ConfigModule[];
   /**
    * The configuration as it would be with these files changed or added, or deleted where the text is null. Nothing is
    * written, and no other file is parsed again.
@@ -29,7 +36,7 @@ const folderOrOptions = shape(
 
 const models = new WeakMap<Config, Model>();
 
-/** Reads a configuration from a folder, or from memory. Its problems are in `diagnostics`; none is thrown. */
+/** Reads a configuration from a folder, or from memory. What is wrong with it is in `diagnostics`, and is never thrown. */
 export async function load(source: string | LoadOptions = {}, options: LoadOptions = {}): Promise<Config> {
   checkArgument("The first argument of load()", source, folderOrOptions);
   checkOptions("load()", options, loadShapes);
@@ -46,7 +53,10 @@ export function modelOf(config: Config): Model {
 }
 
 export function publishConfig(model: Model): Config {
-  const { directory, diagnostics, gaps, inputs } = model;
+  readTemplates(model);
+  const { directory, inputs } = model;
+  const diagnostics = Object.freeze(cloneable(model.diagnostics.map((diagnostic) => Object.freeze({ ...diagnostic }))));
+  const gaps = Object.freeze(cloneable(model.gaps.map((gap) => Object.freeze({ ...gap }))));
   const modules = new Set(Array.from(model.modules.values(), (tree) => tree.module));
   const filenames = [
     ...new Set([
@@ -58,7 +68,11 @@ export function publishConfig(model: Model): Config {
     checkArgument("The argument of withFiles()", changes, fileTable);
     return publishConfig(await reloadConfig(model, changes));
   };
-  const config = Object.freeze({ directory, filenames, diagnostics, gaps, withFiles });
+  const facts = { directory, filenames: Object.freeze(filenames), diagnostics, gaps, withFiles };
+  // The view is made only if it is asked for, so logging a configuration does not make it.
+  const config = Object.freeze(
+    Object.defineProperty(facts, "modules", { get: lazy(() => viewModules(model)) }) as Config,
+  );
   models.set(config, model);
   return config;
 }

@@ -24,7 +24,7 @@ export function decodeRepetition(
     const list = names.length === 2 ? names.join(" and ") : '"count", "enabled", and "for_each"';
     const first = written.reduce((a, b) => (a.range.startOffset <= b.range.startOffset ? a : b));
     decoder.error(
-      `Invalid combination of ${list}`,
+      { code: "invalid-combination-of-repetitions", text: `Invalid combination of ${list}` },
       "Each of these decides the instances alone. Keep one.",
       first.range,
     );

@@ -30,7 +30,11 @@ function decodeProvisioner(block: Block, decoder: Decoder): Provisioner {
   } = block;
   const { attributes, blocks, rest } = contentOf(block, provisionerSchema, decoder);
   if (WITHDRAWN.includes(type)) {
-    decoder.error(`The "${type}" provisioner has been removed`, "Run the tool with remote-exec instead.", range);
+    decoder.error(
+      { code: "provisioner-removed", text: `The "${type}" provisioner has been removed` },
+      "Run the tool with remote-exec instead.",
+      range,
+    );
   }
   decoder.reserved(blocks, ["lifecycle"], "provisioner");
   choice(attributes.get("on_failure"), ["continue", "fail"], decoder);

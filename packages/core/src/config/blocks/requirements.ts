@@ -62,11 +62,11 @@ function decodeSource({ expression }: Attribute, decoder: Decoder): ProviderSour
   }
   const source = parseProviderSource(value.value);
   if (source !== undefined && !PLUGIN_PREFIX.test(source.type)) return source;
-  reject(sourceFault(value.value), expression.range);
+  reject(whySourceIsInvalid(value.value), expression.range);
   return undefined;
 }
 
-function sourceFault(text: string): string {
+function whySourceIsInvalid(text: string): string {
   const parts = text.split("/").reverse();
   const [type = "", namespace] = parts;
   if (parts.length > 3 || parts.includes("")) return "Invalid provider source string";

@@ -1,18 +1,19 @@
 import { error, hasErrors } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { evaluate } from "@tfwalk/hcl/eval/expression";
+import { decodeConstraint } from "@tfwalk/hcl/eval/type-expression";
 import type { Block, Expression } from "@tfwalk/hcl/syntax/ast";
 import { keywordOf } from "@tfwalk/hcl/syntax/static";
-import { decodeConstraint, type TypeConstraint } from "@tfwalk/hcl/values/constraint";
+import type { TypeConstraint } from "@tfwalk/hcl/values/constraint";
 import type { Value } from "@tfwalk/hcl/values/value";
-import type { Condition, Variable } from "../model";
-import { concealed, isSecret } from "../secrets";
-import { conform } from "../variable-value";
-import { decodeConditions } from "./condition";
 import { constantFlag, constantText } from "../../decoding/constants";
 import { contentOf } from "../../decoding/content";
 import { extentOf, type Decoder } from "../../decoding/decoder";
 import { stepName, traversalsIn } from "../../decoding/names";
+import type { Condition, Variable } from "../model";
+import { concealed, isSecret } from "../secrets";
+import { conform } from "../variable-value";
+import { decodeConditions } from "./condition";
 import { variableSchema } from "./schema";
 
 /** These have a meaning of their own in a module block, so no caller could set them. */

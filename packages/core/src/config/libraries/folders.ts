@@ -21,7 +21,7 @@ import type { SymbolImport, SymbolLibrary, SymbolTable } from "../../symbols/tab
 const UNREADABLE = "Unreadable symbol library";
 const LIBRARY_FILE = /^[^.].*\.sym\.hcl$/s;
 
-/** Reads each library's folder once in a load, however often it is imported. Its problems go to the first importer. */
+/** Reads each library's folder once in a load, however often it is imported. Its diagnostics go to the first importer. */
 export class LibraryFolders {
   readonly #context: LoadContext;
   readonly #manifest = lazy(() => readManifest(this.#context));
@@ -78,16 +78,20 @@ export class LibraryFolders {
   #load(path: string, { range }: Block, decoder: Decoder): SymbolLibrary | undefined {
     const { files, directory, limits } = this.#context;
     const what = `The folder ${filenameOf(directory, path) || "."}`;
-    let fault: Diagnostic;
+    let diagnostic: Diagnostic;
     try {
       const folder = files.realPath(path);
       if (this.#libraries.has(folder)) return this.#libraries.get(folder);
       const names = files.list(folder).filter((name) => LIBRARY_FILE.test(name));
-      if (names.length === 0) fault = error(UNREADABLE, `${what} has no .sym.hcl file. Check the source.`, range);
+      if (names.length === 0) diagnostic = error(UNREADABLE, `${what} has no .sym.hcl file. Check the source.`, range);
       else if (this.#open.has(folder))
-        fault = error("Symbol library imports itself", `${what} leads back to this import. Break the loop.`, range);
+        diagnostic = error(
+          "Symbol library imports itself",
+          `${what} leads back to this import. Break the loop.`,
+          range,
+        );
       else if (this.#open.size >= limits.moduleDepth)
-        fault = limitExceeded("moduleDepth", limits.moduleDepth, "The depth of this import").at(range);
+        diagnostic = limitExceeded("moduleDepth", limits.moduleDepth, "The depth of this import").at(range);
       else {
         this.#open.add(folder);
         this.#libraries.set(folder, this.#read(folder, names, decoder));
@@ -95,9 +99,9 @@ export class LibraryFolders {
         return this.#libraries.get(folder);
       }
     } catch (thrown) {
-      fault = unreadable(thrown, UNREADABLE, what, range);
+      diagnostic = unreadable(thrown, UNREADABLE, what, range);
     }
-    decoder.report([fault]);
+    decoder.report([diagnostic]);
     return undefined;
   }
 
@@ -109,9 +113,9 @@ export class LibraryFolders {
     const parsed = paths.map((path) =>
       cache.get(path, () => parseSource(readSource(context, path), undefined, limits)),
     );
-    const mistakes = parsed.flatMap(({ diagnostics }) => diagnostics);
-    importer.report(mistakes);
-    if (hasErrors(mistakes)) return undefined;
+    const ofSyntax = parsed.flatMap(({ diagnostics }) => diagnostics);
+    importer.report(ofSyntax);
+    if (hasErrors(ofSyntax)) return undefined;
 
     const decoder = new Decoder(constantScope(environment), false);
     const declarations = decodeLibrary(

@@ -1,13 +1,13 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { TypeScope } from "@tfwalk/hcl/eval/type-expression";
 import type { Block, Body, Expression } from "@tfwalk/hcl/syntax/ast";
 import { keywordOf } from "@tfwalk/hcl/syntax/static";
-import type { TypeScope } from "@tfwalk/hcl/values/constraint";
 import { dynamicType } from "@tfwalk/hcl/values/type";
 import { constantScope } from "../../decoding/constants";
 import { Decoder } from "../../decoding/decoder";
+import { findType, type SymbolTable } from "../../symbols/table";
 import type { LoadContext } from "../context";
 import { hasFailedImport, LibraryFolders } from "./folders";
-import { findType, type SymbolTable } from "../../symbols/table";
 
 const EXPERIMENT = "symbol_libraries";
 const NONE: SymbolTable = new Map();

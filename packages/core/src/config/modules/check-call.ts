@@ -3,10 +3,10 @@ import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import { placeOfMissing, unsupportedArgument } from "../../decoding/content";
 import type { Module, ModuleCall } from "../model";
 
-/** Suggestions cost a pass over the child's variables each, so only the first few mistakes get one. */
+/** Suggestions cost a pass over the child's variables each, so only the first few errors get one. */
 const MOST_SUGGESTIONS = 20;
 
-/** The mistakes between a call and the module that it calls, other than in its providers. */
+/** What is wrong between a call and the module that it calls, other than in its providers. */
 export function* checkCall(call: ModuleCall, child: Module): Iterable<Diagnostic> {
   let undeclared = 0;
   for (const argument of call.arguments.values()) {

@@ -8,7 +8,7 @@ type Passed = ModuleCall["providers"][number];
 
 const UNDEFINED = "Reference to undefined provider";
 
-/** The mistakes in how a call hands its providers to the module that it calls. */
+/** What is wrong in how a call hands its providers to the module that it calls. */
 export function* checkProviders(parent: Module, call: ModuleCall, child: Module): Iterable<Diagnostic> {
   const expected = new Set(
     [...child.requiredProviders.values()].flatMap(({ name, configurationAliases }) =>

@@ -72,8 +72,8 @@ export class Folders {
     try {
       const kind = files.status(path)?.kind;
       if (kind !== "directory") {
-        const fault = kind === undefined ? "does not exist" : "is a file, but a module is a folder";
-        return { isMissing: true, diagnostic: error(UNREADABLE, `${what} ${fault}. Check the source.`) };
+        const cause = kind === undefined ? "does not exist" : "is a file, but a module is a folder";
+        return { isMissing: true, diagnostic: error(UNREADABLE, `${what} ${cause}. Check the source.`) };
       }
       const real = files.realPath(path);
       return this.#byDirectory.get(nameOf(real)) ?? this.#read({ path: real, directory: nameOf(real) });

@@ -10,12 +10,12 @@ export function* checkProviderInstances(tree: ModuleTree, evaluator: StaticEvalu
     if (forEach === undefined) continue;
     const { value, diagnostics } = evaluator.evaluate(tree, forEach);
     yield* diagnostics;
-    const fault = hasErrors(diagnostics) ? undefined : faultOf(value);
-    if (fault !== undefined) yield error("Invalid for_each argument", fault, forEach.range);
+    const detail = hasErrors(diagnostics) ? undefined : whyUnsuitable(value);
+    if (detail !== undefined) yield error("Invalid for_each argument", detail, forEach.range);
   }
 }
 
-function faultOf(value: Value): string | undefined {
+function whyUnsuitable(value: Value): string | undefined {
   if ((value.marks & SECRET) !== 0) return "The keys name the instances, so they cannot be sensitive or ephemeral.";
   if (value.kind === "unknown" || isMapping(value)) return undefined;
   if (value.kind === "set" && value.items.every(({ kind }) => kind === "string" || kind === "unknown"))

@@ -15,9 +15,11 @@ export interface ModuleRequest {
   readonly versions: readonly Constraint[];
 }
 
-type Faults = readonly Diagnostic[];
-
-export function requestOf(tree: ModuleTree, call: ModuleCall, evaluator: StaticEvaluator): ModuleRequest | Faults {
+export function requestOf(
+  tree: ModuleTree,
+  call: ModuleCall,
+  evaluator: StaticEvaluator,
+): ModuleRequest | readonly Diagnostic[] {
   const source = staticText("source", tree, call.source, evaluator) ?? [
     unsuitable("source", stringType, call.source.range),
   ];
@@ -58,7 +60,7 @@ function staticText(
   tree: ModuleTree,
   expression: Expression,
   evaluator: StaticEvaluator,
-): string | Faults | undefined {
+): string | readonly Diagnostic[] | undefined {
   const { range } = expression;
   // The parser or the decoder has reported it.
   if (expression.kind === "invalid") return [];

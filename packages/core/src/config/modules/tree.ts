@@ -43,7 +43,7 @@ class TreeLoader {
   readonly #providerKeys: StaticEvaluator;
   readonly #nothing = emptyModule("", false);
   readonly #modules = new Map<string, ModuleTree>();
-  /** A block is met once for each call of its module, but its problems are reported once. */
+  /** A block is met once for each call of its module, but its diagnostics are reported once. */
   readonly #diagnostics = new Map<string, Diagnostic>();
   readonly #gaps = new Map<ModuleCall, Gap>();
   readonly #checked = new Map<ModuleCall, Module>();
@@ -114,10 +114,10 @@ class TreeLoader {
         ? this.#folders.local(parent.folder, address.path)
         : this.#findInstalled(parent, call, request);
     if (typeof found === "string") return this.#warnOpaque(call, path, found);
-    const fault =
+    const diagnostic =
       "module" in found ? this.#pastLimit(parent, call, found) : { ...found.diagnostic, range: call.source.range };
-    if (fault !== undefined) this.#report([fault]);
-    return fault === undefined && "module" in found ? found : FAILED;
+    if (diagnostic !== undefined) this.#report([diagnostic]);
+    return diagnostic === undefined && "module" in found ? found : FAILED;
   }
 
   #findInstalled(parent: Frame, call: ModuleCall, request: ModuleRequest): ReturnType<Folders["installed"]> | string {
@@ -130,17 +130,17 @@ class TreeLoader {
   #pastLimit(parent: Frame, call: ModuleCall, folder: LoadedFolder): Diagnostic | undefined {
     const { moduleDepth, vertices } = this.#context.limits;
     const depthLeft = moduleDepth - parent.names.length - 1;
-    let fault: Diagnostic | undefined;
+    let diagnostic: Diagnostic | undefined;
     if (repeatsForEver(parent, call, folder)) {
       const detail = `This calls the module in ${folder.directory}, which leads back here without end. Change the source.`;
-      fault = error("Module calls itself", detail, call.source.range);
+      diagnostic = error("Module calls itself", detail, call.source.range);
     } else if (depthLeft < 0) {
-      fault = limitExceeded("moduleDepth", moduleDepth, "The depth of this module call").at(call.range);
+      diagnostic = limitExceeded("moduleDepth", moduleDepth, "The depth of this module call").at(call.range);
     } else if (this.#vertices + this.#folders.leastVertices(folder, depthLeft) > vertices) {
-      fault = limitExceeded("vertices", vertices, "With all that this module calls, the graph").at(call.range);
+      diagnostic = limitExceeded("vertices", vertices, "With all that this module calls, the graph").at(call.range);
     }
-    this.#halted = fault !== undefined;
-    return fault;
+    this.#halted = diagnostic !== undefined;
+    return diagnostic;
   }
 
   #warnOpaque(call: ModuleCall, path: string, reason: string): string {

@@ -1,7 +1,7 @@
-import { FULL_PRECISION } from "../values/big-float";
-import { equals } from "../values/equality";
-import { withMarks } from "../values/marking";
-import { INEXACT } from "../values/marks";
+import { FULL_PRECISION } from "./big-float";
+import { equals } from "./equality";
+import { withMarks } from "./marking";
+import { INEXACT } from "./marks";
 import {
   add,
   bitsNeeded,
@@ -12,10 +12,10 @@ import {
   numbersEqual,
   subtract,
   toPrecision,
-} from "../values/number";
-import { boolType } from "../values/type";
-import { numberBounds, unknownFrom } from "../values/unknown";
-import { boolValue, NOT_NULL, NumberValue, type Value } from "../values/value";
+} from "./number";
+import { boolType } from "./type";
+import { numberBounds, unknownFrom } from "./unknown";
+import { boolValue, NOT_NULL, NumberValue, type Value } from "./value";
 
 const ARITHMETIC = { "+": add, "-": subtract, "*": multiply, "/": divide, "%": modulo };
 

@@ -1,25 +1,26 @@
+import { codeFor } from "../diagnostics/code";
 import { error, warning, type Diagnostic } from "../diagnostics/diagnostic";
 import type { Range } from "../diagnostics/range";
 import { limitExceeded } from "../limits";
 
-const MOST_MISTAKES = 30;
+const MOST_ERRORS = 30;
 
 /** Unwinds a parser. The diagnostic is in the log already, so one instance of each serves for all. */
 export const SKIP_ITEM = new Error("The parser skips the rest of an item.");
 const STOP = new Error("The parser stops.");
 
 /** The diagnostics of one text. It stops the parser when there are too many to be worth reading. */
-export class MistakeLog {
+export class SyntaxLog {
   readonly diagnostics: Diagnostic[] = [];
   /** Warnings do not count. */
   errorCount = 0;
 
   add(diagnostic: Diagnostic): void {
-    if (this.errorCount++ < MOST_MISTAKES) {
+    if (this.errorCount++ < MOST_ERRORS) {
       this.diagnostics.push(diagnostic);
       return;
     }
-    const detail = `Reading stopped here, after ${MOST_MISTAKES} errors. Fix those, or check that this is the right kind of file.`;
+    const detail = `Reading stopped here, after ${MOST_ERRORS} errors. Fix those, or check that this is the right kind of file.`;
     this.stop(error("Too many syntax errors", detail, diagnostic.range));
   }
 
@@ -27,9 +28,9 @@ export class MistakeLog {
     this.add(error(summary, detail, range));
   }
 
-  /** Once for each summary, since one change to the file mends all the places. */
+  /** Once for each code, since one change to the file mends all the places. */
   warn(summary: string, detail: string, range: Range): void {
-    if (!this.diagnostics.some((earlier) => earlier.summary === summary))
+    if (!this.diagnostics.some((earlier) => earlier.code === codeFor(summary)))
       this.diagnostics.push(warning(summary, detail, range));
   }
 
