@@ -1,0 +1,2 @@
+// The part of the main entry point that deals with providers' schemas.
+export {};
