@@ -16,6 +16,8 @@ interface StaticOptions extends Pick<Config, "inputs" | "workspace"> {
   readonly environment: Environment;
   /** Otherwise a required variable with no value is an error. */
   readonly unsetIsUnknown?: boolean;
+  /** The value of the first two parts of a name that only some blocks have, such as `key_provider.pbkdf2`. */
+  readonly otherNames?: (use: Traversal) => Evaluation | undefined;
 }
 
 /** A variable or a local, in one module of the tree. */
@@ -120,8 +122,10 @@ export class StaticEvaluator {
     const slot = slotOf(tree, use);
     if (slot !== undefined) return this.#read(slot, use);
     if (use.name === "var" || use.name === "local") return failed([undefinedName(tree, use)]);
-    const { environment, workspace } = this.#options;
-    return surroundings(use, tree.module, environment.directory, workspace) ?? failed([notStatic(use)]);
+    const { environment, workspace, otherNames } = this.#options;
+    return (
+      otherNames?.(use) ?? surroundings(use, tree.module, environment.directory, workspace) ?? failed([notStatic(use)])
+    );
   }
 
   #read({ tree, declaration }: Slot, use: Traversal): Evaluation {

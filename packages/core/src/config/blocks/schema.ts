@@ -85,14 +85,32 @@ export const providerSchema = body({
 });
 
 export const literalsSchema = body({ others: "literal" });
+
+// In JSON a method or a key provider is named by "method.a.b" or by "${method.a.b}", so both are read as templates.
+const fallbacks = new Map<string, BlockSchema>();
+export const encryptionTargetSchema: Schema = {
+  ...body({ values: ["method"], constants: ["enforced"] }),
+  blocks: fallbacks,
+};
+fallbacks.set("fallback", block(encryptionTargetSchema));
+export const encryptionSchema = body({
+  blocks: {
+    key_provider: block(anything, "type", "name"),
+    method: block(anything, "type", "name"),
+    state: block(encryptionTargetSchema),
+    plan: block(encryptionTargetSchema),
+    remote_state_data_sources: unlabelled,
+  },
+});
+
 export const terraformSchema = body({
   constants: ["required_version"],
   names: ["experiments", "language"],
   blocks: {
     required_providers: block(literalsSchema),
-    backend: block(literalsSchema, "type"),
+    backend: block(anything, "type"),
     cloud: block(literalsSchema),
-    encryption: block(literalsSchema),
+    encryption: block(encryptionSchema),
     provider_meta: block(literalsSchema, "provider"),
     state_store: block(literalsSchema, "type"),
   },
