@@ -15,8 +15,11 @@ describe.each(recordingFiles())("%s", (name) => {
   }
 });
 
-describe("the list of known differences is up to date", () => {
-  for (const { expr, expected } of readRecordings(KNOWN_DIFFERENCES)) {
-    test(expr, () => expect(answer(expr)).not.toEqual(expected));
+describe("a known difference has tfwalk's own answer, which is not OpenTofu's", () => {
+  for (const { expr, expected, own } of readRecordings(KNOWN_DIFFERENCES)) {
+    test(expr, () => {
+      expect(answer(expr)).toEqual(own);
+      expect(answer(expr)).not.toEqual(expected);
+    });
   }
 });

@@ -35,16 +35,18 @@ function compact(mask: unknown): unknown {
 /** What OpenTofu made of each expression, in the shape of tfwalk's own reports. */
 export function readRecordings(name: string) {
   const lines = fs.readFileSync(path.join(expressionsDirectory, name), "utf8").split("\n").filter(Boolean);
-  return lines.map(parseExactly).map(({ expr, error, panic, value, type, unknown, sensitive = false }) => {
-    // A syntax error's wording depends on what surrounds the expression, and a panic's on OpenTofu's insides.
-    const summary =
-      panic || name.includes("syntax") || error === "Invalid multi-line string" ? expect.any(String) : error;
-    const expected =
-      error === undefined
-        ? { value, type, unknown: compact(unknown), sensitive }
-        : { error: expect.objectContaining({ summary }) };
-    return { expr: expr as string, expected };
-  });
+  return lines.map(parseExactly).map((row) => ({
+    expr: row.expr as string,
+    expected: expectationOf(row, name),
+    own: row.tfwalk && expectationOf(row.tfwalk, name),
+  }));
+}
+
+function expectationOf({ error, panic, value, type, unknown, sensitive = false }, file: string) {
+  if (error === undefined) return { value, type, unknown: compact(unknown), sensitive };
+  // A syntax error's wording depends on what surrounds the expression, and a panic's on OpenTofu's insides.
+  const isLoose = panic || file.includes("syntax") || error === "Invalid multi-line string";
+  return { error: expect.objectContaining({ summary: isLoose ? expect.any(String) : error }) };
 }
 
 export function recordingFiles(): string[] {
