@@ -107,20 +107,20 @@ output "image" { value = data.cloud_image.base.id }`;
   expect(outputs.image.unknown).toBe(unknown);
 });
 
-test.each(["terraform_data", "cloud_thing"])(
-  "an object that moves to %s from another type is unknown",
-  async (type) => {
-    const main = `
+test.each([
+  ["terraform_data", { value: "stored", unknown: false }],
+  ["cloud_thing", { unknown: true, unknownFrom: { offline: true } }],
+])("only its provider knows what a null_resource is once it moves to %s", async (type, expected) => {
+  const main = `
 resource "${type}" "a" {}
 moved {
   from = null_resource.a
   to   = ${type}.a
 }
 output "id" { value = ${type}.a.id }`;
-    const { outputs } = await planOver([stored("null_resource", "a", ONE)], { "main.tf": main });
-    expect(outputs.id).toMatchObject({ unknown: true, unknownFrom: { offline: true } });
-  },
-);
+  const { outputs } = await planOver([stored("null_resource", "a", ONE)], { "main.tf": main });
+  expect(outputs.id).toMatchObject(expected);
+});
 
 describe("a resource whose provider tfwalk does not have", () => {
   test("is never said to have no changes", async () => {

@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadConfig } from "@tfwalk/core/config/load";
 import { ProviderNode } from "@tfwalk/core/nodes/provider";
+import { NO_SCHEMAS } from "@tfwalk/core/schemas/lookup";
+import { EMPTY_STATE } from "@tfwalk/core/state/state";
 import { Walk } from "@tfwalk/core/walk/walk";
 import { load, plan } from "@tfwalk/library/index";
 import { defineFunction, defineProvider } from "@tfwalk/library/provider";
@@ -144,6 +146,8 @@ describe("a provider's life", () => {
       {
         config,
         built,
+        state: EMPTY_STATE,
+        schemas: NO_SCHEMAS,
         findSupplier,
         calls: built.tracker.calls,
         keepOpen: false,
@@ -168,8 +172,9 @@ describe("a provider's life", () => {
     const controller = new AbortController();
     const hang = () => new Promise(() => setImmediate(() => controller.abort()));
     const { walk, events } = await walkWith(hang, { signal: controller.signal });
-    expect(walk.result()).toMatchObject({ status: "aborted", diagnostics: [{ summary: "Operation cancelled" }] });
-    expect(walk.result().outputs).toEqual({});
+    expect(walk.finish()).toMatchObject({ isWhole: false, diagnostics: [{ summary: "Operation cancelled" }] });
+    expect(walk.parts.cancellation.stop.status).toBe("aborted");
+    expect(walk.parts.scopes.root.instance.outputs.size).toBe(0);
     await walk.close();
     expect(events).toEqual(["started", "closed"]);
   });

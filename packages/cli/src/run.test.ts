@@ -11,7 +11,7 @@ test.each([
   ["console", "Did you mean eval?"],
   ["plan --jsno", "Did you mean --json?"],
   ["plan -varfile=x", "Did you mean --var-file?"],
-  ["plan --format json", "It belongs to: graph."],
+  ["plan --focus a.b", "It belongs to: graph."],
   ["plan --constructor", "There is no option --constructor for plan."],
   ["plan --var", "--var needs a value: --var NAME=VALUE."],
   ["plan --state --json", "--state needs a value"],
@@ -106,7 +106,7 @@ describe("completion", () => {
   testWith("bash").each([
     ["gr", "graph"],
     ["plan --show", "--show-values --show-sensitive"],
-    ["graph --format m", "mermaid"],
+    ["graph --format me", "mermaid"],
     ["completion z", "zsh"],
   ])("bash completes %s", async (line, expected) => {
     const ask = `COMP_WORDS=(tfwalk ${line}); COMP_CWORD=${line.split(" ").length}; _tfwalk; echo "\${COMPREPLY[*]}"`;

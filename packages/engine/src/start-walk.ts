@@ -1,15 +1,17 @@
-import type { Config as Model, ModuleTree } from "@tfwalk/core/config/model";
+import type { Config, ModuleTree } from "@tfwalk/core/config/model";
 import type { BuiltGraph } from "@tfwalk/core/graph/built";
 import type { TrackedCall } from "@tfwalk/core/graph/function-tracker";
-import { numberWaves } from "@tfwalk/core/graph/waves";
-import type { WalkOptions } from "@tfwalk/core/walk/options";
+import type { Schemas } from "@tfwalk/core/schemas/lookup";
+import type { State } from "@tfwalk/core/state/state";
 import { Walk } from "@tfwalk/core/walk/walk";
 import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
-import { supplierFinder, type SupplierOptions } from "@tfwalk/providers/suppliers";
-import { build, type BuildOptions } from "@tfwalk/transformers/build";
-import { isOfferVertex, OfferTransformer } from "@tfwalk/transformers/providers/offers";
+import { openProviders } from "@tfwalk/providers/session";
+import { build } from "@tfwalk/transformers/build";
+import { isOfferVertex } from "@tfwalk/transformers/providers/offers";
+import type { PlanOptions } from "./options";
+import { priorState } from "./prior-state";
 
-export interface PlanOptions extends BuildOptions, WalkOptions, SupplierOptions {}
+export type { PlanOptions };
 
 /** What `eval` and `functions` need beyond a plan: the providers of these modules, called or not. */
 interface Offering {
@@ -18,46 +20,59 @@ interface Offering {
   readonly startAll: boolean;
 }
 
+/** The caller must close it. */
 export interface StartedWalk {
-  /** Undefined after an error in loading or building. The caller must close it. */
+  /** Undefined after an error in loading or building. */
   readonly walk: Walk | undefined;
   readonly built: BuiltGraph | undefined;
+  readonly state: State;
+  readonly schemas: Schemas;
   readonly calls: readonly TrackedCall[];
   readonly offers: readonly TrackedCall[];
   /** Of loading and building. */
   readonly diagnostics: readonly Diagnostic[];
   readonly gaps: readonly Gap[];
+  close(): Promise<void>;
 }
 
 /** Builds the graph and walks it, as far as errors allow. */
-export async function startWalk(config: Model, options: PlanOptions, offering?: Offering): Promise<StartedWalk> {
-  const findSupplier = supplierFinder(config, options);
-  const built = hasErrors(config.diagnostics) ? undefined : build(config, withOffers(options, offering));
-  const cycles = numberWaves(built?.graph.vertices ?? []);
-  const diagnostics = [
-    ...config.diagnostics,
-    ...(built?.diagnostics ?? []),
-    ...cycles.map(({ diagnostic }) => diagnostic),
-  ];
-  const gaps = [...config.gaps, ...(built?.gaps ?? [])];
-  const tracked = built?.tracker.calls ?? [];
-  const calls = tracked.filter(({ caller }) => !isOfferVertex(caller));
-  const offers = tracked.filter(({ caller }) => isOfferVertex(caller));
-  if (built === undefined || hasErrors(diagnostics))
-    return { walk: undefined, built, calls, offers, diagnostics, gaps };
-
-  const setup = {
-    config,
-    built,
-    findSupplier,
-    calls: offering?.startAll === true ? tracked : calls,
-    keepOpen: offering?.startAll === false,
-  };
-  return { walk: await Walk.run(setup, options), built, calls, offers, diagnostics, gaps };
-}
-
-function withOffers(options: BuildOptions, offering: Offering | undefined): BuildOptions {
-  if (offering === undefined) return options;
-  const offers = new OfferTransformer(offering.trees);
-  return { ...options, transformers: (standard) => [...(options.transformers?.(standard) ?? standard), offers] };
+export async function startWalk(config: Config, options: PlanOptions, offering?: Offering): Promise<StartedWalk> {
+  const session = await openProviders(config, options, options.signal);
+  try {
+    const { schemas, findSupplier } = session;
+    const isLoaded = !hasErrors(config.diagnostics);
+    const { state, diagnostics: ofState } = priorState(config, isLoaded ? options : {});
+    const built = isLoaded
+      ? build(config, { ...options, given: { state, schemas }, offering: offering?.trees })
+      : undefined;
+    const ofGraph =
+      built === undefined ? [] : [...built.diagnostics, ...built.cycles.map(({ diagnostic }) => diagnostic)];
+    const diagnostics = [...config.diagnostics, ...session.diagnostics, ...ofState, ...ofGraph];
+    const tracked = built?.tracker.calls ?? [];
+    const calls = tracked.filter(({ caller }) => !isOfferVertex(caller));
+    const offers = tracked.filter(({ caller }) => isOfferVertex(caller));
+    const starting = { calls: offering?.startAll === true ? tracked : calls, keepOpen: offering?.startAll === false };
+    const walk =
+      built === undefined || hasErrors(diagnostics)
+        ? undefined
+        : await Walk.run({ config, built, state, schemas, findSupplier, ...starting }, options);
+    const close = async (): Promise<void> => {
+      await walk?.close();
+      await session.close();
+    };
+    return {
+      walk,
+      built,
+      state,
+      schemas,
+      calls,
+      offers,
+      diagnostics,
+      gaps: [...config.gaps, ...(built?.gaps ?? [])],
+      close,
+    };
+  } catch (bug) {
+    await session.close();
+    throw bug;
+  }
 }

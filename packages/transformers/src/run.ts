@@ -9,7 +9,7 @@ export type ChooseTransformers = (standard: readonly GraphTransformer[]) => read
 /** Stops at the first transformer that throws, since the later ones would build on half its work. */
 export function runPipeline(draft: Draft, pipeline: Pipeline, choose: ChooseTransformers | undefined): Diagnostic[] {
   // Callers get these as plain transformers, and the only draft that they can pass back is the whole one.
-  const standard: readonly GraphTransformer[] = [...pipeline.declaring, ...pipeline.connecting];
+  const standard: readonly GraphTransformer[] = [...pipeline.declaring, ...pipeline.referring, ...pipeline.finishing];
   const reports: (readonly Diagnostic[])[] = [];
   for (const transformer of choose === undefined ? standard : inStages(checkList(choose(standard)), pipeline)) {
     try {
@@ -25,17 +25,23 @@ export function runPipeline(draft: Draft, pipeline: Pipeline, choose: ChooseTran
 }
 
 /** Goes by name, so that a wrapper around a standard transformer keeps its place. Within a stage, the list's order holds. */
-function inStages(transformers: readonly GraphTransformer[], { declaring, connecting }: Pipeline): GraphTransformer[] {
-  const stageOf = ({ name }: GraphTransformer): number => {
-    if (declaring.some((standard) => standard.name === name)) return 0;
-    return connecting.some((standard) => standard.name === name) ? 2 : 1;
+function inStages(transformers: readonly GraphTransformer[], pipeline: Pipeline): GraphTransformer[] {
+  const lists = [pipeline.declaring, pipeline.referring, pipeline.finishing];
+  const stageOf = ({ name, stage }: GraphTransformer): number => {
+    const list = lists.findIndex((standards) => standards.some((standard) => standard.name === name));
+    return list >= 0 ? 2 * list : stage === "after-references" ? 3 : 1;
   };
   return transformers.toSorted((first, second) => stageOf(first) - stageOf(second));
 }
 
 function checkList(list: unknown): readonly GraphTransformer[] {
-  if (Array.isArray(list) && list.every(isTransformer)) return list;
-  throw new TypeError("The transformers option must return an array of objects that have a transform method.");
+  if (!Array.isArray(list) || !list.every(isTransformer)) {
+    throw new TypeError("The transformers option must return an array of objects that have a transform method.");
+  }
+  const stages: readonly unknown[] = [undefined, "before-references", "after-references"];
+  if (list.every(({ stage }) => typeof stage !== "string" || !stage.includes("reference") || stages.includes(stage)))
+    return list;
+  throw new TypeError('The stage of a transformer is "before-references" or "after-references".');
 }
 
 function isTransformer(value: unknown): value is GraphTransformer {

@@ -1,6 +1,6 @@
 import type { InstanceAddress } from "@tfwalk/core/addresses/instance";
 import { parseInstanceAddress } from "@tfwalk/core/addresses/parse-instance";
-import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { error, withCode, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 
 /** The part of a configuration that a run is about. One of the lists at most has entries. */
 export interface Selection {
@@ -28,9 +28,12 @@ export function parseSelection(
 }
 
 function invalidAddress(option: string, text: string): Diagnostic {
-  return error(
-    `Invalid ${option} ${JSON.stringify(text)}`,
-    'Name a resource or a module, such as aws_vpc.main, module.net or aws_subnet.this["a"]. ' +
-      "In a shell, put single quotes around an address that has a key.",
+  return withCode(
+    `invalid-${option}`,
+    error(
+      `Invalid ${option} ${JSON.stringify(text)}`,
+      'Name a resource or a module, such as aws_vpc.main, module.net or aws_subnet.this["a"]. ' +
+        "In a shell, put single quotes around an address that has a key.",
+    ),
   );
 }

@@ -1,8 +1,7 @@
-import type { CommandDeclaration } from "../command";
-import { graphFormats } from "../render/graph/formats";
 import type { OptionDeclaration } from "./option-declaration";
 import { providerOptions } from "./provider-options";
 import { repositoryOptions } from "./repository-options";
+import type { CommandSyntax } from "./syntax";
 
 export type { OptionDeclaration };
 
@@ -40,7 +39,20 @@ const generalOptions = {
 const commandOptions = {
   json: { description: "Print JSON" },
   full: { description: "Fold nothing: list every step, check, gap and repeated diagnostic" },
-  format: { value: "FORMAT", choices: [...graphFormats.keys()], description: "How to print the graph (default dot)" },
+  changes: { description: "Print only what changes: leave out the walk order" },
+  format: {
+    value: "FORMAT",
+    choices: ["text", "json", "tofu-json", "dot", "html", "mermaid", "markdown"],
+    description: "How to print it",
+  },
+  type: {
+    value: "TYPE",
+    choices: ["plan", "apply"],
+    description: "The graph of a plan with its state, or of its apply",
+  },
+  replace: { value: "ADDR", description: "Replace this instance, though nothing else asks for it" },
+  destroy: { description: "Plan to destroy everything in the state" },
+  plan: { value: "FILE", description: "Take the actions from the output of tofu show -json" },
   "all-edges": { description: "Keep the edges that a longer path implies" },
   resources: { description: "Keep only resources, data sources and provider functions" },
   focus: { value: "ADDR", description: "Keep only what ADDR needs and what needs it" },
@@ -70,7 +82,7 @@ export interface OptionGroup {
 const namesOf = (group: object): OptionName[] => Object.keys(group).filter(isOptionName);
 
 /** The options that have an effect on `command`, or with no command. */
-export function optionGroups(command: CommandDeclaration | undefined): OptionGroup[] {
+export function optionGroups(command: CommandSyntax | undefined): OptionGroup[] {
   return [
     { title: "Options", names: command?.options ?? [] },
     { title: "Configuration", names: command?.shared === undefined ? [] : namesOf(loadingOptions) },
@@ -80,7 +92,7 @@ export function optionGroups(command: CommandDeclaration | undefined): OptionGro
 }
 
 /** A command that only looks takes the options for evaluating too, so that a script can give all commands one list. */
-export function acceptedOptions(command: CommandDeclaration | undefined): OptionName[] {
+export function acceptedOptions(command: CommandSyntax | undefined): OptionName[] {
   const ignored = command?.shared === "looks" ? namesOf(evaluatingOptions) : [];
   return [...optionGroups(command).flatMap(({ names }) => names), ...ignored];
 }

@@ -1,35 +1,29 @@
-import {
-  buildGraph,
-  listGraph,
-  viewGraph,
-  type GraphListing,
-  type GraphResult,
-  type ViewOptions,
-} from "@tfwalk/library/index";
+import { listGraph, viewGraph, type Diagnostic, type GraphListing, type ViewOptions } from "@tfwalk/library/index";
 import type { Flags } from "../arguments/flags";
+import { chooseFormat } from "../arguments/format";
 import { UsageError } from "../arguments/usage-error";
-import type { Command } from "../command";
+import type { Command, Invocation } from "../command";
+import { exitStatus, type Findings } from "../render/findings";
 import { graphFormats } from "../render/graph/formats";
-import { exitStatus, gather, printDiagnostics, spoilsGraph, type Findings } from "../session/findings";
-import { buildOptions, loadConfig } from "../session/load";
+import { gather, printDiagnostics, spoilsGraph } from "../session/findings";
+import { chosenGraph, graphType, planGraphOptions } from "../session/graph";
+import { loadConfig } from "../session/load";
+
+/** Mermaid refuses to draw more edges than this, unless its host is set up otherwise. */
+const MERMAID_EDGES = 500;
 
 export const run: Command = async (invocation) => {
   const { flags, stdout, timings } = invocation;
-  const format = chooseFormat(flags);
-  const [options, selection] = [buildOptions(flags), selectionOf(flags)];
+  const format = chooseFormat(flags, [...graphFormats.keys()]);
   const allEdges = flags.has("all-edges");
   // The viewer lists every edge, and decides for itself which to draw.
-  const reduce = !allEdges && format !== "html";
-  const config = await loadConfig(invocation);
-
-  const { built, viewed } = selection
-    ? selectFrom(buildGraph(config, options), { ...selection, reduce })
-    : whole(listGraph(config, { ...options, reduce }));
+  const { built, viewed } = await draw(invocation, !allEdges && format !== "html");
   timings.lap("graph");
 
   // After a broken configuration, "no such vertex" would only mislead.
   const isWhole = !built.diagnostics.some(spoilsGraph);
-  const findings = gather(flags, built, isWhole ? viewed : {});
+  const tooLarge = format === "mermaid" && viewed.edges.length > MERMAID_EDGES ? [tooLargeForMermaid(viewed)] : [];
+  const findings = gather(flags, built, isWhole ? { diagnostics: [...viewed.diagnostics, ...tooLarge] } : {});
   if (format === "json" || (isWhole && exitStatus(viewed) === 0)) {
     const renderer = await graphFormats.get(format)?.();
     await stdout.write(renderer?.render(viewed, findings, { allEdges }) ?? []);
@@ -44,25 +38,35 @@ interface Drawing {
   readonly viewed: GraphListing & Pick<Findings, "diagnostics">;
 }
 
-function whole(built: GraphListing & Findings): Drawing {
-  return { built, viewed: { nodes: built.nodes, edges: built.edges, diagnostics: [] } };
-}
-
-function selectFrom(built: GraphResult, selection: ViewOptions): Drawing {
-  const { graph, diagnostics } = viewGraph(built.graph, selection);
+async function draw(invocation: Invocation, reduce: boolean): Promise<Drawing> {
+  const selection = selectionOf(invocation.flags);
+  const isApply = graphType(invocation.flags) === "apply";
+  if (selection === undefined && !isApply) {
+    const options = await planGraphOptions(invocation);
+    const built = listGraph(await loadConfig(invocation), { ...options, reduce });
+    return { built, viewed: { nodes: built.nodes, edges: built.edges, diagnostics: [] } };
+  }
+  // A depth counts the edges of the whole graph.
+  const built = await chosenGraph(invocation, isApply && reduce && selection?.depth === undefined);
+  const { graph, diagnostics } = selection
+    ? viewGraph(built.graph, { ...selection, reduce })
+    : { ...built, diagnostics: [] };
   const nodes = graph.mapNodes((id, attributes) => ({ id, ...attributes }));
   const edges = graph.mapEdges((_key, attributes, from, to) => ({ from, to, ...attributes }));
   return { built, viewed: { nodes, edges, diagnostics } };
-}
-
-function chooseFormat(flags: Flags): string {
-  const format = flags.value("format") ?? (flags.has("json") ? "json" : "dot");
-  if (flags.has("json") && format !== "json") throw new UsageError(`Give --json or --format ${format}, not both.`);
-  return format;
 }
 
 function selectionOf(flags: Flags): ViewOptions | undefined {
   if (flags.has("depth") && !flags.has("focus")) throw new UsageError("--depth counts from --focus, so give both.");
   if (!flags.has("resources") && !flags.has("focus")) return undefined;
   return { resources: flags.has("resources"), focus: flags.value("focus"), depth: flags.integer("depth", 0) };
+}
+
+function tooLargeForMermaid({ edges }: GraphListing): Diagnostic {
+  return {
+    severity: "warning",
+    code: "drawing-too-large",
+    summary: "Drawing too large for Mermaid",
+    detail: `It has ${edges.length} edges, and Mermaid draws at most ${MERMAID_EDGES} by default. Narrow it with --resources or --focus.`,
+  };
 }

@@ -24,6 +24,8 @@ Changes to Outputs:
       + cow = "moo"
       + dog = "woof"
     }
+
+Plan: 0 to add, 0 to change, 0 to destroy.
 `,
   });
 });

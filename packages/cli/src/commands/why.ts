@@ -1,16 +1,14 @@
-import { buildGraph, why } from "@tfwalk/library/index";
+import { why } from "@tfwalk/library/index";
 import type { Command } from "../command";
 import { whyDocument } from "../render/json/why";
 import { whyLines } from "../render/text/why";
 import { exitStatus, gather, printDiagnostics, spoilsGraph } from "../session/findings";
-import { buildOptions, loadConfig } from "../session/load";
+import { chosenGraph } from "../session/graph";
 
 export const run: Command = async (invocation) => {
   const { flags, operands, stdout, timings } = invocation;
   const [from = "", to = ""] = operands;
-  const options = buildOptions(flags);
-
-  const built = buildGraph(await loadConfig(invocation), options);
+  const built = await chosenGraph(invocation, false);
   timings.lap("graph");
   const isWhole = !built.diagnostics.some(spoilsGraph);
   const chain = isWhole ? why(built.graph, from, to) : { edges: [], reversed: false, diagnostics: [] };

@@ -1,17 +1,15 @@
 import type { Diagnostic, Gap } from "@tfwalk/library/index";
 import type { Flags } from "../arguments/flags";
 import type { Invocation } from "../command";
+import { exitStatus, isError, type Findings } from "../render/findings";
+import { gapWithHint, withHint } from "./hints";
 
-/** What every answer comes with. */
-export interface Findings {
-  readonly diagnostics: readonly Diagnostic[];
-  readonly gaps: readonly Gap[];
-}
+export { exitStatus, isError, type Findings };
 
 /** Joins the findings of a run's stages. With `--strict`, any gap adds an error. */
 export function gather(flags: Flags, ...stages: readonly Partial<Findings>[]): Findings {
-  const diagnostics = stages.flatMap((stage) => stage.diagnostics ?? []);
-  const gaps = stages.flatMap((stage) => stage.gaps ?? []);
+  const diagnostics = stages.flatMap((stage) => stage.diagnostics ?? []).map(withHint);
+  const gaps = stages.flatMap((stage) => stage.gaps ?? []).map(gapWithHint);
   const [first] = gaps;
   if (first !== undefined && flags.has("strict")) diagnostics.push(incompleteAnswer(first, gaps.length));
   return { diagnostics, gaps };
@@ -23,17 +21,9 @@ function incompleteAnswer(first: Gap, count: number): Diagnostic {
   return { severity: "error", code: "incomplete-answer", summary: "Incomplete answer", detail };
 }
 
-export function isError({ severity }: Diagnostic): boolean {
-  return severity === "error";
-}
-
 /** A graph with a cycle is whole. After any other error it may lack parts, and would give wrong answers. */
 export function spoilsGraph(diagnostic: Diagnostic): boolean {
   return isError(diagnostic) && diagnostic.code !== "cycle";
-}
-
-export function exitStatus({ diagnostics }: Pick<Findings, "diagnostics">): 0 | 1 {
-  return diagnostics.some(isError) ? 1 : 0;
 }
 
 export async function printDiagnostics({ flags, stderr }: Invocation, { diagnostics }: Findings): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Config, PlanOptions } from "@tfwalk/library/index";
+import { UsageError } from "../arguments/usage-error";
 import type { Invocation } from "../command";
 import { buildOptions, loadConfig } from "./load";
 import { Progress } from "./progress";
@@ -6,7 +7,7 @@ import { Progress } from "./progress";
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 /**
- * Loads the configuration and lets `walk` evaluate it, with questions, progress and Ctrl-C seen to.
+ * Loads the configuration and lets `walk` evaluate it, asking for variables, showing progress and handling Ctrl-C.
  * A signal only aborts the walk, so that it can close its providers. A second one ends the process.
  */
 export async function runWalk<Result>(
@@ -51,17 +52,30 @@ export async function runWalk<Result>(
 }
 
 function mayAsk({ flags, host }: Invocation): boolean {
-  const declines = flags.has("no-input") || flags.has("unknown-vars") || flags.has("json");
+  const declines =
+    flags.has("no-input") ||
+    flags.has("unknown-vars") ||
+    flags.has("json") ||
+    flags.value("format")?.endsWith("json") === true;
   return !declines && flags.value("state") !== "-" && host.stderr.isTTY === true && host.stdin.isTTY === true;
 }
 
 async function planOptions(invocation: Invocation): Promise<PlanOptions> {
   const { flags } = invocation;
+  if (flags.has("destroy") && flags.has("replace")) throw new UsageError("Give --destroy or --replace, not both.");
+  if (flags.has("plan") && flags.has("replace")) throw new UsageError("Give --plan or --replace, not both.");
   return {
     ...buildOptions(flags),
     unknownVariables: flags.has("unknown-vars"),
     mock: flags.value("mock"),
-    providers: flags.has("provider") ? (await import("../commands/provider-modules")).definedProviders(flags) : {},
+    providers: flags.has("provider")
+      ? await (await import("../commands/provider-modules")).definedProviders(flags)
+      : {},
+    askProviders: flags.has("ask-providers"),
+    schemaFile: flags.value("schema"),
+    replace: flags.values("replace"),
+    destroy: flags.has("destroy"),
+    planFile: flags.value("plan"),
     plugins: !flags.has("no-plugins"),
     pluginDirectories: flags.values("plugin-dir"),
     configurePlugins: flags.has("configure"),
@@ -73,7 +87,7 @@ async function planOptions(invocation: Invocation): Promise<PlanOptions> {
   };
 }
 
-async function stateInput({ flags, host }: Invocation): Promise<PlanOptions["state"]> {
+export async function stateInput({ flags, host }: Invocation): Promise<PlanOptions["state"]> {
   const path = flags.value("state");
   if (path !== "-") return path;
   const { text } = await import("node:stream/consumers");

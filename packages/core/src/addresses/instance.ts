@@ -43,3 +43,5 @@ export function formatDeclaration({ module, resource }: DeclarationAddress): str
   const path = module.reduce((parent, { name }) => formatChildModule(parent, name), "");
   return resource === undefined ? path : inModule(path, formatResource(resource));
 }
+
+export type ResourceInstanceAddress = InstanceAddress & { readonly resource: NonNullable<InstanceAddress["resource"]> };

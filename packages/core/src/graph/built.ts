@@ -2,30 +2,37 @@ import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { InstanceAddress } from "../addresses/instance";
 import type { GraphNode } from "../nodes/capabilities";
-import type { ResourceNode } from "../nodes/resource";
+import type { Cycle } from "./cycles";
 import type { Digraph } from "./digraph";
 import type { ProviderBinding, ProviderFunctionTracker } from "./function-tracker";
 import type { Edge } from "./graph";
 
-/** All that building leaves. The walk runs on it as it is, and callers of the library get what `publish` makes of it. */
+/** The finished graph, with what its transformers found out. The walk runs on it, and callers get a published copy. */
 export interface BuiltGraph {
-  /** It may have cycles. */
+  /** Its waves are numbered. That of an apply may hold junctions. */
   readonly graph: Digraph<GraphNode>;
+  readonly cycles: readonly Cycle[];
   readonly assumedEdges: readonly Edge[];
   readonly tracker: ProviderFunctionTracker;
-  readonly resourceProviders: ReadonlyMap<ResourceNode, ProviderBinding>;
+  /** The provider configuration of each node that needs one. */
+  readonly providers: ReadonlyMap<GraphNode, ProviderBinding>;
   readonly targets: readonly InstanceAddress[];
   readonly excludes: readonly InstanceAddress[];
-  /**
-   * By vertex: errors that leave the graph whole but fail the plan, such as an undeclared reference. The calls of one
-   * module share one object for each fault. `root` has the faults of the vertices that targeting left out.
-   */
-  readonly faults: ReadonlyMap<string, readonly Diagnostic[]>;
-  /** By the range of a reference: faults that fail the plan only if that reference is evaluated. */
-  readonly latentFaults: ReadonlyMap<Range, Diagnostic>;
-  /** Warnings of what fails only if it is evaluated. A plan leaves them out, since it finds out. */
-  readonly doubts: readonly Diagnostic[];
-  /** Without those of loading, the faults and the cycles. After an error here, there is no walk. */
+  readonly planErrors: PlanErrors;
+  /** Without those of loading, the plan errors and the cycles. After an error here, there is no walk. */
   readonly diagnostics: readonly Diagnostic[];
   readonly gaps: readonly Gap[];
+}
+
+/** Errors that leave the graph whole but fail a plan, such as an undeclared reference. */
+export interface PlanErrors {
+  /**
+   * By the id of the vertex that they fail. The calls of one module share one object for each error. `root` has those of
+   * the vertices that targeting left out.
+   */
+  readonly byVertex: Map<string, readonly Diagnostic[]>;
+  /** By the range of a reference that fails a plan only if it is evaluated. */
+  readonly ifEvaluated: Map<Range, Diagnostic>;
+  /** What a graph warns of, since it may fail a plan. A plan leaves these out, because it finds out. */
+  readonly possible: Diagnostic[];
 }

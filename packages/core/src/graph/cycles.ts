@@ -1,16 +1,39 @@
-import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
-import { formatPlace, type Range } from "@tfwalk/hcl/diagnostics/range";
+import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { GraphNode } from "../nodes/capabilities";
+import { cycleError } from "./cycle-error";
 import type { Link, Vertex } from "./digraph";
-import type { EdgeReason } from "./graph";
+import type { Edge } from "./graph";
+import { isJunction, reasonsThrough } from "./junction";
 
-const NAMED_MEMBERS = 12;
-const EXPLAINED_LINKS = 60;
-const QUOTED_CHARACTERS = 160;
 /** Links that the search of one component may follow before it settles for the best loop so far. */
 const SEARCH_BUDGET = 1_000_000;
 
-/** Empty for a lone vertex that does not wait for itself. */
-export function shortestLoop<T>(component: readonly Vertex<T>[]): Link<T>[] {
+export interface Cycle {
+  /** All the vertices that wait for each other, by id. */
+  readonly members: readonly GraphNode[];
+  /** A shortest loop among them. */
+  readonly loop: readonly Edge[];
+  readonly diagnostic: Diagnostic;
+}
+
+/** Undefined for a component of one vertex that does not wait for itself. */
+export function cycleOf(component: readonly Vertex<GraphNode>[]): Cycle | undefined {
+  const loop = acrossJunctions(shortestLoop(component));
+  if (loop.length === 0) return undefined;
+  const members = component.map(({ value }) => value).filter((node) => !isJunction(node));
+  members.sort((a, b) => (a.id < b.id ? -1 : 1));
+  return { members, loop, diagnostic: cycleError(members, loop) };
+}
+
+function acrossJunctions(links: readonly Link<GraphNode>[]): Edge[] {
+  const firsts = links.filter(({ from }) => !isJunction(from.value));
+  return firsts.map((link, at) => {
+    const to = (firsts[at + 1] ?? firsts[0] ?? link).from;
+    return { from: link.from.id, to: to.id, reasons: reasonsThrough(link, to) };
+  });
+}
+
+function shortestLoop<T>(component: readonly Vertex<T>[]): Link<T>[] {
   const remaining = new Set(component);
   let best: Link<T>[] = [];
   let spent = 0;
@@ -50,42 +73,4 @@ function traceBack<T>(last: Link<T>, arrivals: ReadonlyMap<Vertex<T>, Link<T>>):
   const loop = [last];
   for (let link = arrivals.get(last.from); link !== undefined; link = arrivals.get(link.from)) loop.push(link);
   return loop.reverse();
-}
-
-export function cycleError<T>(component: readonly Vertex<T>[], loop: readonly Link<T>[]): Diagnostic {
-  const names = component.map(({ id }) => id).sort();
-  const unnamed = names.length - NAMED_MEMBERS;
-  const summary = `Cycle: ${names.slice(0, NAMED_MEMBERS).join(", ")}${unnamed > 0 ? `, and ${unnamed} more` : ""}`;
-  const unexplained = loop.length - EXPLAINED_LINKS;
-  const lines = [
-    "Nothing on this loop can start, since each step waits for the next. Remove one of its dependencies:",
-    "",
-    ...loop.slice(0, EXPLAINED_LINKS).flatMap(explain),
-    ...(unexplained > 0 ? [`  … and ${unexplained} more edges, which the graph marks.`] : []),
-  ];
-  const reasons = loop.flatMap((link) => link.reasons);
-  return error(summary, lines.join("\n"), (reasons.find(isWritten) ?? reasons.find(({ range }) => range))?.range);
-}
-
-function isWritten({ kind }: EdgeReason): boolean {
-  return kind === "reference" || kind === "depends-on" || kind === "provider-function";
-}
-
-function explain<T>({ from, to, reasons }: Link<T>): string[] {
-  const lines = [`  ${from.id} waits for ${to.id}`];
-  // An edge goes only when all its reasons do, so a few are worth showing.
-  const shown = reasons.slice(0, 3).flatMap(({ range, note }) => [range && quoteSource(range), note]);
-  for (const line of new Set(shown)) if (line !== undefined) lines.push(`    ${line}`);
-  if (reasons.length > 3) lines.push(`    … and ${reasons.length - 3} more reasons`);
-  return lines;
-}
-
-/** One line of a JSON file can hold the whole configuration, secrets included, so there only the range is shown. */
-function quoteSource(range: Range): string {
-  const { lineText, start, startOffset, endOffset } = range;
-  const fits = lineText.trim().length <= QUOTED_CHARACTERS && !range.filename.endsWith(".json");
-  const end = start.column - 1 + Math.min(endOffset - startOffset, QUOTED_CHARACTERS);
-  const quoted = fits ? lineText.trim() : lineText.slice(start.column - 1, end);
-  // A masked secret has a bullet for each character, which would give away its length.
-  return `${formatPlace(range)}: ${quoted.replace(/•+/g, "•••")}`;
 }

@@ -27,6 +27,12 @@ const SEARCHABLE_DEGREE = 12;
 export class Digraph<T> {
   readonly #byId = new Map<string, Vertex<T>>();
   #vertices: Vertex<T>[] = [];
+  #added = 0;
+
+  /** How many vertices it has ever had. */
+  get added(): number {
+    return this.#added;
+  }
 
   /** In the order that they were added. */
   get vertices(): readonly Vertex<T>[] {
@@ -49,6 +55,7 @@ export class Digraph<T> {
     };
     this.#byId.set(id, vertex);
     this.#vertices.push(vertex);
+    this.#added++;
     return vertex;
   }
 
@@ -84,6 +91,17 @@ export class Digraph<T> {
     }
     this.#vertices = this.#vertices.filter((vertex) => !removed.has(vertex));
     this.#vertices.forEach((vertex, index) => (vertex.index = index));
+  }
+
+  /** A graph of the same vertices, each at the same index, with these of its links. */
+  copy(links: Iterable<Link<T>> = this.#vertices.flatMap(({ out }) => out)): Digraph<T> {
+    const graph = new Digraph<T>();
+    const copies = this.#vertices.map(({ id, value }) => graph.add(id, value));
+    graph.#added = this.#added;
+    for (const { from, to, reasons } of links) {
+      graph.link(copies[from.index] as Vertex<T>, copies[to.index] as Vertex<T>, [...reasons]);
+    }
+    return graph;
   }
 
   retainLinks(isKept: (link: Link<T>) => boolean): void {
@@ -122,4 +140,8 @@ export function reach<T>(starts: Iterable<Vertex<T>>, direction: "out" | "in", d
     frontier = next;
   }
   return reached;
+}
+
+export function targetsOf<T>({ out }: Vertex<T>): Vertex<T>[] {
+  return out.map(({ to }) => to);
 }

@@ -1,39 +1,58 @@
-import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
-import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { limitExceeded } from "@tfwalk/hcl/limits";
 import { formatReferenceable } from "../addresses/reference";
 import type { Config } from "../config/model";
 import { isReferencer, type GraphNode } from "../nodes/capabilities";
-import type { ResourceNode } from "../nodes/resource";
-import { AddressBook } from "../queries/address-book";
+import type { Schemas } from "../schemas/lookup";
+import type { State } from "../state/state";
+import { AddressBook } from "./address-book";
+import type { PlanErrors } from "./built";
 import { Digraph, type Vertex } from "./digraph";
 import { ProviderFunctionTracker, type ProviderBinding } from "./function-tracker";
 import type { Edge, EdgeReason } from "./graph";
+import type { Operation } from "./operation";
 import type { GraphDraft } from "./transformer";
 
 export type DraftVertex = Vertex<GraphNode>;
 
+/** Everything but the configuration that shapes a graph. */
+export interface DraftInputs {
+  /** For a plan that is to be walked, after its moves. For an apply, after its refresh too. */
+  readonly state: State;
+  readonly schemas: Schemas;
+  readonly operation: Operation;
+  /** The range of a reference that is to make no edge, to try the edit that removes it. */
+  readonly without?: Range | undefined;
+}
+
 /** The graph under construction, with all that the standard transformers gather for the walk. */
 export class Draft implements GraphDraft {
   readonly config: Config;
+  readonly inputs: DraftInputs;
   readonly graph = new Digraph<GraphNode>();
   readonly tracker = new ProviderFunctionTracker();
-  readonly resourceProviders = new Map<ResourceNode, ProviderBinding>();
+  readonly providers = new Map<GraphNode, ProviderBinding>();
   readonly assumedEdges: Edge[] = [];
-  readonly faults = new Map<string, readonly Diagnostic[]>();
-  readonly latentFaults = new Map<Range, Diagnostic>();
-  readonly doubts: Diagnostic[] = [];
+  readonly planErrors: PlanErrors = { byVertex: new Map(), ifEvaluated: new Map(), possible: [] };
   readonly gaps: Gap[] = [];
   /** Made on the first `find`, which only transformers from outside call. */
   #addresses: AddressBook<GraphNode> | undefined;
 
-  constructor(config: Config) {
+  constructor(config: Config, inputs: DraftInputs) {
     this.config = config;
+    this.inputs = inputs;
   }
 
   nodes(): readonly GraphNode[] {
     return this.graph.vertices.map(({ value }) => value);
+  }
+
+  edges(): readonly Edge[] {
+    return this.graph.vertices.flatMap(({ id, out }) =>
+      out.map(({ to, reasons }) => ({ from: id, to: to.id, reasons: [...reasons] })),
+    );
   }
 
   find(address: string): readonly GraphNode[] {

@@ -1,5 +1,5 @@
-import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { DirectedGraph } from "graphology";
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
 
 export interface VertexAttributes {
   /**
@@ -12,6 +12,14 @@ export interface VertexAttributes {
   readonly range?: Range | undefined;
   /** For a provider configuration, its name in `provider` arguments: `aws` or `aws.west`. */
   readonly localName?: string | undefined;
+  /** For a resource, a data source or an ephemeral resource, its type, such as `aws_vpc`. */
+  readonly resourceType?: string | undefined;
+  /** For a step of an apply. With `no-op` it only tests the conditions of an instance. */
+  readonly action?: "create" | "update" | "destroy" | "forget" | "read" | "open" | "no-op" | undefined;
+  /** The step is one of the two that replace an instance. */
+  readonly replacement?: true | undefined;
+  /** Only a provider could decide the step's action, so this one is assumed. */
+  readonly assumed?: true | undefined;
   /** The vertex only keeps order, as `(close)` and `root` do; another vertex stands for its declaration. */
   readonly bookkeeping: boolean;
   /** 1 with no dependencies, else one more than the highest among them. The members of a cycle share a wave. */
@@ -20,7 +28,10 @@ export interface VertexAttributes {
 
 /** Why one vertex waits for another. */
 export interface EdgeReason {
-  /** Such as `reference`, `depends-on`, `provider` or `provider-function`. A transformer may bring kinds of its own. */
+  /**
+   * Such as `reference`, `depends-on`, `provider` or `provider-function`. An apply adds `replace`, `stored-dependency`,
+   * `configured-dependency` and `create-before-destroy`. A transformer may bring kinds of its own.
+   */
   readonly kind: string;
   readonly range?: Range | undefined;
   /** For `provider-function`, the name as called. */

@@ -1,7 +1,8 @@
-import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
-import type { GraphNode } from "../nodes/capabilities";
-import { ProviderNode } from "../nodes/provider";
+import { isCertain } from "../changes/change";
+import { isProvider, isStep, type GraphNode } from "../nodes/capabilities";
+import type { BuiltGraph } from "./built";
 import type { Vertex } from "./digraph";
+import { expandJunctions } from "./expand-junctions";
 import type { Edge, EdgeAttributes, VertexAttributes } from "./graph";
 import { essentialAcyclicLinks, essentialLinks } from "./reduce";
 import { numberWaves } from "./waves";
@@ -12,24 +13,32 @@ export interface GraphListing {
   readonly edges: readonly (Edge & EdgeAttributes)[];
 }
 
-/** With `reduce`, it has no edge that a longer path implies. There is an error for each cycle. */
-export function listVertices(
-  vertices: readonly Vertex<GraphNode>[],
-  reduce: boolean,
-): GraphListing & { diagnostics: Diagnostic[] } {
-  const cycles = numberWaves(vertices);
+/** With `reduce`, it has no edge that a longer path implies. Throws a Refusal where junctions stand for more than `limit` edges. */
+export function listVertices({ graph, cycles }: BuiltGraph, reduce: boolean, limit: number): GraphListing {
+  const expanded = expandJunctions(graph, reduce, limit);
+  const { vertices } = expanded;
+  if (expanded !== graph) numberWaves(vertices);
   const nodes = vertices.map(listVertex);
   const reduced = cycles.length === 0 ? essentialAcyclicLinks : essentialLinks;
-  const looping = new Set(cycles.flatMap(({ loop }) => loop));
+  const successors = new Map(cycles.flatMap(({ loop }) => loop.map(({ from, to }) => [from, to] as const)));
   const edges = (reduce ? reduced(vertices) : vertices.flatMap(({ out }) => out)).map((link) => {
     const edge = { from: link.from.id, to: link.to.id, reasons: link.reasons };
-    return looping.size > 0 && looping.has(link) ? { ...edge, cycle: true as const } : edge;
+    return successors.size > 0 && successors.get(edge.from) === edge.to ? { ...edge, cycle: true as const } : edge;
   });
-  return { nodes, edges, diagnostics: cycles.map(({ diagnostic }) => diagnostic) };
+  return { nodes, edges };
 }
 
-export function listVertex({ id, wave, value }: Vertex<GraphNode>): GraphListing["nodes"][number] {
-  const { kind, address, module, range, bookkeeping = false } = value;
+function listVertex({ id, wave, value }: Vertex<GraphNode>): GraphListing["nodes"][number] {
+  const { kind, address, module, range, bookkeeping = false, resourceType } = value;
   const node = { id, kind, address, module, range, bookkeeping, wave };
-  return value instanceof ProviderNode ? { ...node, localName: value.localName } : node;
+  if (resourceType === undefined) return isProvider(value) ? { ...node, localName: value.localName } : node;
+  if (!isStep(value)) return { ...node, resourceType };
+  const { change, step } = value;
+  return {
+    ...node,
+    resourceType,
+    action: step,
+    ...(change.action === "replace" && { replacement: true }),
+    ...(!isCertain(change) && { assumed: true }),
+  };
 }

@@ -1,7 +1,6 @@
 import { appendTo } from "../lists";
 import type { Link, Vertex } from "./digraph";
-
-const WORD_BITS = 32;
+import { FlatGraph, WORD_BITS } from "./flat-graph";
 
 /**
  * Those of `links` that a longer path implies, in a graph with no cycle whose waves are numbered.
@@ -24,52 +23,39 @@ function batchesOf<T>(links: readonly Link<T>[]): Batch<T>[] {
   return Array.from({ length }, (_, at) => groups.slice(at * WORD_BITS, (at + 1) * WORD_BITS));
 }
 
-/** Holds the graph in flat arrays, by rank: each vertex comes after all that it waits for. */
 class Sweeper<T> {
-  readonly #ranks: Uint32Array;
-  /** Where the targets of each rank begin in `#targets`. */
-  readonly #starts: Uint32Array;
-  readonly #targets: Uint32Array;
+  readonly #flat: FlatGraph<T>;
   /** A bit for each target of the batch that is the vertex itself, is below it, or is two links or more below it. */
   readonly #own: Int32Array;
   readonly #below: Int32Array;
   readonly #farBelow: Int32Array;
 
   constructor(vertices: readonly Vertex<T>[]) {
-    const order = vertices.toSorted((a, b) => a.wave - b.wave);
-    this.#ranks = new Uint32Array(order.length);
-    this.#starts = new Uint32Array(order.length + 1);
-    const targets: number[] = [];
-    order.forEach(({ index, out }, rank) => {
-      this.#ranks[index] = rank;
-      for (const { to } of out) targets.push(this.#rankOf(to));
-      this.#starts[rank + 1] = targets.length;
-    });
-    this.#targets = Uint32Array.from(targets);
-    this.#own = new Int32Array(order.length);
-    this.#below = new Int32Array(order.length);
-    this.#farBelow = new Int32Array(order.length);
+    this.#flat = new FlatGraph(vertices);
+    this.#own = new Int32Array(vertices.length);
+    this.#below = new Int32Array(vertices.length);
+    this.#farBelow = new Int32Array(vertices.length);
   }
 
   implied(batch: Batch<T>): Link<T>[] {
     this.#own.fill(0);
     this.#below.fill(0);
-    let [first, last] = [this.#ranks.length, 0];
+    let [first, last] = [this.#own.length, 0];
     batch.forEach((links, bit) => {
       for (const { from, to } of links) {
-        this.#own[this.#rankOf(to)] = 1 << bit;
-        first = Math.min(first, this.#rankOf(to));
-        last = Math.max(last, this.#rankOf(from));
+        this.#own[this.#flat.rankOf(to)] = 1 << bit;
+        first = Math.min(first, this.#flat.rankOf(to));
+        last = Math.max(last, this.#flat.rankOf(from));
       }
     });
     this.#sweep(first, last);
     return batch.flatMap((links, bit) =>
-      links.filter(({ from }) => ((this.#farBelow[this.#rankOf(from)] ?? 0) & (1 << bit)) !== 0),
+      links.filter(({ from }) => ((this.#farBelow[this.#flat.rankOf(from)] ?? 0) & (1 << bit)) !== 0),
     );
   }
 
   #sweep(first: number, last: number): void {
-    const [starts, targets, own, below] = [this.#starts, this.#targets, this.#own, this.#below];
+    const [starts, targets, own, below] = [this.#flat.starts, this.#flat.targets, this.#own, this.#below];
     for (let rank = first, at = starts[first] ?? 0; rank <= last; rank++) {
       let near = 0;
       let far = 0;
@@ -81,9 +67,5 @@ class Sweeper<T> {
       below[rank] = near | far;
       this.#farBelow[rank] = far;
     }
-  }
-
-  #rankOf({ index }: Vertex<T>): number {
-    return this.#ranks[index] ?? 0;
   }
 }

@@ -5,7 +5,7 @@ import type {
   GraphNodeReferenceable,
   GraphNodeReferencer,
 } from "../nodes/capabilities";
-import type { EdgeReason } from "./graph";
+import type { Edge, EdgeReason } from "./graph";
 
 /** The graph while it is being built. Misuse throws, and the build reports that as an error of the transformer. */
 export interface GraphDraft {
@@ -15,6 +15,8 @@ export interface GraphDraft {
    * address stands for all that it holds. Empty where there is none.
    */
   find(address: string): readonly GraphNode[];
+  /** The edges so far. Those of references are there only for a transformer that runs `after-references`. */
+  edges(): readonly Edge[];
   /** A node that has `references` gets its edges to what it refers to, and to the providers whose functions it calls. */
   add(node: GraphNode | GraphNodeReferencer | GraphNodeReferenceable | GraphNodeExecutable): void;
   /** Makes `from` wait for `to`. Each is a node of this draft, or its `id`. */
@@ -23,10 +25,15 @@ export interface GraphDraft {
 
 /**
  * One step of building the graph. Wherever it stands in the list, a transformer of your own runs once every declaration
- * has its vertex, and before references, pruning, targeting and closing, so all of those take its work into account.
+ * has its vertex, and before pruning, targeting and closing, so all of those take its work into account.
  */
 export interface GraphTransformer {
   readonly name?: string | undefined;
+  /**
+   * By default it runs `before-references`. One that runs `after-references` sees the edges that expressions make, but a
+   * node that it adds gets none from its own references.
+   */
+  readonly stage?: "before-references" | "after-references" | undefined;
   // eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- a method that returns nothing must fit
   transform(draft: GraphDraft): readonly Diagnostic[] | void;
 }

@@ -1,16 +1,10 @@
-import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { GraphNode } from "../nodes/capabilities";
 import { componentsOf } from "./components";
-import { cycleError, shortestLoop } from "./cycles";
-import type { Link, Vertex } from "./digraph";
-
-export interface Cycle<T> {
-  /** A shortest one. */
-  readonly loop: readonly Link<T>[];
-  readonly diagnostic: Diagnostic;
-}
+import { cycleOf, type Cycle } from "./cycles";
+import type { Vertex } from "./digraph";
 
 /** Sets the `wave` of each vertex of a whole graph, and finds its cycles. The members of a cycle share a wave. */
-export function numberWaves<T>(vertices: readonly Vertex<T>[]): Cycle<T>[] {
+export function numberWaves(vertices: readonly Vertex<GraphNode>[]): Cycle[] {
   if (numberAcyclicWaves(vertices)) return [];
   for (const vertex of vertices) vertex.wave = 0;
   return componentsOf(vertices).flatMap((component) => {
@@ -19,8 +13,7 @@ export function numberWaves<T>(vertices: readonly Vertex<T>[]): Cycle<T>[] {
     const isCycle = links.some(({ to }) => to.wave === 0);
     const wave = 1 + links.reduce((highest, { to }) => Math.max(highest, to.wave), 0);
     for (const vertex of component) vertex.wave = wave;
-    const loop = isCycle ? shortestLoop(component) : undefined;
-    return loop === undefined ? [] : { loop, diagnostic: cycleError(component, loop) };
+    return (isCycle ? cycleOf(component) : undefined) ?? [];
   });
 }
 

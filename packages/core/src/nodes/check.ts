@@ -1,25 +1,27 @@
-import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Check, ModuleTree } from "../config/model";
-import type { Site } from "../references/scan";
-import type { WalkContext } from "../walk/context";
-import type { GraphNodeExecutable } from "./capabilities";
-import { conditionSites, ConfigNode, sitesOf } from "./config-node";
+import { sitesIn, type Site } from "../references/scan";
+import type { GraphNode, GraphNodeDeclarer, Work } from "./capabilities";
+import { ConfigNode } from "./config-node";
 
-export class CheckNode extends ConfigNode implements GraphNodeExecutable<WalkContext> {
+export interface CheckService {
+  assert(tree: ModuleTree, check: Check): Work;
+}
+
+export class CheckNode extends ConfigNode implements GraphNodeDeclarer {
   readonly kind = "check";
-  readonly check: Check;
+  readonly declaration: Check;
 
   constructor(tree: ModuleTree, check: Check) {
     super(tree, `check.${check.name}`, " (expand)", check);
-    this.check = check;
+    this.declaration = check;
   }
 
   sites(): readonly Site[] {
-    return [...conditionSites(this.tree, this.check.assertions), ...sitesOf(this.tree, this.check.foreign, "foreign")];
+    return sitesIn(this.tree, this.declaration);
   }
 
-  execute({ scopes, checks }: Pick<WalkContext, "scopes" | "checks">): Promise<readonly Diagnostic[]> {
-    return scopes.inEachInstance(this.tree, (scope) => checks.assert(this.check, scope));
+  walk({ checks }: { readonly checks: CheckService }): Work {
+    return checks.assert(this.tree, this.declaration);
   }
 }
 
@@ -36,3 +38,12 @@ export class CheckReportNode extends ConfigNode {
     return [];
   }
 }
+
+/** In an apply, it comes after every create and update, and before the data sources of checks. */
+export const checkStartNode: GraphNode = {
+  id: "(execute checks)",
+  kind: "check",
+  address: "(execute checks)",
+  module: "",
+  bookkeeping: true,
+};

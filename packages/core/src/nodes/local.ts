@@ -1,18 +1,20 @@
-import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Referenceable } from "../addresses/reference";
 import type { Local, ModuleTree } from "../config/model";
-import type { Site } from "../references/scan";
-import type { WalkContext } from "../walk/context";
-import type { GraphNodeExecutable, GraphNodeReferenceable } from "./capabilities";
+import { sitesIn, type Site } from "../references/scan";
+import type { GraphNodeDeclarer, GraphNodePrunable, GraphNodeReferenceable, Retention, Work } from "./capabilities";
 import { ConfigNode } from "./config-node";
 
-export class LocalNode extends ConfigNode implements GraphNodeReferenceable, GraphNodeExecutable<WalkContext> {
+export interface LocalService {
+  evaluate(tree: ModuleTree, local: Local): Work;
+}
+
+export class LocalNode extends ConfigNode implements GraphNodeDeclarer, GraphNodeReferenceable, GraphNodePrunable {
   readonly kind = "local";
-  readonly local: Local;
+  readonly declaration: Local;
 
   constructor(tree: ModuleTree, local: Local) {
     super(tree, `local.${local.name}`, " (expand)", local);
-    this.local = local;
+    this.declaration = local;
   }
 
   get referencedIn(): string {
@@ -20,18 +22,18 @@ export class LocalNode extends ConfigNode implements GraphNodeReferenceable, Gra
   }
 
   referencedAs(): readonly Referenceable[] {
-    return [{ kind: "local", name: this.local.name }];
+    return [{ kind: "local", name: this.declaration.name }];
   }
 
   sites(): readonly Site[] {
-    return [{ syntax: this.local.expression, tree: this.tree }];
+    return sitesIn(this.tree, this.declaration);
   }
 
-  execute({ scopes }: Pick<WalkContext, "scopes">): Promise<readonly Diagnostic[]> {
-    return scopes.inEachInstance(this.tree, (scope) => {
-      const { value, diagnostics } = scope.evaluate(this.local.expression);
-      scope.instance.locals.set(this.local.name, value);
-      return diagnostics;
-    });
+  retention(): Retention {
+    return "value";
+  }
+
+  walk({ locals }: { readonly locals: LocalService }): Work {
+    return locals.evaluate(this.tree, this.declaration);
   }
 }

@@ -1,11 +1,19 @@
-import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
-import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import { formatDeclaration, type ModuleStep } from "../addresses/instance";
 import type { Referenceable } from "../addresses/reference";
-import type { ModuleTree } from "../config/model";
-import type { Site } from "../references/scan";
-import type { WalkContext } from "../walk/context";
-import type { GraphNodeExecutable, GraphNodeReferenceable } from "./capabilities";
-import { ConfigNode, sitesOf } from "./config-node";
+import type { ModuleCall, ModuleTree } from "../config/model";
+import { sitesIn, type Site } from "../references/scan";
+import type {
+  GraphNodeDeclarer,
+  GraphNodeModuleBoundary,
+  GraphNodePrunable,
+  GraphNodeReferenceable,
+  GraphNodeTargetable,
+  Retention,
+  Selectable,
+  Work,
+} from "./capabilities";
+import { CloseNode } from "./close";
+import { ConfigNode } from "./config-node";
 
 /** A module that is not the root. */
 export type CalledTree = ModuleTree & { readonly caller: NonNullable<ModuleTree["caller"]> };
@@ -14,9 +22,17 @@ export function isCalled(tree: ModuleTree): tree is CalledTree {
   return tree.caller !== undefined;
 }
 
+export interface ModuleService {
+  expand(child: CalledTree): Work;
+}
+
 /** Decides a module's instances. It belongs to the caller, where its expressions are read. */
-export class ModuleExpandNode extends ConfigNode implements GraphNodeExecutable<WalkContext> {
+export class ModuleExpandNode
+  extends ConfigNode
+  implements GraphNodeDeclarer, GraphNodeModuleBoundary, GraphNodePrunable
+{
   readonly kind = "module";
+  readonly moduleRole = "start";
   readonly child: CalledTree;
 
   constructor(child: CalledTree) {
@@ -24,40 +40,33 @@ export class ModuleExpandNode extends ConfigNode implements GraphNodeExecutable<
     this.child = child;
   }
 
-  sites(): readonly Site[] {
-    const { tree, call } = this.child.caller;
-    return [
-      ...sitesOf(tree, [call.repetition?.expression], call.repetition?.kind),
-      ...sitesOf(tree, call.dependsOn, "depends_on"),
-      ...sitesOf(
-        tree,
-        call.providers.map(({ inParent }) => inParent.key),
-        "providers",
-      ),
-      ...sitesOf(tree, call.foreign, "foreign"),
-    ];
+  get declaration(): ModuleCall {
+    return this.child.caller.call;
   }
 
-  execute({ modules }: Pick<WalkContext, "modules">): Promise<readonly Diagnostic[]> {
+  sites(): readonly Site[] {
+    return sitesIn(this.tree, this.declaration);
+  }
+
+  retention(): Retention {
+    return "expansion";
+  }
+
+  walk({ modules }: { readonly modules: ModuleService }): Work {
     return modules.expand(this.child);
   }
 }
 
 /** Waits for all that a module holds, so that a reference to the whole module can. */
-export class ModuleCloseNode implements GraphNodeReferenceable {
-  readonly kind = "module";
-  readonly bookkeeping = true;
-  readonly id: string;
-  readonly address: string;
-  readonly module: string;
-  readonly range: Range;
+export class ModuleCloseNode
+  extends CloseNode
+  implements GraphNodeReferenceable, GraphNodeModuleBoundary, GraphNodeTargetable
+{
+  readonly moduleRole = "end";
   readonly child: CalledTree;
 
   constructor(child: CalledTree) {
-    this.id = `${child.path} (close)`;
-    this.address = child.path;
-    this.module = child.caller.tree.path;
-    this.range = child.caller.call.range;
+    super({ kind: "module", address: child.path, module: child.caller.tree.path, range: child.caller.call.range });
     this.child = child;
   }
 
@@ -67,5 +76,19 @@ export class ModuleCloseNode implements GraphNodeReferenceable {
 
   referencedAs(): readonly Referenceable[] {
     return [{ kind: "module", name: this.child.caller.call.name }];
+  }
+
+  selectableAs(): Selectable | undefined {
+    return this.child.opaque === undefined ? undefined : { declaration: this.address, opaque: true };
+  }
+}
+
+/** A module that only the state has. As in OpenTofu, it waits for nothing. */
+export class RemovedModuleNode extends CloseNode implements GraphNodeModuleBoundary {
+  readonly moduleRole = "apart";
+
+  constructor(steps: readonly ModuleStep[]) {
+    const [address, module] = [steps, steps.slice(0, -1)].map((path) => formatDeclaration({ module: path }));
+    super({ kind: "module", address: address ?? "", module: module ?? "" });
   }
 }

@@ -1,15 +1,21 @@
-import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Attribute } from "@tfwalk/hcl/syntax/ast";
 import type { Referenceable } from "../addresses/reference";
 import type { Site } from "../references/scan";
-import type { WalkContext } from "../walk/context";
-import type { GraphNodeExecutable, GraphNodeReferenceable } from "./capabilities";
+import type {
+  GraphNodePrunable,
+  GraphNodeReferenceable,
+  GraphNodeTargetable,
+  Retention,
+  Selectable,
+  Work,
+} from "./capabilities";
 import { ConfigNode } from "./config-node";
 import type { CalledTree } from "./module";
 import { outputNames } from "./output";
+import type { VariableService } from "./variable";
 
 /** An argument of a module whose files are not available. Its name is the one that the real variable would have. */
-export class OpaqueArgumentNode extends ConfigNode implements GraphNodeExecutable<WalkContext> {
+export class OpaqueArgumentNode extends ConfigNode implements GraphNodePrunable {
   readonly kind = "variable";
   readonly #child: CalledTree;
   readonly #argument: Attribute;
@@ -24,13 +30,20 @@ export class OpaqueArgumentNode extends ConfigNode implements GraphNodeExecutabl
     return [{ syntax: this.#argument.expression, tree: this.#child.caller.tree }];
   }
 
-  execute({ variables }: Pick<WalkContext, "variables">): Promise<readonly Diagnostic[]> {
+  retention(): Retention {
+    return "value";
+  }
+
+  walk({ variables }: { readonly variables: VariableService }): Work {
     return variables.checkArgument(this.#child, this.#argument.expression);
   }
 }
 
 /** An output that the caller reads from a module whose files are not available. */
-export class OpaqueOutputNode extends ConfigNode implements GraphNodeReferenceable {
+export class OpaqueOutputNode
+  extends ConfigNode
+  implements GraphNodeReferenceable, GraphNodeTargetable, GraphNodePrunable
+{
   readonly kind = "output";
   readonly referencedIn: string;
   readonly #name: string;
@@ -47,5 +60,13 @@ export class OpaqueOutputNode extends ConfigNode implements GraphNodeReferenceab
 
   sites(): readonly Site[] {
     return [];
+  }
+
+  selectableAs(): Selectable {
+    return { declaration: this.module, opaque: true };
+  }
+
+  retention(): Retention {
+    return "value";
   }
 }

@@ -1,18 +1,30 @@
-import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Referenceable } from "../addresses/reference";
 import type { ModuleTree, Output } from "../config/model";
-import type { Site } from "../references/scan";
-import type { WalkContext } from "../walk/context";
-import type { GraphNodeExecutable, GraphNodeReferenceable } from "./capabilities";
-import { conditionSites, ConfigNode, sitesOf } from "./config-node";
+import { sitesIn, type Site } from "../references/scan";
+import type {
+  GraphNode,
+  GraphNodeDeclarer,
+  GraphNodePrunable,
+  GraphNodeReferenceable,
+  Retention,
+  Work,
+} from "./capabilities";
+import { ConfigNode } from "./config-node";
 
-export class OutputNode extends ConfigNode implements GraphNodeReferenceable, GraphNodeExecutable<WalkContext> {
+export interface OutputService {
+  evaluate(tree: ModuleTree, output: Output): Work;
+}
+
+export class OutputNode extends ConfigNode implements GraphNodeDeclarer, GraphNodeReferenceable, GraphNodePrunable {
   readonly kind = "output";
-  readonly output: Output;
+  readonly declaration: Output;
+  readonly #isRemoved: boolean;
 
-  constructor(tree: ModuleTree, output: Output) {
+  /** With `isRemoved`, the run deletes the output, so its expressions are not read. */
+  constructor(tree: ModuleTree, output: Output, isRemoved: boolean) {
     super(tree, `output.${output.name}`, " (expand)", output);
-    this.output = output;
+    this.declaration = output;
+    this.#isRemoved = isRemoved;
   }
 
   get referencedIn(): string {
@@ -20,22 +32,25 @@ export class OutputNode extends ConfigNode implements GraphNodeReferenceable, Gr
   }
 
   referencedAs(): readonly Referenceable[] {
-    return outputNames(this.tree, this.output.name);
+    return outputNames(this.tree, this.declaration.name);
   }
 
   sites(): readonly Site[] {
-    const { tree, output } = this;
-    return [
-      ...sitesOf(tree, [output.expression]),
-      ...sitesOf(tree, output.foreign, "foreign"),
-      ...sitesOf(tree, output.dependsOn, "depends_on"),
-      ...conditionSites(tree, output.preconditions),
-    ];
+    return this.#isRemoved ? [] : sitesIn(this.tree, this.declaration);
   }
 
-  execute({ outputs }: Pick<WalkContext, "outputs">): Promise<readonly Diagnostic[]> {
-    return outputs.evaluate(this.tree, this.output);
+  retention(): Retention {
+    return this.tree.caller === undefined ? "result" : "value";
   }
+
+  walk({ outputs }: { readonly outputs: OutputService }): Work {
+    return outputs.evaluate(this.tree, this.declaration);
+  }
+}
+
+/** An output that only the state has. */
+export function removedOutputNode(name: string): GraphNode {
+  return { id: `output.${name} (destroy)`, kind: "output", address: `output.${name}`, module: "" };
 }
 
 /** The caller can wait for an output by its name, or as a part of the whole module. */

@@ -1,19 +1,22 @@
-import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { formatProviderConfiguration, formatProviderReference, type ProviderSource } from "../addresses/provider";
 import type { ModuleTree, ProviderBlock } from "../config/model";
-import type { Site } from "../references/scan";
+import { sitesIn, type Site } from "../references/scan";
 import type { SymbolImport, SymbolLibrary } from "../symbols/table";
-import type { WalkContext } from "../walk/context";
-import type { GraphNodeExecutable } from "./capabilities";
-import { ConfigNode, sitesOf } from "./config-node";
+import type { GraphNode, GraphNodeProvider, Work } from "./capabilities";
+import { CloseNode } from "./close";
+import { ConfigNode } from "./config-node";
+
+export interface ProviderService {
+  initialise(node: ProviderNode): Work;
+  release(node: ProviderNode): Work;
+}
 
 /** One provider configuration. It has no block where it is implied. */
-export class ProviderNode extends ConfigNode implements GraphNodeExecutable<WalkContext> {
+export class ProviderNode extends ConfigNode implements GraphNodeProvider {
   readonly kind = "provider";
   readonly source: ProviderSource;
   readonly alias: string | undefined;
   readonly block: ProviderBlock | undefined;
-  /** As the configuration names it: `aws` or `aws.west`. */
   readonly localName: string;
   /** Where it stands for a `symbols` block, this supplies its functions, whatever the source. */
   readonly library: SymbolLibrary | undefined;
@@ -38,12 +41,32 @@ export class ProviderNode extends ConfigNode implements GraphNodeExecutable<Walk
     this.localName = formatProviderReference({ name, alias: this.alias });
   }
 
-  // `for_each` is evaluated while loading, so it makes no edge.
-  sites(): readonly Site[] {
-    return sitesOf(this.tree, [this.block?.body]);
+  get declaration(): ProviderBlock | undefined {
+    return this.block;
   }
 
-  execute({ providers }: Pick<WalkContext, "providers">): Promise<readonly Diagnostic[]> {
+  sites(): readonly Site[] {
+    return this.block === undefined ? [] : sitesIn(this.tree, this.block);
+  }
+
+  providerCloser(): GraphNode {
+    return new ProviderCloseNode(this);
+  }
+
+  walk({ providers }: { readonly providers: ProviderService }): Work {
     return providers.initialise(this);
+  }
+}
+
+class ProviderCloseNode extends CloseNode {
+  readonly #provider: ProviderNode;
+
+  constructor(provider: ProviderNode) {
+    super(provider);
+    this.#provider = provider;
+  }
+
+  walk({ providers }: { readonly providers: ProviderService }): Work {
+    return providers.release(this.#provider);
   }
 }

@@ -1,11 +1,21 @@
-import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Referenceable } from "../addresses/reference";
-import { formatResource } from "../addresses/resource";
+import { formatResource, type ResourceAddress } from "../addresses/resource";
 import type { Import, ModuleTree, Resource } from "../config/model";
-import type { Site } from "../references/scan";
-import type { WalkContext } from "../walk/context";
-import type { GraphNodeExecutable, GraphNodeReferenceable } from "./capabilities";
-import { conditionSites, ConfigNode, sitesOf } from "./config-node";
+import { sitesIn, type Site } from "../references/scan";
+import { realBody } from "../schemas/real-body";
+import type { ResourceSchema } from "../schemas/schema";
+import type {
+  GraphNodeDeclarer,
+  GraphNodeProviderConsumer,
+  GraphNodePrunable,
+  GraphNodeReferenceable,
+  GraphNodeTargetable,
+  ProviderRequest,
+  Retention,
+  Selectable,
+  Work,
+} from "./capabilities";
+import { ConfigNode } from "./config-node";
 
 /** An `import` block, with the root module, whose names it uses. */
 export interface PlacedImport {
@@ -13,16 +23,32 @@ export interface PlacedImport {
   readonly block: Import;
 }
 
-export class ResourceNode extends ConfigNode implements GraphNodeReferenceable, GraphNodeExecutable<WalkContext> {
-  readonly kind: "resource" | "data" | "ephemeral";
-  readonly resource: Resource;
-  readonly imports: readonly PlacedImport[];
+export interface ResourceService {
+  plan(node: ResourceNode): Work;
+}
 
-  constructor(tree: ModuleTree, resource: Resource, imports: readonly PlacedImport[]) {
+export function kindOfResource({ mode }: ResourceAddress): "resource" | "data" | "ephemeral" {
+  return mode === "managed" ? "resource" : mode;
+}
+
+/** What the vertices of a resource block have in common, in a plan and in an apply. */
+export abstract class ResourceBlockNode
+  extends ConfigNode
+  implements GraphNodeDeclarer, GraphNodeReferenceable, GraphNodeProviderConsumer, GraphNodeTargetable
+{
+  readonly kind: "resource" | "data" | "ephemeral";
+  readonly declaration: Resource;
+  readonly schema: ResourceSchema | undefined;
+
+  constructor(tree: ModuleTree, resource: Resource, schema: ResourceSchema | undefined) {
     super(tree, formatResource(resource.address), " (expand)", resource);
-    this.kind = resource.address.mode === "managed" ? "resource" : resource.address.mode;
-    this.resource = resource;
-    this.imports = imports;
+    this.kind = kindOfResource(resource.address);
+    this.declaration = resource;
+    this.schema = schema;
+  }
+
+  get resourceType(): string {
+    return this.declaration.address.type;
   }
 
   get referencedIn(): string {
@@ -30,31 +56,60 @@ export class ResourceNode extends ConfigNode implements GraphNodeReferenceable, 
   }
 
   referencedAs(): readonly Referenceable[] {
-    return [{ kind: "resource", resource: this.resource.address }];
+    return [{ kind: "resource", resource: this.declaration.address }];
   }
 
+  /** With a schema, an argument that the type does not have makes no edge. */
   sites(): readonly Site[] {
-    const { tree, resource } = this;
-    return [
-      ...sitesOf(tree, [resource.body, resource.provider.key]),
-      ...sitesOf(tree, [resource.repetition?.expression], resource.repetition?.kind),
-      ...sitesOf(tree, resource.dependsOn, "depends_on"),
-      ...sitesOf(tree, resource.replaceTriggeredBy, "replace_triggered_by"),
-      ...conditionSites(tree, resource.preconditions, "precondition"),
-      ...conditionSites(tree, resource.postconditions, "postcondition"),
-      ...sitesOf(tree, [resource.connection], "provisioner"),
-      ...resource.provisioners.flatMap(({ body, connection }) => sitesOf(tree, [body, connection], "provisioner")),
-      ...sitesOf(tree, resource.foreign, "foreign"),
-      ...this.imports.flatMap(importSites),
-    ];
+    const { tree, declaration, schema } = this;
+    if (schema === undefined) return sitesIn(tree, declaration);
+    return sitesIn(tree, { ...declaration, body: realBody(declaration.body, schema.block) });
   }
 
-  execute({ resources }: Pick<WalkContext, "resources">): Promise<readonly Diagnostic[]> {
+  providedBy(): ProviderRequest {
+    return { kind: "written", tree: this.tree, resource: this.declaration };
+  }
+
+  selectableAs(): Selectable {
+    return { declaration: this.address };
+  }
+}
+
+/** Plans every instance of a resource block. */
+export class ResourceNode extends ResourceBlockNode {
+  readonly imports: readonly PlacedImport[];
+
+  constructor(
+    tree: ModuleTree,
+    resource: Resource,
+    schema: ResourceSchema | undefined,
+    imports: readonly PlacedImport[],
+  ) {
+    super(tree, resource, schema);
+    this.imports = imports;
+  }
+
+  override sites(): readonly Site[] {
+    const own = super.sites();
+    return this.imports.length === 0
+      ? own
+      : [...own, ...this.imports.flatMap(({ root, block }) => sitesIn(root, block))];
+  }
+
+  walk({ resources }: { readonly resources: ResourceService }): Work {
     return resources.plan(this);
   }
 }
 
-function importSites({ root, block }: PlacedImport): Site[] {
-  const keys = [...block.to.module.map((step) => step.key), block.to.key];
-  return [...sitesOf(root, [block.id, block.forEach, ...keys], "import"), ...sitesOf(root, block.foreign, "foreign")];
+/** In an apply, it only counts the instances. Each that changes has a vertex of its own. */
+export class ResourceExpandNode extends ResourceBlockNode implements GraphNodePrunable {
+  readonly bookkeeping = true;
+
+  override sites(): readonly Site[] {
+    return super.sites().filter(({ via }) => via !== "destroy-provisioner");
+  }
+
+  retention(): Retention {
+    return "expansion";
+  }
 }

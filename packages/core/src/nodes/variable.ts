@@ -1,10 +1,17 @@
-import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Expression } from "@tfwalk/hcl/syntax/ast";
 import type { Referenceable } from "../addresses/reference";
 import type { ModuleTree, Variable } from "../config/model";
-import type { Site } from "../references/scan";
-import type { WalkContext } from "../walk/context";
-import type { GraphNodeExecutable, GraphNodeReferenceable } from "./capabilities";
-import { conditionSites, ConfigNode, sitesOf } from "./config-node";
+import { sitesIn, type Site } from "../references/scan";
+import type { GraphNodePrunable, GraphNodeReferenceable, Retention, Work } from "./capabilities";
+import { ConfigNode } from "./config-node";
+import type { CalledTree } from "./module";
+
+export interface VariableService {
+  assign(tree: ModuleTree, variable: Variable): Work;
+  validate(tree: ModuleTree, variable: Variable): Work;
+  /** Evaluates an argument of an opaque module, only to report its errors. */
+  checkArgument(child: ModuleTree, argument: Expression): Work;
+}
 
 abstract class VariableNode extends ConfigNode implements GraphNodeReferenceable {
   readonly kind = "variable";
@@ -24,25 +31,45 @@ abstract class VariableNode extends ConfigNode implements GraphNodeReferenceable
   }
 }
 
-/** Gives a variable its value: from the run's inputs in the root, and from the caller's argument in a child. */
-export class VariableInputNode extends VariableNode implements GraphNodeExecutable<WalkContext> {
+/** Gives a variable of the root module its value, from the run's inputs. */
+export class RootVariableNode extends VariableNode {
   constructor(tree: ModuleTree, variable: Variable) {
-    super(tree, variable, tree.caller === undefined ? "" : " (expand, input)");
+    super(tree, variable, "");
   }
 
   sites(): readonly Site[] {
-    const { caller } = this.tree;
-    return caller === undefined
-      ? []
-      : sitesOf(caller.tree, [caller.call.arguments.get(this.variable.name)?.expression]);
+    return [];
   }
 
-  execute({ variables }: Pick<WalkContext, "variables">): Promise<readonly Diagnostic[]> {
+  walk({ variables }: { readonly variables: VariableService }): Work {
     return variables.assign(this.tree, this.variable);
   }
 }
 
-export class VariableValidationNode extends VariableNode implements GraphNodeExecutable<WalkContext> {
+/** Gives a variable of a child module its value, from the caller's argument. */
+export class VariableInputNode extends VariableNode implements GraphNodePrunable {
+  readonly #caller: CalledTree["caller"];
+
+  constructor(tree: CalledTree, variable: Variable) {
+    super(tree, variable, " (expand, input)");
+    this.#caller = tree.caller;
+  }
+
+  sites(): readonly Site[] {
+    const argument = this.#caller.call.arguments.get(this.variable.name);
+    return argument === undefined ? [] : [{ syntax: argument.expression, tree: this.#caller.tree }];
+  }
+
+  retention(): Retention {
+    return "value";
+  }
+
+  walk({ variables }: { readonly variables: VariableService }): Work {
+    return variables.assign(this.tree, this.variable);
+  }
+}
+
+export class VariableValidationNode extends VariableNode implements GraphNodePrunable {
   readonly bookkeeping: boolean;
 
   constructor(tree: ModuleTree, variable: Variable) {
@@ -51,13 +78,14 @@ export class VariableValidationNode extends VariableNode implements GraphNodeExe
   }
 
   sites(): readonly Site[] {
-    return [
-      ...conditionSites(this.tree, this.variable.validations, "validation"),
-      ...sitesOf(this.tree, this.variable.foreign, "foreign"),
-    ];
+    return sitesIn(this.tree, this.variable);
   }
 
-  execute({ variables }: Pick<WalkContext, "variables">): Promise<readonly Diagnostic[]> {
+  retention(isDestroying: boolean): Retention {
+    return this.bookkeeping || isDestroying ? "value" : "result";
+  }
+
+  walk({ variables }: { readonly variables: VariableService }): Work {
     return variables.validate(this.tree, this.variable);
   }
 }

@@ -1,7 +1,7 @@
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
+import { AddressBook } from "../graph/address-book";
 import type { DependencyGraph } from "../graph/graph";
-import { AddressBook } from "./address-book";
 
 /** With no vertex, there is an error that says so. */
 export interface Found {

@@ -1,9 +1,9 @@
 import { withoutKeys } from "../addresses/contains";
-import { formatInstance, inModule, type InstanceKey } from "../addresses/instance";
+import { formatInstance, inModule, type InstanceKey, type ResourceInstanceAddress } from "../addresses/instance";
 import { formatResource } from "../addresses/resource";
 import type { Config, Repetition } from "../config/model";
 import { keylessEnd, movesAllInstances, selectorOf, selectorsFor, withLastKey, type PlacedMove } from "./move-index";
-import type { ResourceInstanceAddress, StoredInstance } from "./state";
+import type { StoredInstance } from "./state";
 
 // Adding or removing `count` moves an object to or from index 0, unless a `moved` block speaks of it. What counts is
 // the address in the state, so nothing is implied at a place that a `moved` block leads to.

@@ -1,7 +1,12 @@
 import { withoutKeys } from "../addresses/contains";
-import { formatInstance, inModule, type InstanceAddress, type ModuleStep } from "../addresses/instance";
+import {
+  formatInstance,
+  inModule,
+  type InstanceAddress,
+  type ModuleStep,
+  type ResourceInstanceAddress,
+} from "../addresses/instance";
 import type { Config, ModuleTree, Move } from "../config/model";
-import type { ResourceInstanceAddress } from "./state";
 
 /** A move at one place in the tree of modules. */
 export interface PlacedMove {

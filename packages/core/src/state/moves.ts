@@ -1,19 +1,13 @@
 import { warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
-import { formatInstance } from "../addresses/instance";
+import { formatInstance, type ResourceInstanceAddress } from "../addresses/instance";
 import type { Config } from "../config/model";
 import { impliedModuleMoves, withImpliedKey } from "./implied-moves";
 import { MoveIndex, movesOf, type PlacedMove } from "./move-index";
-import type { ResourceInstanceAddress, StoredInstance } from "./state";
-
-export interface MovedState {
-  /** The current objects, by their address after all moves. */
-  readonly current: ReadonlyMap<string, StoredInstance>;
-  readonly deposed: readonly StoredInstance[];
-  readonly diagnostics: readonly Diagnostic[];
-}
+import { changeState, type DraftInstance, type State, type StoredInstance } from "./state";
 
 /** Applies the `moved` blocks, and the moves that adding or removing `count` implies. */
-export function applyMoves(instances: readonly StoredInstance[], config: Config): MovedState {
+export function applyMoves(state: State, config: Config): { state: State; diagnostics: Diagnostic[] } {
+  const { instances } = state;
   const written = movesOf(config);
   const index = new MoveIndex([...written, ...impliedModuleMoves(instances, config, written)]);
   const start = withImpliedKey(config, written);
@@ -31,37 +25,30 @@ export function applyMoves(instances: readonly StoredInstance[], config: Config)
     }
     return address;
   };
-  const moved = instances.map((instance): StoredInstance => {
-    const address = follow(instance.address);
-    return address === instance.address ? instance : { ...instance, address, movedFrom: instance.address };
+  const destinations = new Map<number, ResourceInstanceAddress>();
+  const occupied = new Set<string>();
+  for (const [at, { address, deposed }] of instances.entries()) {
+    const destination = follow(address);
+    if (destination !== address) destinations.set(at, destination);
+    else if (deposed === undefined) occupied.add(formatInstance(address));
+  }
+  const moved = changeState(state, (draft) => {
+    for (const [at, destination] of destinations) {
+      const { address, deposed } = instances[at] as StoredInstance;
+      const [from, to] = [formatInstance(address), formatInstance(destination)];
+      // Of two objects that end at one address, the second stays where it was.
+      if (deposed === undefined && occupied.has(to)) blocked.set(from, cannotMove(from, to));
+      else Object.assign(draft[at] as DraftInstance, { address: destination, movedFrom: address });
+      if (deposed === undefined) occupied.add(to);
+    }
   });
-  return settle(moved, [...blocked.values()]);
+  return { state: moved, diagnostics: [...blocked.values()] };
 }
 
 /** A module instance or a whole resource cannot move to where the state has any part of another. */
 function placesOf({ module, resource }: ResourceInstanceAddress): string[] {
   const whole = formatInstance({ module, resource: { ...resource, key: undefined } });
   return [formatInstance({ module }), `${whole}[*]`, formatInstance({ module, resource })];
-}
-
-/** Of two objects that end at one address, the second stays where it was. */
-function settle(instances: readonly StoredInstance[], diagnostics: Diagnostic[]): MovedState {
-  const current = new Map<string, StoredInstance>();
-  const living = instances.filter(({ deposed }) => deposed === undefined);
-  for (const instance of living) {
-    if (instance.movedFrom === undefined) current.set(formatInstance(instance.address), instance);
-  }
-  for (const instance of living) {
-    if (instance.movedFrom === undefined) continue;
-    const [from, to] = [formatInstance(instance.movedFrom), formatInstance(instance.address)];
-    if (current.has(to)) {
-      current.set(from, { ...instance, address: instance.movedFrom, movedFrom: undefined });
-      diagnostics.push(cannotMove(from, to));
-    } else {
-      current.set(to, instance);
-    }
-  }
-  return { current, deposed: instances.filter(({ deposed }) => deposed !== undefined), diagnostics };
 }
 
 function cannotMove(from: string, to: string): Diagnostic {

@@ -1,7 +1,8 @@
 import type { StaticStep, Traversal } from "@tfwalk/hcl/syntax/ast";
 import { withMarks } from "@tfwalk/hcl/values/marking";
 import { SENSITIVE } from "@tfwalk/hcl/values/marks";
-import { isMapping, isSequence, MappingValue, SequenceValue, type Value } from "@tfwalk/hcl/values/value";
+import { isMapping, isSequence, type Value } from "@tfwalk/hcl/values/value";
+import { changeParts } from "../schemas/parts";
 
 /** Attribute names, keys and indexes, all as text. */
 export type Path = readonly string[];
@@ -34,16 +35,8 @@ export function partOf(value: Value | undefined, key: string): Value | undefined
 export function markSensitive(value: Value, paths: readonly Path[]): Value {
   if (paths.length === 0) return value;
   const canFollow = ([key]: Path): boolean => key !== undefined && partOf(value, key) !== undefined;
-  if (value.kind === "set" || !paths.every(canFollow)) return withMarks(value, SENSITIVE);
-  return mapParts(value, (part, key) => markSensitive(part, pathsUnder(paths, key)));
-}
-
-export function mapParts(value: Value, change: (part: Value, key: string) => Value): Value {
-  if (isSequence(value)) {
-    const items = value.items.map((item, index) => change(item, String(index)));
-    return new SequenceValue(value.kind, items, value.kind === "tuple" ? undefined : value.type, value.marks);
-  }
-  if (!isMapping(value)) return value;
-  const entries = new Map(Array.from(value.entries, ([key, part]) => [key, change(part, key)]));
-  return new MappingValue(value.kind, entries, value.kind === "object" ? undefined : value.type, value.marks);
+  if (value.kind === "set") return withMarks(value, SENSITIVE);
+  const followed = paths.filter(canFollow);
+  const marked = changeParts(value, (part, key) => markSensitive(part, pathsUnder(followed, String(key))));
+  return followed.length === paths.length ? marked : withMarks(marked, SENSITIVE);
 }

@@ -1,6 +1,6 @@
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
-import type { Range, SourceFile } from "@tfwalk/hcl/diagnostics/range";
+import type { SourceFile } from "@tfwalk/hcl/diagnostics/range";
 import { parseJson, type JsonNode, type JsonObject } from "@tfwalk/hcl/syntax/json";
 import { valueToData } from "@tfwalk/hcl/values/data";
 import { valueFromJson } from "@tfwalk/hcl/values/json";
@@ -8,13 +8,16 @@ import { withMarks } from "@tfwalk/hcl/values/marking";
 import { NO_MARKS, SENSITIVE } from "@tfwalk/hcl/values/marks";
 import { typeFromJson } from "@tfwalk/hcl/values/type-json";
 import type { Value } from "@tfwalk/hcl/values/value";
-import type { InstanceKey, ModuleStep } from "../addresses/instance";
+import { formatDeclaration, type InstanceKey, type ModuleStep } from "../addresses/instance";
 import { parseInstanceAddress } from "../addresses/parse-instance";
+import { impliedSource } from "../addresses/provider";
+import { parseStoredProvider, type StoredProvider } from "../addresses/stored-provider";
 import type { Limits } from "../limits";
+import { digitsOf, isTrue, itemsOf, Malformed, member, textOf } from "./json-fields";
 import type { Path } from "./paths";
 import type { State, StoredInstance } from "./state";
 
-const PULL = "`tofu state pull | tfwalk plan --state -`";
+const PULL = "`tofu state pull`";
 
 /** Reads a version 4 state. No diagnostic shows a line of it, since any line may hold a secret. */
 export function readState(source: SourceFile, limits: Limits): State | Diagnostic {
@@ -28,7 +31,8 @@ function parseState(source: SourceFile, limits: Limits): State | Diagnostic {
   const problem = whyUnusable(node, source.filename);
   if (problem !== undefined) return problem;
   try {
-    return { instances: itemsOf(member(node, "resources")).flatMap(readResource), outputs: readOutputs(node) };
+    const instances = Object.freeze(itemsOf(member(node, "resources")).flatMap(readResource));
+    return { instances, outputs: readOutputs(node) };
   } catch (thrown) {
     if (thrown instanceof Refusal) return thrown.at(node.range);
     if (!(thrown instanceof ValueError)) throw thrown;
@@ -38,13 +42,13 @@ function parseState(source: SourceFile, limits: Limits): State | Diagnostic {
 }
 
 function emptyFile({ filename }: SourceFile): Diagnostic {
-  const detail = `${filename} is empty. If nothing is applied yet, leave out --state; otherwise fetch it again with ${PULL}.`;
+  const detail = `${filename} is empty. If nothing is applied yet, give no state; otherwise fetch it again with ${PULL}.`;
   return error("Empty state file", detail);
 }
 
 function notJson({ filename, text }: SourceFile, first: Diagnostic | undefined): Diagnostic {
   if (first?.uncatchable === true) return first;
-  const isCutShort = text.trimStart().startsWith("{") && /^(Unclosed|Missing value)/.test(first?.summary ?? "");
+  const isCutShort = text.trimStart().startsWith("{") && /^(unclosed|missing-value)/.test(first?.code ?? "");
   const endsMidway = text.trimStart().startsWith("{") && !text.trimEnd().endsWith("}");
   if (isCutShort || endsMidway) {
     const detail = `${filename} is truncated: it ends in the middle of its JSON. Use its backup, or fetch it again with ${PULL}.`;
@@ -57,7 +61,10 @@ function notJson({ filename, text }: SourceFile, first: Diagnostic | undefined):
 function whyUnusable(root: JsonNode, filename: string): Diagnostic | undefined {
   const fail = (summary: string, detail: string): Diagnostic => error(summary, `${filename} ${detail}`, root.range);
   if (member(root, "encrypted_data") !== undefined || member(root, "encryption_version") !== undefined) {
-    return fail("Encrypted state file", `is encrypted, and tfwalk holds no keys. Let OpenTofu decrypt it: ${PULL}.`);
+    return fail(
+      "Encrypted state file",
+      `is encrypted in a form that tfwalk cannot read. Let OpenTofu decrypt it: ${PULL}.`,
+    );
   }
   if (member(root, "backend") !== undefined && member(root, "resources") === undefined) {
     return fail("Invalid state file", `holds only the settings of a backend. Fetch the state itself: ${PULL}.`);
@@ -75,15 +82,6 @@ function whyUnusable(root: JsonNode, filename: string): Diagnostic | undefined {
   );
 }
 
-class Malformed extends ValueError {
-  readonly range: Range;
-
-  constructor(what: string, { range }: JsonNode) {
-    super(what);
-    this.range = range;
-  }
-}
-
 function readResource(resource: JsonNode): StoredInstance[] {
   const [mode, type, name] = ["mode", "type", "name"].map((key) => textOf(member(resource, key)));
   if (mode === "ephemeral") return [];
@@ -91,13 +89,42 @@ function readResource(resource: JsonNode): StoredInstance[] {
     throw new Malformed("a resource lacks its mode, type or name", resource);
   }
   const module = readModule(member(resource, "module"));
-  return itemsOf(member(resource, "instances")).map((instance) => ({
-    address: { module, resource: { mode, type, name, key: readKey(member(instance, "index_key")) } },
-    attributes: readAttributes(instance),
-    sensitivePaths: itemsOf(member(instance, "sensitive_attributes")).map(readPath),
-    tainted: textOf(member(instance, "status")) === "tainted",
-    deposed: textOf(member(instance, "deposed")),
-  }));
+  const provider = readProvider(resource) ?? impliedProvider(type);
+  // Freezing each object here keeps immer from walking through all its attributes to do so.
+  return itemsOf(member(resource, "instances")).map((instance): StoredInstance =>
+    Object.freeze<StoredInstance>({
+      address: { module, resource: { mode, type, name, key: readKey(member(instance, "index_key")) } },
+      deposed: textOf(member(instance, "deposed")),
+      provider: readProvider(instance) ?? provider,
+      attributes: readAttributes(instance),
+      schemaVersion: Number(digitsOf(member(instance, "schema_version")) ?? 0),
+      private: textOf(member(instance, "private")),
+      sensitivePaths: itemsOf(member(instance, "sensitive_attributes")).map(readPath),
+      tainted: textOf(member(instance, "status")) === "tainted",
+      createBeforeDestroy: isTrue(member(instance, "create_before_destroy")),
+      skipDestroy: isTrue(member(instance, "skip_destroy")),
+      dependencies: itemsOf(member(instance, "dependencies")).map(readDependency),
+    }),
+  );
+}
+
+function readProvider(owner: JsonNode): StoredProvider | undefined {
+  const node = member(owner, "provider");
+  const provider = node && parseStoredProvider(textOf(node) ?? "");
+  if (node !== undefined && provider === undefined) throw new Malformed("a provider address is malformed", node);
+  return provider;
+}
+
+function impliedProvider(type: string): StoredProvider {
+  return { module: "", source: impliedSource(type.split("_", 1).join()), alias: undefined, key: undefined };
+}
+
+/** An older state has the keys of module instances in these, and OpenTofu drops them. */
+export function readDependency(node: JsonNode): string {
+  const text = textOf(node);
+  const address = text?.includes("[") === true ? parseInstanceAddress(text) : undefined;
+  if (text === undefined) throw new Malformed("a dependency is not an address", node);
+  return address === undefined ? text : formatDeclaration(address);
 }
 
 function readModule(node: JsonNode | undefined): readonly ModuleStep[] {
@@ -137,25 +164,10 @@ function readOutputs(root: JsonNode): ReadonlyMap<string, Value> {
 }
 
 function readOutput(output: JsonNode): Value {
-  const [type, sensitive] = [member(output, "type"), member(output, "sensitive")];
+  const type = member(output, "type");
   const value = valueFromJson(
     member(output, "value") ?? { kind: "null", range: output.range },
     type && typeFromJson(valueToData(valueFromJson(type))),
   );
-  return withMarks(value, sensitive?.kind === "bool" && sensitive.value ? SENSITIVE : NO_MARKS);
-}
-
-/** A null counts as absent. */
-export function member(node: JsonNode, key: string): JsonNode | undefined {
-  const found = node.kind === "object" ? node.members.find((entry) => entry.key.value === key)?.value : undefined;
-  return found?.kind === "null" ? undefined : found;
-}
-
-function itemsOf(node: JsonNode | undefined): readonly JsonNode[] {
-  if (node === undefined || node.kind === "array") return node?.items ?? [];
-  throw new Malformed("something that should be a list is not", node);
-}
-
-function textOf(node: JsonNode | undefined): string | undefined {
-  return node?.kind === "string" ? node.value : undefined;
+  return withMarks(value, isTrue(member(output, "sensitive")) ? SENSITIVE : NO_MARKS);
 }

@@ -3,12 +3,14 @@ import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
 import { builtinNames } from "@tfwalk/hcl/functions/table";
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
 import { parseExpression } from "@tfwalk/hcl/syntax/parser";
+import { isMissedOffline } from "@tfwalk/hcl/values/origin";
+import type { InstanceScope } from "../evaluation/instance-scope";
+import { Interrupted } from "../evaluation/passes";
+import { describeOrigin } from "../evaluation/unknowns";
 import type { ProviderFunctionTracker, TrackedCall } from "../graph/function-tracker";
+import type { ValueResult } from "../nodes/node-context";
 import { scan } from "../references/scan";
-import { reportEvaluation, type ValueResult } from "./evaluation-report";
-import { Interrupted } from "./passes";
-import type { InstanceScope } from "./scope/instance-scope";
-import { describeOrigin } from "./unknowns";
+import { reportEvaluation } from "../reports/evaluation";
 import type { Walk } from "./walk";
 
 type Answer = ValueResult & { readonly gaps: readonly Gap[] };
@@ -66,34 +68,34 @@ export class Console {
   }
 
   async #answer(text: string): Promise<Answer> {
-    const { findings, passes, cancellation } = this.#walk.parts;
-    const { expression, diagnostics: mistakes } = parseExpression(
+    const { notes, passes, cancellation } = this.#walk.parts;
+    const { expression, diagnostics: ofSyntax } = parseExpression(
       new SourceFile(FILENAME, text),
       this.#scope.environment.limits,
     );
-    const faults = hasErrors(mistakes) ? mistakes : this.#setting.check(expression);
-    if (hasErrors(faults)) return { value: undefined, diagnostics: faults, gaps: [] };
+    const rejected = hasErrors(ofSyntax) ? ofSyntax : this.#setting.check(expression);
+    if (hasErrors(rejected)) return { value: undefined, diagnostics: rejected, gaps: [] };
 
-    const mark = findings.mark();
+    const mark = notes.mark();
     try {
       const opened = await this.#openProviders(expression);
       if (hasErrors(opened)) return { value: undefined, diagnostics: opened, gaps: [] };
       const evaluation = await passes.run(() => this.#scope.evaluate(expression));
       const { value, diagnostics } = reportEvaluation(evaluation, this.#setting.showSensitive);
-      const origin = value?.unknownFrom;
-      if (origin?.offline === true) {
-        findings.addGap({
+      const origin = value?.unknownFrom && evaluation.value.origin;
+      if (isMissedOffline(origin)) {
+        notes.addGapFrom(origin, {
           kind: "unknown-output",
           subject: FILENAME,
           detail: `It depends on ${describeOrigin(origin)}.`,
         });
       }
-      return { value, diagnostics: [...opened, ...diagnostics], gaps: findings.gaps(mark) };
+      return { value, diagnostics: [...opened, ...diagnostics], gaps: notes.gaps(mark) };
     } catch (thrown) {
       if (!(thrown instanceof Interrupted) || cancellation.stop === undefined) throw thrown;
       return { value: undefined, diagnostics: [cancellation.stop.diagnostic], gaps: [] };
     } finally {
-      findings.rollBack(mark);
+      notes.rollBack(mark);
     }
   }
 

@@ -1,15 +1,15 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Value } from "@tfwalk/hcl/values/value";
+import { CallInstances } from "../evaluation/call-instances";
+import type { Expander } from "../evaluation/expander";
+import { iterationsOf } from "../evaluation/expansion";
+import { ModuleInstance } from "../evaluation/module-instance";
+import type { Scopes } from "../evaluation/scopes";
 import type { Mocks } from "../mocks/mocks";
-import type { CalledTree } from "../nodes/module";
-import { CallInstances } from "./call-instances";
-import type { Expander } from "./expander";
-import { iterationsOf } from "./expansion";
-import { ModuleInstance } from "./module-instance";
-import type { Scopes } from "./scope/scopes";
+import type { CalledTree, ModuleService } from "../nodes/module";
 
 /** Makes the instances of module calls. */
-export class Modules {
+export class Modules implements ModuleService {
   readonly #parts: Parts;
 
   constructor(parts: Parts) {
@@ -27,7 +27,7 @@ export class Modules {
       );
       const mocked = new Map<ModuleInstance, ReadonlyMap<string, Value>>();
       for (const instance of instances) {
-        const outputs = mocks.outputsOf(instance);
+        const outputs = mocks.outputsFor(instance.steps);
         if (outputs === undefined) scopes.add(instance);
         else mocked.set(instance, outputs);
       }

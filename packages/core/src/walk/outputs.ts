@@ -3,12 +3,13 @@ import { withMarks } from "@tfwalk/hcl/values/marking";
 import { EPHEMERAL, NO_MARKS, SENSITIVE } from "@tfwalk/hcl/values/marks";
 import type { Value } from "@tfwalk/hcl/values/value";
 import type { ModuleTree, Output } from "../config/model";
-import type { Checks } from "./checks";
-import type { InstanceScope } from "./scope/instance-scope";
-import type { Scopes } from "./scope/scopes";
+import type { Checks } from "../evaluation/checks";
+import type { InstanceScope } from "../evaluation/instance-scope";
+import type { Scopes } from "../evaluation/scopes";
+import type { OutputService } from "../nodes/output";
 
 /** Evaluates outputs, and keeps secrets from leaving a module undeclared. */
-export class Outputs {
+export class Outputs implements OutputService {
   readonly #scopes: Scopes;
   readonly #checks: Checks;
 
@@ -44,7 +45,7 @@ export class Outputs {
   }
 }
 
-function findLeak(tree: ModuleTree, output: Output, { deepMarks }: Value): Diagnostic | undefined {
+export function findLeak(tree: ModuleTree, output: Output, { deepMarks }: Value): Diagnostic | undefined {
   const isRoot = tree.caller === undefined;
   if (isRoot && output.ephemeral) {
     const detail = `output.${output.name} is saved in the state, so only an output of a child module can be ephemeral.`;

@@ -3,8 +3,8 @@ import type { Evaluation } from "@tfwalk/hcl/eval/scope";
 import type { VariableInputs } from "../config/inputs/inputs";
 import type { Config, Variable } from "../config/model";
 import { finalValue } from "../config/variable-value";
-import type { Findings } from "./findings";
-import { offlineUnknown, PLACEHOLDER } from "./unknowns";
+import type { Notes } from "../evaluation/notes";
+import { offlineUnknown, PLACEHOLDER } from "../evaluation/unknowns";
 
 export interface VariableQuestion {
   readonly name: string;
@@ -17,7 +17,7 @@ export interface InputOptions {
   readonly variables?: Readonly<Record<string, unknown>> | undefined;
   /** A required variable with no value is unknown instead of an error. */
   readonly unknownVariables?: boolean | undefined;
-  /** Asked for each required variable with no value. The answer is read as the text of `--var` is. */
+  /** Asked for each required variable with no value. The answer is read as the text after `NAME=` is. */
   readonly askVariable?: ((variable: VariableQuestion) => Promise<string | undefined>) | undefined;
 }
 
@@ -25,20 +25,20 @@ export interface InputOptions {
 export class RootInputs {
   readonly diagnostics: readonly Diagnostic[];
   readonly #inputs: VariableInputs;
-  readonly #findings: Findings;
+  readonly #notes: Notes;
   /** The one error that names every unset variable; undefined where they are unknown instead. */
   readonly #unsetError: Diagnostic | undefined;
 
-  private constructor(config: Config, inputs: VariableInputs, options: InputOptions, findings: Findings) {
+  private constructor(config: Config, inputs: VariableInputs, options: InputOptions, notes: Notes) {
     this.#inputs = inputs;
-    this.#findings = findings;
+    this.#notes = notes;
     const unset = unsetVariables(config, inputs);
     this.#unsetError = options.unknownVariables === true || unset.length === 0 ? undefined : noValueFor(unset);
     const tooLate = Object.keys(options.variables ?? {}).filter((name) => config.staticVariables.has(name));
     this.diagnostics = [...inputs.diagnostics, ...tooLate.map((name) => neededWhileLoading(name, config))];
   }
 
-  static async gather(config: Config, options: InputOptions, findings: Findings): Promise<RootInputs> {
+  static async gather(config: Config, options: InputOptions, notes: Notes): Promise<RootInputs> {
     let inputs = options.variables === undefined ? config.inputs : config.inputs.with({ data: options.variables });
     if (options.askVariable !== undefined && options.unknownVariables !== true) {
       for (const { name, description, sensitive, ephemeral } of unsetVariables(config, inputs)) {
@@ -47,7 +47,7 @@ export class RootInputs {
         inputs = inputs.with({ text: { [name]: answer } });
       }
     }
-    return new RootInputs(config, inputs, options, findings);
+    return new RootInputs(config, inputs, options, notes);
   }
 
   get unsetError(): Diagnostic | undefined {
@@ -63,7 +63,7 @@ export class RootInputs {
 
     const subject = `var.${variable.name}`;
     const detail = `${subject} has no value, so what depends on it is unknown.`;
-    this.#findings.addGap({ kind: "unknown-variable", subject, detail, range });
+    this.#notes.addGap({ kind: "unknown-variable", subject, detail, range });
     return finalValue(variable, offlineUnknown(subject, "is not set"), range);
   }
 }
@@ -78,7 +78,7 @@ function noValueFor(unset: readonly Variable[]): Diagnostic {
   const names = unset.map(({ name }) => name).join(", ");
   const detail =
     `${unset.length === 1 ? "This variable has" : "These variables have"} no value and no default: ${names}. ` +
-    "Use --var, --var-file or TF_VAR_NAME, or pass --unknown-vars to go on with unknown values.";
+    "Set each one, or go on with unknown values.";
   return error("No value for required variable", detail, unset[0]?.range);
 }
 

@@ -4,13 +4,14 @@ import type { Evaluation } from "@tfwalk/hcl/eval/scope";
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
 import type { ModuleTree, Variable } from "../config/model";
 import { finalValue } from "../config/variable-value";
-import type { Checks } from "./checks";
+import type { Checks } from "../evaluation/checks";
+import type { InstanceScope } from "../evaluation/instance-scope";
+import type { Scopes } from "../evaluation/scopes";
+import type { VariableService } from "../nodes/variable";
 import type { RootInputs } from "./root-inputs";
-import type { InstanceScope } from "./scope/instance-scope";
-import type { Scopes } from "./scope/scopes";
 
 /** Gives variables their values, and validates them. */
-export class Variables {
+export class Variables implements VariableService {
   readonly #scopes: Scopes;
   readonly #checks: Checks;
   readonly #inputs: RootInputs;
@@ -30,7 +31,6 @@ export class Variables {
     });
   }
 
-  /** Evaluates an argument of an opaque module, for the sake of its mistakes. */
   checkArgument(child: ModuleTree, argument: Expression): Promise<readonly Diagnostic[]> {
     return this.#scopes.inEachInstance(child, (scope) => scope.ofCallTo(scope.instance).evaluate(argument).diagnostics);
   }

@@ -1,19 +1,26 @@
 import { hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
-import { compareAddresses } from "../addresses/order";
+import type { Change, Deferral } from "../changes/change";
+import type { Step } from "../evaluation/step";
 import type { TrackedCall } from "../graph/function-tracker";
-import type { GraphNode } from "../nodes/capabilities";
-import { CloseNode } from "../nodes/close";
-import { ConfigNode } from "../nodes/config-node";
+import { isExecutable, isWalkable, type GraphNode } from "../nodes/capabilities";
+import type { FunctionReport } from "../reports/result";
 import { assembleWalk, type WalkParts, type WalkSetup } from "./assemble";
-import { executeCustomNode, isExecutable } from "./node-context";
+import { executeCustomNode } from "./custom-node";
+import { checkMoves } from "./move-checks";
 import type { WalkOptions } from "./options";
-import { reportOutputs } from "./output-reports";
 import { reportFunctions } from "./providers/function-reports";
-import { checkMoves } from "./resources/move-checks";
-import { planOrphans } from "./resources/orphans";
-import type { FunctionReport, PlanResult } from "./result";
 import { walkGraph, type Walked } from "./walker";
+
+/** What a walk found out about resources. */
+export interface Planned {
+  /** False where the walk did not start, or was stopped. */
+  readonly isWhole: boolean;
+  readonly steps: readonly Step[];
+  readonly changes: readonly Change[];
+  readonly deferrals: readonly Deferral[];
+  readonly diagnostics: readonly Diagnostic[];
+}
 
 /** One walk of a built graph. Whoever starts it must close it. */
 export class Walk {
@@ -40,7 +47,7 @@ export class Walk {
     return walk;
   }
 
-  /** False where its variables, state or mocks could not be read. */
+  /** False where its variables or mocks could not be read. */
   get hasRun(): boolean {
     return this.#walked !== undefined;
   }
@@ -52,7 +59,7 @@ export class Walk {
       ...this.parts.diagnostics,
       inputs.unsetError,
       ...(this.#walked?.diagnostics ?? []),
-      ...providers.warnings(),
+      ...providers.all().flatMap(({ warnings }) => warnings),
       cancellation.stop?.diagnostic,
     ];
     return distinct([...new Set(all)].filter((diagnostic) => diagnostic !== undefined));
@@ -63,37 +70,17 @@ export class Walk {
     return reportFunctions(calls, offers, this.parts.providers, this.#setup.findSupplier);
   }
 
-  result(): PlanResult {
-    const { config, calls } = this.#setup;
-    const { scopes, findings, targeting, backdrop, cancellation, resources } = this.parts;
-    const root = scopes.root.instance;
-    // What the state has beyond the configuration can be told only once every instance is known.
+  /** Call it once, after the walk. */
+  finish(): Planned {
+    const { config, state } = this.#setup;
+    const { scopes, cancellation, changes, orphans, replacements } = this.parts;
     const isWhole = this.hasRun && !cancellation.isStopped();
-    const orphans = isWhole && backdrop.state ? planOrphans(backdrop.state, config, root, this.parts) : undefined;
-    const diagnostics = [
-      ...this.diagnostics(),
-      ...(isWhole ? checkMoves(config, scopes) : []),
-      ...(orphans?.diagnostics ?? []),
-    ];
-    if (!isWhole) this.#forgetUnfinishedOutputs();
-    const isPartial = !isWhole || targeting.isPartial;
-    const outputs = reportOutputs(root, findings, {
-      stored: backdrop.storedOutputs,
-      isPartial,
-      showSensitive: this.#showSensitive,
-    });
-    return {
-      status: cancellation.stop?.status ?? (hasErrors(diagnostics) ? "failed" : "complete"),
-      steps: this.#walked?.steps ?? [],
-      ...outputs,
-      resources: [...resources.reports, ...(orphans?.reports ?? [])].sort((a, b) =>
-        compareAddresses(a.address, b.address),
-      ),
-      checks: findings.checks(),
-      functions: this.functions(calls),
-      diagnostics,
-      gaps: findings.gaps(),
-    };
+    if (isWhole) orphans.deferOpaque(state);
+    else this.#forgetUnfinishedOutputs();
+    const diagnostics = this.diagnostics();
+    if (isWhole) diagnostics.push(...checkMoves(config, scopes));
+    if (isWhole && !hasErrors(diagnostics)) diagnostics.push(...replacements.unmatched(changes));
+    return { isWhole, steps: this.#walked?.steps ?? [], ...changes.inOrder(), diagnostics };
   }
 
   async close(): Promise<void> {
@@ -123,9 +110,9 @@ export class Walk {
 
   #execute(node: GraphNode): readonly Diagnostic[] | Promise<readonly Diagnostic[]> {
     const { config, built } = this.#setup;
-    const faults = built.faults.get(node.id);
-    if (faults !== undefined || !isExecutable(node)) return faults ?? [];
-    if (node instanceof ConfigNode || node instanceof CloseNode) return node.execute(this.parts);
-    return executeCustomNode(node, config, this.parts, this.#showSensitive);
+    const errors = built.planErrors.byVertex.get(node.id);
+    if (errors !== undefined) return errors;
+    if (isWalkable<WalkParts>(node)) return node.walk(this.parts);
+    return isExecutable(node) ? executeCustomNode(node, config, this.parts, this.#showSensitive) : [];
   }
 }

@@ -1,12 +1,12 @@
-import { hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import pLimit from "p-limit";
+import { hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Cancellation } from "../evaluation/cancellation";
+import type { HookRunner } from "../evaluation/hook-runner";
+import type { NodeEvent } from "../evaluation/hooks";
+import { Interrupted } from "../evaluation/passes";
+import type { Step, StepStatus } from "../evaluation/step";
 import type { Vertex } from "../graph/digraph";
 import type { GraphNode } from "../nodes/capabilities";
-import type { Cancellation } from "./cancellation";
-import type { HookRunner } from "./hook-runner";
-import type { NodeEvent } from "./hooks";
-import { Interrupted } from "./passes";
-import type { Step, StepStatus } from "./result";
 
 export interface WalkerOptions {
   readonly parallelism: number;

@@ -17,6 +17,9 @@ import { resolveVariable } from "./variables";
 
 const CALL_STEPS = 3;
 
+/** For a provider's error that names no argument. OpenTofu still reports it as that of an argument. */
+export const UNNAMED_ARGUMENT = -1;
+
 export function evaluateCall(call: CallExpression, run: Run): Value {
   if (run.scope.forbidsCalls !== true) {
     if (call.name === "try" || call.name === "core::try") return evaluateTry(call, run);
@@ -94,6 +97,8 @@ function failOnCount(call: CallExpression, { parameters, variadic }: HclFunction
 function failInCall(call: CallExpression, fn: HclFunction, { argument, message }: ValueError, run: Run): Value {
   const cause = message.replace(/\.?$/, ".");
   if (argument === undefined) return run.fail("Error in function call", `${call.name} failed: ${cause}`, call.range);
+  if (argument === UNNAMED_ARGUMENT)
+    return run.fail("Invalid function argument", `${call.name} failed: ${cause}`, argumentRange(call, 0));
   const name = parameterAt(fn, argument)?.name ?? String(argument + 1);
   return run.fail(
     "Invalid function argument",

@@ -22,6 +22,17 @@ export function isInexact(value: Value): boolean {
 
 /** For a value that will be converted to a type that is not known. */
 export function beforeConversion(value: Value): Value {
+  if (value.size < WORTH_REMEMBERING) return withEveryForm(value);
+  const known = remembered.get(value) ?? withEveryForm(value);
+  remembered.set(value, known);
+  return known;
+}
+
+// Many instances are often given one large collection.
+const remembered = new WeakMap<Value, Value>();
+const WORTH_REMEMBERING = 128;
+
+function withEveryForm(value: Value): Value {
   if (value.kind === "unknown" || value.kind === "null") return value;
   if (value.kind === "set") return withForm(value, MAY_BE_RESHAPED);
   if (isMapping(value)) return withForm(mapParts(value, beforeConversion), MAY_BE_RESHAPED);

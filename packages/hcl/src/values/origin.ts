@@ -8,6 +8,8 @@ export interface Origin {
   readonly offline: boolean;
   /** @internal It is offline only in that a provider could know it early. As a rule it is decided during apply. */
   readonly likelyAtApply?: true | undefined;
+  /** @internal The type of the resource whose attribute it is, where that type has no schema. */
+  readonly untypedResource?: string | undefined;
   /** @internal The data source instance that it is a result of. */
   readonly dataSource?: string | undefined;
 }

@@ -1,13 +1,13 @@
-import type { Config as Model } from "@tfwalk/core/config/model";
-import type { BuiltGraph } from "@tfwalk/core/graph/built";
 import type { DependencyGraph } from "@tfwalk/core/graph/graph";
-import { listVertices, type GraphListing } from "@tfwalk/core/graph/listing";
+import type { GraphListing } from "@tfwalk/core/graph/listing";
 import { publish } from "@tfwalk/core/graph/publish";
-import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
-import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
-import { build, type BuildOptions } from "@tfwalk/transformers/build";
-import { buildShapes } from "../arguments/options";
-import { checkOptions, flag, type Shapes } from "../arguments/shape";
+import type { FileInput } from "@tfwalk/core/state/file-input";
+import { listPlanGraph } from "@tfwalk/engine/plan-graph";
+import { cloneable } from "@tfwalk/hcl/diagnostics/cloneable";
+import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { BuildOptions } from "@tfwalk/transformers/build";
+import { buildShapes, fileInput } from "../arguments/options";
+import { checkOptions, flag, text, type Shapes } from "../arguments/shape";
 import { modelOf, type Config } from "./load";
 
 export type { BuildOptions, GraphListing };
@@ -15,6 +15,10 @@ export type { BuildOptions, GraphListing };
 export interface GraphOptions extends BuildOptions {
   /** Drop each edge that a longer path implies. It gives what `viewGraph` would, without building the whole graph first. */
   readonly reduce?: boolean | undefined;
+  /** Adds what only this state holds, as `tofu graph` does. Like that, it ignores `moved` blocks. */
+  readonly state?: FileInput | undefined;
+  /** Provider schemas, in place of the configuration's own `tfwalk.schema.json`. */
+  readonly schemaFile?: string | undefined;
 }
 
 export interface GraphResult {
@@ -25,35 +29,20 @@ export interface GraphResult {
   readonly gaps: readonly Gap[];
 }
 
-const graphShapes: Shapes<GraphOptions> = { ...buildShapes, reduce: flag };
+const graphShapes: Shapes<GraphOptions> = { ...buildShapes, reduce: flag, state: fileInput, schemaFile: text };
 
 /** OpenTofu's dependency graph, as a graphology graph. No plugin or script is started. */
 export function buildGraph(config: Config, options: GraphOptions = {}): GraphResult {
   const model = modelOf(config);
   checkOptions("buildGraph()", options, graphShapes);
-  const built = build(model, options);
-  const { graph, diagnostics } = publish(built, options.reduce === true);
-  return { graph, ...findingsOf(model, built, diagnostics) };
+  const { listing, assumedEdges, diagnostics, gaps } = cloneable(listPlanGraph(model, options));
+  return { graph: publish(listing, assumedEdges), diagnostics, gaps };
 }
 
 /** The graph of `buildGraph` as plain arrays. It is quicker to make, for a program that only reads through it. */
 export function listGraph(config: Config, options: GraphOptions = {}): GraphListing & Omit<GraphResult, "graph"> {
   const model = modelOf(config);
   checkOptions("listGraph()", options, graphShapes);
-  const built = build(model, options);
-  const { nodes, edges, diagnostics } = listVertices(built.graph.vertices, options.reduce === true);
-  return { nodes, edges, ...findingsOf(model, built, diagnostics) };
-}
-
-function findingsOf(model: Model, built: BuiltGraph, cycles: readonly Diagnostic[]): Omit<GraphResult, "graph"> {
-  // What failed to load is missing from the graph, so anything said about the graph would mostly be an echo.
-  const ofGraph = hasErrors(model.diagnostics) ? [] : [...built.diagnostics, ...cycles, ...planWarnings(built)];
-  return { diagnostics: [...model.diagnostics, ...ofGraph], gaps: [...model.gaps, ...built.gaps] };
-}
-
-function planWarnings({ faults, doubts }: BuiltGraph): Diagnostic[] {
-  return distinct([...new Set([...faults.values()].flat()), ...doubts]).map((fault) => ({
-    ...fault,
-    severity: "warning",
-  }));
+  const { listing, diagnostics, gaps } = cloneable(listPlanGraph(model, options));
+  return { ...listing, diagnostics, gaps };
 }

@@ -1,9 +1,9 @@
-import type { ValueResult } from "@tfwalk/core/walk/evaluation-report";
+import type { ValueResult } from "@tfwalk/core/nodes/node-context";
+import type { PlanOptions } from "@tfwalk/engine/start-walk";
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { planShapes } from "../arguments/options";
 import { checkOptions, text } from "../arguments/shape";
 import { modelOf, type Config } from "./load";
-import type { PlanOptions } from "@tfwalk/engine/start-walk";
 
 export interface EvaluatorOptions extends PlanOptions {
   /** The module instance whose names expressions use, such as `module.app[0]`. The default is the root. */

@@ -1,9 +1,10 @@
-import type { FunctionReport } from "@tfwalk/core/walk/result";
+import type { FunctionReport } from "@tfwalk/core/reports/result";
+import type { PlanOptions } from "@tfwalk/engine/start-walk";
+import { cloneable } from "@tfwalk/hcl/diagnostics/cloneable";
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { planShapes } from "../arguments/options";
 import { checkOptions } from "../arguments/shape";
 import { modelOf, type Config } from "./load";
-import type { PlanOptions } from "@tfwalk/engine/start-walk";
 
 export interface FunctionsResult {
   readonly functions: readonly FunctionReport[];
@@ -23,18 +24,15 @@ export async function listFunctions(config: Config, options: PlanOptions = {}): 
   const { startWalk } = await import("@tfwalk/engine/start-walk");
   const model = modelOf(config);
   const offering = { trees: model.modules.values(), startAll: true };
-  const { walk, calls, offers, diagnostics, gaps } = await startWalk(
-    model,
-    { ...options, unknownVariables: true },
-    offering,
-  );
+  const started = await startWalk(model, { ...options, unknownVariables: true }, offering);
+  const { walk, calls, offers, diagnostics, gaps } = started;
   try {
-    return {
+    return cloneable({
       functions: walk?.functions(calls, offers) ?? [],
       diagnostics: [...diagnostics, ...(walk?.diagnostics() ?? [])],
-      gaps: [...gaps, ...(walk?.parts.findings.gaps().filter(({ kind }) => HIDING.has(kind)) ?? [])],
-    };
+      gaps: [...gaps, ...(walk?.parts.notes.gaps().filter(({ kind }) => HIDING.has(kind)) ?? [])],
+    });
   } finally {
-    await walk?.close();
+    await started.close();
   }
 }

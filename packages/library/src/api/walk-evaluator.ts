@@ -1,14 +1,15 @@
-import { parseInstanceAddress } from "@tfwalk/core/addresses/parse-instance";
 import { withoutKeys } from "@tfwalk/core/addresses/contains";
 import { formatInstance } from "@tfwalk/core/addresses/instance";
+import { parseInstanceAddress } from "@tfwalk/core/addresses/parse-instance";
 import type { Config as Model, ModuleTree } from "@tfwalk/core/config/model";
+import type { InstanceScope } from "@tfwalk/core/evaluation/instance-scope";
 import { Console } from "@tfwalk/core/walk/console";
-import type { InstanceScope } from "@tfwalk/core/walk/scope/instance-scope";
+import { startWalk } from "@tfwalk/engine/start-walk";
+import { cloneable } from "@tfwalk/hcl/diagnostics/cloneable";
 import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
-import { looseFaults } from "@tfwalk/transformers/checks/loose-faults";
+import { checkLooseExpression } from "@tfwalk/transformers/checks/loose-expression";
 import type { Evaluator, EvaluatorOptions } from "./evaluator";
-import { startWalk } from "@tfwalk/engine/start-walk";
 
 const LISTED_INSTANCES = 5;
 
@@ -16,7 +17,7 @@ export async function startEvaluator(model: Model, options: EvaluatorOptions): P
   const place = placeOf(model, options.module ?? "");
   const unusable = (diagnostics: readonly Diagnostic[]): Evaluator => ({
     usable: false,
-    diagnostics,
+    diagnostics: cloneable(diagnostics),
     gaps: model.gaps,
     evaluate: () => Promise.resolve({ value: undefined, diagnostics, gaps: [] }),
     completions: () => [],
@@ -27,12 +28,15 @@ export async function startEvaluator(model: Model, options: EvaluatorOptions): P
 
   const { walk, built, offers, ...started } = await startWalk(model, options, { trees: [place.tree], startAll: false });
   const diagnostics = [...started.diagnostics, ...(walk?.diagnostics() ?? [])];
-  if (walk === undefined || built === undefined) return unusable(diagnostics);
+  if (walk === undefined || built === undefined) {
+    await started.close();
+    return unusable(diagnostics);
+  }
   const isWhole = walk.hasRun && !walk.parts.cancellation.isStopped();
   const scopes = walk.parts.scopes.realOf(place.tree);
   const scope = scopes.find(({ instance }) => instance.address === place.address);
   if (!isWhole || scope === undefined) {
-    await walk.close();
+    await started.close();
     return unusable(isWhole ? [...diagnostics, noSuchInstance(place.address, scopes)] : diagnostics);
   }
 
@@ -40,18 +44,18 @@ export async function startEvaluator(model: Model, options: EvaluatorOptions): P
     tracker: built.tracker,
     offers,
     showSensitive: options.showSensitive === true,
-    check: (expression) => looseFaults(expression, place.tree),
+    check: (expression) => checkLooseExpression(expression, place.tree),
   });
   return {
     usable: true,
-    diagnostics,
-    gaps: [...started.gaps, ...walk.parts.findings.gaps()],
+    diagnostics: cloneable(diagnostics),
+    gaps: cloneable([...started.gaps, ...walk.parts.notes.gaps()]),
     evaluate: (text: unknown) =>
       typeof text === "string"
-        ? console.evaluate(text)
+        ? console.evaluate(text).then(cloneable)
         : Promise.reject(new TypeError("evaluate() takes the text of an expression.")),
     completions: (prefix) => console.names().filter((name) => name.startsWith(prefix)),
-    close: () => walk.close(),
+    close: () => started.close(),
   };
 }
 

@@ -1,8 +1,8 @@
-import type { ChangeOptions } from "@tfwalk/repository/affected/survey";
 import type { LoadOptions } from "@tfwalk/core/config/load";
-import type { Hooks } from "@tfwalk/core/walk/hooks";
-import type { BuildOptions } from "@tfwalk/transformers/build";
+import type { Hooks } from "@tfwalk/core/evaluation/hooks";
 import type { PlanOptions } from "@tfwalk/engine/start-walk";
+import type { ChangeOptions } from "@tfwalk/repository/affected/survey";
+import type { BuildOptions } from "@tfwalk/transformers/build";
 import { callback, flag, isRecord, isText, number, record, shape, text, texts, type Shapes } from "./shape";
 
 export const fileTable = shape(
@@ -16,7 +16,7 @@ const inputs = shape(
   (list) => Array.isArray(list) && list.every((item) => isRecord(item) && isText(item.assignment ?? item.file)),
 );
 
-const fileInput = shape(
+export const fileInput = shape(
   "a path, or { filename, text }",
   (file) => isText(file) || (isRecord(file) && isText(file.filename) && isText(file.text)),
 );
@@ -61,7 +61,12 @@ export const planShapes: Shapes<PlanOptions> = {
   unknownVariables: flag,
   askVariable: callback,
   state: fileInput,
+  planFile: fileInput,
   mock: fileInput,
+  replace: texts,
+  destroy: flag,
+  askProviders: flag,
+  schemaFile: text,
   showValues: flag,
   showSensitive: flag,
   providers: record,

@@ -32,5 +32,6 @@ function usesIn(syntax: Syntax): { traversals: Traversal[]; calls: CallExpressio
   const traversals: Traversal[] = [];
   const calls: CallExpression[] = [];
   visitUses(syntax, { traversal: (traversal) => traversals.push(traversal), call: (call) => calls.push(call) });
+  for (const { range } of [...traversals, ...calls]) range.makeCloneable();
   return { traversals, calls };
 }

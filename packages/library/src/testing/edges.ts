@@ -26,6 +26,7 @@ const filterShapes: Shapes<EdgeFilters> = { kind: someNames, module: someNames }
 const STANDARD_KINDS = [
   ...["variable", "local", "output", "resource", "data", "ephemeral", "module", "check", "provider"],
   ...["reference", "depends-on", "provider-function"],
+  ...["replace", "stored-dependency", "configured-dependency", "create-before-destroy"],
 ];
 
 /**
@@ -50,7 +51,7 @@ function dependenciesOf(graph: DependencyGraph): Dependency[] {
   graph.forEachEdge((_key, { reasons }, _from, _to, from, to) => {
     const written = reasons.filter(({ kind }) => kind !== "module-expand");
     if (written.length === 0 || onlyKeepsOrder(from, to)) return;
-    const key = `${from.address} -> ${to.address}`;
+    const key = `${nameOf(from)} -> ${nameOf(to)}`;
     const dependency = dependencies.get(key) ?? { ends: [from, to], reasons: [] };
     for (const reason of written) dependency.reasons.push(reason);
     dependencies.set(key, dependency);
@@ -60,8 +61,14 @@ function dependenciesOf(graph: DependencyGraph): Dependency[] {
 
 /** A module's `(close)` counts as a target, since it stands for the whole module in `depends_on`. */
 function onlyKeepsOrder(from: VertexAttributes, to: VertexAttributes): boolean {
-  if (from !== to && from.address === to.address) return true;
-  return (from.bookkeeping && from.kind !== "variable") || (to.bookkeeping && to.kind === "check");
+  if (from !== to && nameOf(from) === nameOf(to)) return true;
+  const countsInstances = to.bookkeeping && to.resourceType !== undefined;
+  return (from.bookkeeping && from.kind !== "variable") || (to.bookkeeping && to.kind === "check") || countsInstances;
+}
+
+/** In an apply, the removal of an object is told from the other steps of its instance. */
+function nameOf({ address, action }: VertexAttributes): string {
+  return action === "destroy" || action === "forget" ? `${address} (${action})` : address;
 }
 
 /** A misspelt filter would match nothing, and its snapshot would never fail. */
@@ -88,5 +95,5 @@ function isInModule(vertex: VertexAttributes, path: string): boolean {
 
 function lineOf({ ends: [from, to], reasons }: Dependency): string {
   const names = new Set(reasons.map((reason) => reason.function ?? reason.kind));
-  return `${from.address} -> ${to.address} (${[...names].sort().join(", ")})`;
+  return `${nameOf(from)} -> ${nameOf(to)} (${[...names].sort().join(", ")})`;
 }

@@ -12,8 +12,9 @@ import { normalise } from "@tfwalk/hcl/values/text";
 import { dynamicType, stringType } from "@tfwalk/hcl/values/type";
 import { nullValue, objectValue, stringValue, type Value } from "@tfwalk/hcl/values/value";
 import { SourceWriter } from "./source-writer";
+import { builtinResources } from "./terraform-data";
 
-/** The provider `terraform.io/builtin/terraform`, as far as its functions go. */
+/** The provider `terraform.io/builtin/terraform`. */
 export function builtinProvider(context: ProviderContext): Provider {
   const functions = new Map<string, ProviderFunction>([
     [
@@ -44,7 +45,7 @@ export function builtinProvider(context: ProviderContext): Provider {
       },
     ],
   ]);
-  return { functions: () => functions, close: () => Promise.resolve() };
+  return { functions: () => functions, resources: builtinResources, close: () => Promise.resolve() };
 }
 
 function calling(run: (argument: Value, context: ProviderContext) => Value, context: ProviderContext) {

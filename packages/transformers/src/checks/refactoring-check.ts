@@ -7,16 +7,16 @@ import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
 import type { StandardTransformer } from "../standard";
 
-/** Finds the `removed` and `import` blocks that fail a plan. They have no vertex, so their faults are the root's. */
+/** Finds the `removed` and `import` blocks that fail a plan. They have no vertex, so their errors are the root's. */
 export class RefactoringCheckTransformer implements StandardTransformer {
   readonly name = "RefactoringCheckTransformer";
 
-  transform({ config: { root, modules }, faults }: Draft): readonly Diagnostic[] {
+  transform({ config: { root, modules }, planErrors }: Draft): readonly Diagnostic[] {
     const found = distinct([
       ...[...modules.values()].flatMap((tree) => tree.module.removals.flatMap((removal) => stillExists(removal, tree))),
       ...root.module.imports.flatMap((block) => missingTarget(block, root)),
     ]);
-    if (found.length > 0) faults.set(rootNode.id, found);
+    if (found.length > 0) planErrors.byVertex.set(rootNode.id, found);
     return [];
   }
 }

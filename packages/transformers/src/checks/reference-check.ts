@@ -2,17 +2,21 @@ import type { Reference } from "@tfwalk/core/addresses/reference";
 import { traversalsIn } from "@tfwalk/core/config/blocks/names";
 import type { ModuleTree } from "@tfwalk/core/config/model";
 import type { Draft } from "@tfwalk/core/graph/draft";
-import { isReferencer, type GraphNodeReferencer } from "@tfwalk/core/nodes/capabilities";
-import { ConfigNode } from "@tfwalk/core/nodes/config-node";
+import {
+  hasSyntax,
+  isReferencer,
+  type GraphNodeReferencer,
+  type GraphNodeWithSyntax,
+} from "@tfwalk/core/nodes/capabilities";
 import type { Site } from "@tfwalk/core/references/scan";
 import { warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import { visitUses } from "@tfwalk/hcl/syntax/visit";
 import type { StandardTransformer } from "../standard";
-import { faultOf, type Suggest } from "./reference-faults";
+import { errorOf, type Suggest } from "./reference-errors";
 
-/** Each suggestion reads every name of a module, so only this many mistakes get one. */
+/** Each suggestion reads every name of a module, so only this many errors get one. */
 const SUGGESTIONS = 100;
 
 /** Finds the references that leave the graph whole but fail a plan. */
@@ -28,9 +32,9 @@ export class ReferenceCheckTransformer implements StandardTransformer {
 
 class ReferenceChecker {
   readonly #draft: Draft;
-  /** The calls of one module share its ranges, and through this, one diagnostic for each mistake. */
+  /** The calls of one module share its ranges, and through this, one diagnostic for each error. */
   readonly #reported = new Map<Range, Diagnostic>();
-  readonly #guarded = new Map<ConfigNode, ReadonlySet<Range>>();
+  readonly #guarded = new Map<GraphNodeWithSyntax, ReadonlySet<Range>>();
   #suggestions = 0;
   readonly #suggest: Suggest = (name, candidates, prefix) =>
     this.#suggestions++ < SUGGESTIONS ? didYouMean(name, candidates, prefix) : "";
@@ -40,37 +44,37 @@ class ReferenceChecker {
   }
 
   check(node: GraphNodeReferencer): void {
-    const faults = node instanceof ConfigNode ? node.uses().malformed.slice() : [];
+    const errors = hasSyntax(node) ? node.uses().malformed.slice() : [];
     for (const reference of node.references()) {
       const tree = this.#draft.config.modules.get(reference.module ?? node.module);
       if (tree === undefined || reference.via === "foreign") continue;
-      const fault = this.#faultOf(reference, node, tree);
-      if (fault !== undefined) faults.push(fault);
+      const found = this.#errorOf(reference, node, tree);
+      if (found !== undefined) errors.push(found);
       else if (reference.subject.kind === "module-output") this.#checkOutput(reference, node, tree);
     }
-    if (faults.length > 0) this.#record(node, faults);
+    if (errors.length > 0) this.#record(node, errors);
   }
 
   /** OpenTofu looks at the content of a `dynamic` block only once that has an element, except for self-references. */
-  #record(node: GraphNodeReferencer, faults: readonly Diagnostic[]): void {
-    const contents = node instanceof ConfigNode ? node.sites().flatMap(({ syntax }) => dynamicContents(syntax)) : [];
+  #record(node: GraphNodeReferencer, errors: readonly Diagnostic[]): void {
+    const contents = hasSyntax(node) ? node.sites().flatMap(({ syntax }) => dynamicContents(syntax)) : [];
     const certain: Diagnostic[] = [];
-    for (const fault of faults) {
-      const { range, summary } = fault;
-      if (range === undefined || summary.startsWith("Self-") || !isWithin(range, contents)) {
-        certain.push(fault);
+    for (const found of errors) {
+      const { range, code } = found;
+      if (range === undefined || code === "self-referential-block" || !isWithin(range, contents)) {
+        certain.push(found);
       } else {
-        this.#draft.latentFaults.set(range, fault);
-        this.#draft.doubts.push(fault);
+        this.#draft.planErrors.ifEvaluated.set(range, found);
+        this.#draft.planErrors.possible.push(found);
       }
     }
-    if (certain.length > 0) this.#draft.faults.set(node.id, certain);
+    if (certain.length > 0) this.#draft.planErrors.byVertex.set(node.id, certain);
   }
 
-  #faultOf(reference: Reference, node: GraphNodeReferencer, { module }: ModuleTree): Diagnostic | undefined {
-    const fault = faultOf({ reference, node, module }, this.#suggest);
-    if (fault === undefined || reference.range === undefined) return fault;
-    const first = this.#reported.get(reference.range) ?? fault;
+  #errorOf(reference: Reference, node: GraphNodeReferencer, { module }: ModuleTree): Diagnostic | undefined {
+    const found = errorOf({ reference, node, module }, this.#suggest);
+    if (found === undefined || reference.range === undefined) return found;
+    const first = this.#reported.get(reference.range) ?? found;
     this.#reported.set(reference.range, first);
     return first;
   }
@@ -80,14 +84,14 @@ class ReferenceChecker {
     if (subject.kind !== "module-output") return;
     const child = tree.children.get(subject.module);
     if (child === undefined || child.opaque !== undefined || child.module.outputs.has(subject.name)) return;
-    if (range !== undefined && node instanceof ConfigNode && this.#isGuarded(node, range)) return;
+    if (range !== undefined && hasSyntax(node) && this.#isGuarded(node, range)) return;
     const near = this.#suggest(subject.name, child.module.outputs.keys());
-    this.#draft.doubts.push(
+    this.#draft.planErrors.possible.push(
       warning("Unsupported attribute", `module.${subject.module} has no output "${subject.name}".${near}`, range),
     );
   }
 
-  #isGuarded(node: ConfigNode, range: Range): boolean {
+  #isGuarded(node: GraphNodeWithSyntax, range: Range): boolean {
     const guarded = this.#guarded.get(node) ?? guardedIn(node);
     this.#guarded.set(node, guarded);
     return guarded.has(range);
@@ -102,7 +106,7 @@ function dynamicContents(syntax: Site["syntax"]): Range[] {
 }
 
 /** The references that stand inside `try` or `can`. */
-function guardedIn(node: ConfigNode): ReadonlySet<Range> {
+function guardedIn(node: GraphNodeWithSyntax): ReadonlySet<Range> {
   const guarded = new Set<Range>();
   for (const { syntax } of node.sites()) {
     visitUses(syntax, {

@@ -1,10 +1,8 @@
 import { contract } from "@tfwalk/core/graph/contract";
 import { Digraph, reach } from "@tfwalk/core/graph/digraph";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
-import { isReferencer } from "@tfwalk/core/nodes/capabilities";
+import { isProvider, isProviderConsumer, isReferencer, selectableOf } from "@tfwalk/core/nodes/capabilities";
 import { CloseNode } from "@tfwalk/core/nodes/close";
-import { ProviderNode } from "@tfwalk/core/nodes/provider";
-import { ResourceNode } from "@tfwalk/core/nodes/resource";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { StandardTransformer } from "../standard";
 
@@ -13,13 +11,15 @@ export class CloseEphemeralTransformer implements StandardTransformer {
 
   transform(draft: Draft): readonly Diagnostic[] {
     for (const { resource, readers } of lastReaders(draft.graph.vertices.filter(isEphemeral))) {
-      const { range } = resource.value;
-      const close = draft.addVertex(new CloseNode(resource.value));
+      const { kind, module, range } = resource.value;
+      // In an apply, the instances of one block are closed together.
+      const closer = new CloseNode({ kind, module, range, address: selectableOf(resource.value)?.declaration ?? "" });
+      const close = draft.graph.get(closer.id) ?? draft.addVertex(closer);
       const afterUse = { kind: "close", range, note: "An ephemeral resource stays open for all that depend on it." };
       for (const vertex of new Set([resource, ...readers])) draft.graph.connect(close, vertex, afterUse);
       const note = "Closing an ephemeral resource takes its providers.";
       for (const { to } of resource.out) {
-        if (to.value instanceof ProviderNode) draft.graph.connect(close, to, { kind: "provider", range, note });
+        if (isProvider(to.value)) draft.graph.connect(close, to, { kind: "provider", range, note });
       }
     }
     return [];
@@ -46,10 +46,10 @@ function lastReaders(resources: readonly DraftVertex[]): { resource: DraftVertex
 }
 
 function isEphemeral({ value }: DraftVertex): boolean {
-  return value instanceof ResourceNode && value.kind === "ephemeral";
+  return value.kind === "ephemeral" && value.bookkeeping !== true && isProviderConsumer(value);
 }
 
 /** Every provider counts, since a direct edge decides what its own (close) waits for. */
 function isLastReader({ value, in: users }: DraftVertex): boolean {
-  return value instanceof ProviderNode || (isReferencer(value) && !users.some(({ from }) => isReferencer(from.value)));
+  return isProvider(value) || (isReferencer(value) && !users.some(({ from }) => isReferencer(from.value)));
 }

@@ -1,6 +1,6 @@
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import type { EdgeReason } from "@tfwalk/core/graph/graph";
-import { ModuleCloseNode, ModuleExpandNode } from "@tfwalk/core/nodes/module";
+import { moduleRoleOf } from "@tfwalk/core/nodes/capabilities";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { StandardTransformer } from "../standard";
 
@@ -18,9 +18,11 @@ export class ModuleExpansionTransformer implements StandardTransformer {
     const { starts, ends } = findBounds(graph.vertices);
     for (const vertex of graph.vertices) {
       const node = vertex.value;
+      const role = moduleRoleOf(node);
+      if (role === "apart") continue;
       // A child's (close) waits for its (expand), so one edge at each end of the pair is enough.
-      const start = node instanceof ModuleCloseNode ? undefined : starts.get(node.module);
-      const end = node instanceof ModuleExpandNode ? undefined : ends.get(node.module);
+      const start = role === "end" ? undefined : starts.get(node.module);
+      const end = role === "start" ? undefined : ends.get(node.module);
       if (start !== undefined) graph.connect(vertex, start.vertex, start.reason);
       if (end !== undefined) graph.connect(end.vertex, vertex, end.reason);
     }
@@ -33,10 +35,11 @@ function findBounds(vertices: readonly DraftVertex[]): Record<"starts" | "ends",
   const ends = new Map<string, Bound>();
   for (const vertex of vertices) {
     const node = vertex.value;
-    if (node instanceof ModuleExpandNode) {
+    const role = moduleRoleOf(node);
+    if (role === "start") {
       const note = "Everything in a module waits for the count, for_each and depends_on of its call.";
       starts.set(node.address, { vertex, reason: { kind: "module-expand", range: node.range, note } });
-    } else if (node instanceof ModuleCloseNode) {
+    } else if (role === "end") {
       const note = "A module is done only when everything in it is.";
       ends.set(node.address, { vertex, reason: { kind: "module-close", range: node.range, note } });
     }

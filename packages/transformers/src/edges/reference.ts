@@ -3,9 +3,11 @@ import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import type { EdgeReason } from "@tfwalk/core/graph/graph";
 import { appendTo } from "@tfwalk/core/lists";
 import { isReferenceable, isReferencer, type GraphNode } from "@tfwalk/core/nodes/capabilities";
+import type { WrittenReference } from "@tfwalk/core/references/scan";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import { limitExceeded } from "@tfwalk/hcl/limits";
+import { InstanceTargets } from "../apply/instance-targets";
 import type { StandardTransformer } from "../standard";
 
 /** Such edges number references times outputs, so a small input can ask for more than fit in memory. */
@@ -14,11 +16,12 @@ const WHOLE_MODULE_EDGES_PER_VERTEX = 3;
 /** By the path of a module, and then by the name that expressions there use. */
 type Declarations = Map<string, Map<string, DraftVertex[]>>;
 
-/** A vertex never waits for itself, and a name that is not declared makes no edge. Both are faults of the plan only. */
+/** A vertex never waits for itself, and a name that is not declared makes no edge. Both fail only a plan. */
 export class ReferenceTransformer implements StandardTransformer {
   readonly name = "ReferenceTransformer";
 
-  transform({ graph, config }: Draft): readonly Diagnostic[] {
+  transform({ graph, config, inputs: { operation, without } }: Draft): readonly Diagnostic[] {
+    const instances = operation.kind === "plan" ? undefined : new InstanceTargets(graph);
     const declarations = indexDeclarations(graph.vertices);
     const limit = config.limits.vertices;
     let wholeModuleEdges = 0;
@@ -26,7 +29,7 @@ export class ReferenceTransformer implements StandardTransformer {
       const node = vertex.value;
       if (!isReferencer(node)) continue;
       for (const reference of node.references()) {
-        if (reference.subject.kind === "function") continue;
+        if (reference.subject.kind === "function" || (without !== undefined && reference.range === without)) continue;
         const targets = declarations.get(reference.module ?? node.module)?.get(keyOf(reference.subject));
         if (targets === undefined) continue;
         if (reference.subject.kind === "module") {
@@ -34,6 +37,12 @@ export class ReferenceTransformer implements StandardTransformer {
           if (wholeModuleEdges > WHOLE_MODULE_EDGES_PER_VERTEX * limit) throw tooManyEdges(node, limit);
         }
         const reason = reasonFor(reference, node);
+        if (instances !== undefined && reference.subject.kind === "resource") {
+          const { key } = reference as Partial<WrittenReference>;
+          const { hub, isOneInstance } = instances.find(node, targets[0]?.value.address ?? "", key);
+          if (hub !== undefined) graph.connect(vertex, hub, reason);
+          if (isOneInstance) continue;
+        }
         for (const target of targets) if (target !== vertex) graph.connect(vertex, target, reason);
       }
     }

@@ -1,28 +1,23 @@
+import { containsInstance } from "@tfwalk/core/addresses/contains";
 import { formatDeclaration, formatInstance, type InstanceAddress } from "@tfwalk/core/addresses/instance";
+import type { PlanErrors } from "@tfwalk/core/graph/built";
 import { componentsOf } from "@tfwalk/core/graph/components";
-import { cycleError, shortestLoop } from "@tfwalk/core/graph/cycles";
+import { cycleOf } from "@tfwalk/core/graph/cycles";
 import { reach } from "@tfwalk/core/graph/digraph";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
-import type { GraphNode } from "@tfwalk/core/nodes/capabilities";
+import { appendTo } from "@tfwalk/core/lists";
+import { retentionOf, selectableOf, type Selectable } from "@tfwalk/core/nodes/capabilities";
 import { rootNode } from "@tfwalk/core/nodes/close";
-import { ModuleCloseNode } from "@tfwalk/core/nodes/module";
-import { OpaqueOutputNode } from "@tfwalk/core/nodes/opaque";
-import { OutputNode } from "@tfwalk/core/nodes/output";
-import { ResourceNode } from "@tfwalk/core/nodes/resource";
-import { VariableValidationNode } from "@tfwalk/core/nodes/variable";
 import { warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import type { Selection } from "../selection";
 import type { StandardTransformer } from "../standard";
 
-/** A resource, or a vertex that stands for the unknown resources of an opaque module. */
-interface Selectable {
+interface Candidate extends Selectable {
   readonly vertex: DraftVertex;
-  readonly address: string;
-  readonly opaque: boolean;
 }
 
-/** Applies `--target` or `--exclude`. Keys choose among instances, which only the walk knows. */
+/** Applies `--target` or `--exclude`. The vertex of a whole block matches whatever the keys, which the walk applies. */
 export class TargetingTransformer implements StandardTransformer {
   readonly name = "TargetingTransformer";
   readonly #selection: Selection;
@@ -35,85 +30,91 @@ export class TargetingTransformer implements StandardTransformer {
     const { targets, excludes } = this.#selection;
     if (targets.length + excludes.length === 0) return [];
     const { vertices } = draft.graph;
-    const resources = vertices.flatMap(selectable);
-    const declared = new Set([...draft.config.modules.keys(), ...resources.map(({ address }) => address)]);
-    const diagnostics = [...targets, ...excludes].flatMap((address) => checkMatch(draft, address, declared));
-
+    const resources = vertices.flatMap((vertex) => {
+      const selectable = selectableOf(vertex.value);
+      return selectable === undefined ? [] : { ...selectable, vertex };
+    });
     const chosen = targets.length > 0 ? targeted(resources, targets) : notExcluded(resources, excludes);
     const needed = reach(chosen, "out");
     const kept = reach([...needed, ...resultsOf(needed, resources, vertices)], "out");
     const dropped = new Set(vertices.filter((vertex) => !kept.has(vertex)));
-    moveFaultsToRoot(draft, dropped);
-    const cycles = cyclesAmong(dropped);
+    const diagnostics = draft.inputs.operation.kind === "plan" ? this.#check(draft, resources, dropped) : [];
     draft.remove(dropped);
-    return [...diagnostics, ...cycles];
+    return diagnostics;
+  }
+
+  /** OpenTofu validates the whole configuration before it plans a part, so what is wrong in the rest still counts. */
+  #check(draft: Draft, resources: readonly Candidate[], dropped: ReadonlySet<DraftVertex>): Diagnostic[] {
+    const { targets, excludes } = this.#selection;
+    const declared = new Set([
+      ...draft.config.modules.keys(),
+      ...resources.flatMap(({ declaration }) => prefixesOf(declaration)),
+    ]);
+    moveErrorsToRoot(draft.planErrors, dropped);
+    return [
+      ...[...targets, ...excludes].flatMap((address) => checkMatch(draft, address, declared)),
+      ...cyclesAmong(dropped),
+    ];
   }
 }
 
-function selectable(vertex: DraftVertex): Selectable[] {
-  const node = vertex.value;
-  if (node instanceof ResourceNode) return [{ vertex, address: node.address, opaque: false }];
-  if (node instanceof OpaqueOutputNode) return [{ vertex, address: node.module, opaque: true }];
-  const closesOpaque = node instanceof ModuleCloseNode && node.child.opaque !== undefined;
-  return closesOpaque ? [{ vertex, address: node.address, opaque: true }] : [];
+/** Gives a test for whether one of `addresses` holds a candidate. */
+function matcher(addresses: readonly InstanceAddress[]): (candidate: Selectable) => boolean {
+  const byDeclaration = new Map<string, InstanceAddress[]>();
+  for (const address of addresses) appendTo(byDeclaration, formatDeclaration(address), address);
+  return ({ declaration, instance }) =>
+    prefixesOf(declaration).some((prefix) =>
+      byDeclaration.get(prefix)?.some((address) => instance === undefined || containsInstance(address, instance)),
+    );
 }
 
-function targeted(resources: readonly Selectable[], targets: readonly InstanceAddress[]): DraftVertex[] {
-  const scopes = new Set(targets.map(formatDeclaration));
-  const entered = new Set([...scopes].flatMap(prefixesOf));
-  const isTargeted = ({ address, opaque }: Selectable): boolean =>
-    isWithin(scopes, address) || (opaque && entered.has(address));
+function targeted(resources: readonly Candidate[], targets: readonly InstanceAddress[]): DraftVertex[] {
+  const matches = matcher(targets);
+  const entered = new Set(targets.map(formatDeclaration).flatMap(prefixesOf));
+  const isTargeted = (candidate: Candidate): boolean =>
+    matches(candidate) || (candidate.opaque === true && entered.has(candidate.declaration));
   return resources.filter(isTargeted).map(({ vertex }) => vertex);
 }
 
-/** Excluding one instance keeps its resource for the others, but still drops all that wait for the resource. */
-function notExcluded(resources: readonly Selectable[], excludes: readonly InstanceAddress[]): DraftVertex[] {
-  const within = (addresses: readonly InstanceAddress[]): DraftVertex[] => {
-    const scopes = new Set(addresses.map(formatDeclaration));
-    return resources.filter(({ address }) => isWithin(scopes, address)).map(({ vertex }) => vertex);
-  };
-  const whole = within(excludes.filter((address) => formatInstance(address) === formatDeclaration(address)));
-  const dependents = within(excludes).flatMap((vertex) => vertex.in.map(({ from }) => from));
-  const excluded = reach([...whole, ...dependents], "in");
+/** Excluding one instance keeps its block for the others, but still drops all else that waits for the block. */
+function notExcluded(resources: readonly Candidate[], excludes: readonly InstanceAddress[]): DraftVertex[] {
+  const isWhole = matcher(excludes.filter((address) => formatInstance(address) === formatDeclaration(address)));
+  const starts = resources.filter(matcher(excludes)).flatMap((candidate) => {
+    if (candidate.instance !== undefined || isWhole(candidate)) return [candidate.vertex];
+    const users = candidate.vertex.in.map(({ from }) => from);
+    return users.filter(({ value }) => selectableOf(value)?.declaration !== candidate.declaration);
+  });
+  const excluded = reach(starts, "in");
   return resources.map(({ vertex }) => vertex).filter((vertex) => !excluded.has(vertex));
 }
 
 /** The root outputs and the validations that wait for some resource, and only for resources that are kept. */
 function resultsOf(
   kept: ReadonlySet<DraftVertex>,
-  resources: readonly Selectable[],
+  resources: readonly Candidate[],
   all: readonly DraftVertex[],
 ): DraftVertex[] {
-  const vertices = resources.map(({ vertex }) => vertex);
-  const fed = reach(
-    vertices.filter((vertex) => kept.has(vertex)),
-    "in",
+  const above = (isKept: boolean): Set<DraftVertex> =>
+    reach(
+      resources.map(({ vertex }) => vertex).filter((vertex) => kept.has(vertex) === isKept),
+      "in",
+    );
+  const [fed, starved] = [above(true), above(false)];
+  return all.filter(
+    (vertex) => retentionOf(vertex.value, false) === "result" && fed.has(vertex) && !starved.has(vertex),
   );
-  const starved = reach(
-    vertices.filter((vertex) => !kept.has(vertex)),
-    "in",
-  );
-  return all.filter((vertex) => isResult(vertex.value) && fed.has(vertex) && !starved.has(vertex));
 }
 
-function isResult(node: GraphNode): boolean {
-  if (node instanceof OutputNode) return node.module === "";
-  return node instanceof VariableValidationNode && node.variable.validations.length > 0;
+function moveErrorsToRoot({ byVertex }: PlanErrors, dropped: ReadonlySet<DraftVertex>): void {
+  const moved = new Set([rootNode, ...dropped].flatMap(({ id }) => byVertex.get(id) ?? []));
+  for (const { id } of dropped) byVertex.delete(id);
+  if (moved.size > 0) byVertex.set(rootNode.id, [...moved]);
 }
 
-/** OpenTofu validates the whole configuration before it plans a part, so these faults still fail the plan. */
-function moveFaultsToRoot({ faults }: Draft, dropped: ReadonlySet<DraftVertex>): void {
-  const moved = new Set([rootNode, ...dropped].flatMap(({ id }) => faults.get(id) ?? []));
-  for (const { id } of dropped) faults.delete(id);
-  if (moved.size > 0) faults.set(rootNode.id, [...moved]);
-}
-
-/** For the same reason, a cycle outside the targets is still an error. */
 function cyclesAmong(dropped: ReadonlySet<DraftVertex>): Diagnostic[] {
-  return componentsOf([...dropped]).flatMap((component) => {
-    const loop = component.every((vertex) => dropped.has(vertex)) ? shortestLoop(component) : [];
-    return loop.length > 0 ? cycleError(component, loop) : [];
-  });
+  return componentsOf([...dropped])
+    .filter((component) => component.every((vertex) => dropped.has(vertex)))
+    .flatMap((component) => cycleOf(component)?.diagnostic ?? []);
 }
 
 function checkMatch(draft: Draft, target: InstanceAddress, declared: ReadonlySet<string>): Diagnostic[] {
@@ -127,10 +128,6 @@ function checkMatch(draft: Draft, target: InstanceAddress, declared: ReadonlySet
   }
   const near = didYouMean(scope, declared);
   return [warning("Address matches nothing", `The configuration has no ${scope}.${near}`)];
-}
-
-function isWithin(scopes: ReadonlySet<string>, address: string): boolean {
-  return prefixesOf(address).some((prefix) => scopes.has(prefix));
 }
 
 /** The address up to each of its dots, and whole. */

@@ -8,7 +8,8 @@ export class OutputTransformer implements StandardTransformer {
 
   transform(draft: Draft): readonly Diagnostic[] {
     for (const tree of draft.config.modules.values()) {
-      for (const output of tree.module.outputs.values()) draft.addVertex(new OutputNode(tree, output));
+      const isRemoved = draft.inputs.operation.kind === "destroy" && tree.caller === undefined;
+      for (const output of tree.module.outputs.values()) draft.addVertex(new OutputNode(tree, output, isRemoved));
     }
     return [];
   }

@@ -1,8 +1,10 @@
 import { formatDeclaration, inModule } from "@tfwalk/core/addresses/instance";
 import type { ModuleTree } from "@tfwalk/core/config/model";
+import { sourceOf } from "@tfwalk/core/config/provider-source";
 import type { Draft } from "@tfwalk/core/graph/draft";
 import { appendTo } from "@tfwalk/core/lists";
-import { ResourceNode, type PlacedImport } from "@tfwalk/core/nodes/resource";
+import { ResourceExpandNode, ResourceNode, type PlacedImport } from "@tfwalk/core/nodes/resource";
+import { schemaOf } from "@tfwalk/core/schemas/lookup";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { StandardTransformer } from "../standard";
 
@@ -11,10 +13,16 @@ export class ResourceTransformer implements StandardTransformer {
   readonly name = "ResourceTransformer";
 
   transform(draft: Draft): readonly Diagnostic[] {
+    const { schemas, operation } = draft.inputs;
     const imports = importsByResource(draft.config.root);
     for (const tree of draft.config.modules.values()) {
       for (const [name, resource] of tree.module.resources) {
-        draft.addVertex(new ResourceNode(tree, resource, imports.get(inModule(tree.path, name)) ?? []));
+        const schema = schemaOf(schemas, sourceOf(tree.module, resource.provider.name), resource.address);
+        draft.addVertex(
+          operation.kind === "plan"
+            ? new ResourceNode(tree, resource, schema, imports.get(inModule(tree.path, name)) ?? [])
+            : new ResourceExpandNode(tree, resource, schema),
+        );
       }
     }
     return [];

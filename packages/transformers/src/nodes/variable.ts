@@ -1,5 +1,6 @@
 import type { Draft } from "@tfwalk/core/graph/draft";
-import { VariableInputNode, VariableValidationNode } from "@tfwalk/core/nodes/variable";
+import { isCalled } from "@tfwalk/core/nodes/module";
+import { RootVariableNode, VariableInputNode, VariableValidationNode } from "@tfwalk/core/nodes/variable";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { StandardTransformer } from "../standard";
 
@@ -10,7 +11,9 @@ export class VariableTransformer implements StandardTransformer {
   transform(draft: Draft): readonly Diagnostic[] {
     for (const tree of draft.config.modules.values()) {
       for (const variable of tree.module.variables.values()) {
-        const input = draft.addVertex(new VariableInputNode(tree, variable));
+        const input = draft.addVertex(
+          isCalled(tree) ? new VariableInputNode(tree, variable) : new RootVariableNode(tree, variable),
+        );
         const validation = draft.addVertex(new VariableValidationNode(tree, variable));
         const note = "A variable is validated once it has its value.";
         draft.graph.connect(validation, input, { kind: "variable", range: variable.range, note });

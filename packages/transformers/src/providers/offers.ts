@@ -1,6 +1,9 @@
 import type { Reference } from "@tfwalk/core/addresses/reference";
 import type { ModuleTree } from "@tfwalk/core/config/model";
-import type { GraphDraft, GraphTransformer } from "@tfwalk/core/graph/transformer";
+import type { Draft } from "@tfwalk/core/graph/draft";
+import type { GraphNodeReferencer } from "@tfwalk/core/nodes/capabilities";
+import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { StandardTransformer } from "../standard";
 
 const PREFIX = "(functions on offer) ";
 
@@ -8,7 +11,7 @@ const PREFIX = "(functions on offer) ";
  * Gives each module a vertex that stands for calls to all its providers. That keeps providers which no file calls, for
  * whoever lists their functions or calls them after the walk.
  */
-export class OfferTransformer implements GraphTransformer {
+export class OfferTransformer implements StandardTransformer {
   readonly name = "OfferTransformer";
   readonly #trees: Iterable<ModuleTree>;
 
@@ -16,13 +19,22 @@ export class OfferTransformer implements GraphTransformer {
     this.#trees = trees;
   }
 
-  transform(draft: GraphDraft): void {
+  transform(draft: Draft): readonly Diagnostic[] {
     for (const tree of this.#trees) {
       const calls = [...possibleCalls(tree), ...libraryCalls(tree)];
       if (calls.length === 0) continue;
       const id = PREFIX + tree.path;
-      draft.add({ id, kind: "offer", address: id, module: tree.path, bookkeeping: true, references: () => calls });
+      const node: GraphNodeReferencer = {
+        id,
+        kind: "offer",
+        address: id,
+        module: tree.path,
+        bookkeeping: true,
+        references: () => calls,
+      };
+      draft.addVertex(node);
     }
+    return [];
   }
 }
 

@@ -3,14 +3,11 @@ import {
   type ProviderFunctionName,
   type SymbolFunctionName,
 } from "@tfwalk/core/addresses/function";
-import { inModule } from "@tfwalk/core/addresses/instance";
-import { formatReferenceable, type Reference } from "@tfwalk/core/addresses/reference";
+import type { Reference } from "@tfwalk/core/addresses/reference";
 import type { ModuleTree } from "@tfwalk/core/config/model";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import type { ProviderBinding } from "@tfwalk/core/graph/function-tracker";
-import { isReferencer } from "@tfwalk/core/nodes/capabilities";
-import { ConfigNode } from "@tfwalk/core/nodes/config-node";
-import { SymbolsNode } from "@tfwalk/core/nodes/symbols";
+import { hasSyntax, isReferencer } from "@tfwalk/core/nodes/capabilities";
 import { FileReadScanner } from "@tfwalk/core/references/file-reads";
 import type { FileCall } from "@tfwalk/core/references/scan";
 import { error, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
@@ -60,7 +57,7 @@ class CallConnector {
 
   connectCalls(vertex: DraftVertex): void {
     const node = vertex.value;
-    const uses = node instanceof ConfigNode ? node.uses() : undefined;
+    const uses = hasSyntax(node) ? node.uses() : undefined;
     const references: readonly Reference[] = uses?.references ?? (isReferencer(node) ? node.references() : []);
     for (let at = 0; at < references.length; at++) {
       const reference = references[at];
@@ -96,7 +93,7 @@ class CallConnector {
       this.#draft.tracker.record({ module, name, binding: supply.binding, caller: vertex.id, range });
   }
 
-  /** A library that is not imported makes no edge, and is a fault of the plan, as an undeclared name is. */
+  /** A library that is not imported makes no edge, and fails a plan, as an undeclared name does. */
   #connectLibrary(
     vertex: DraftVertex,
     module: string,
@@ -105,14 +102,14 @@ class CallConnector {
     via: string | undefined,
   ): void {
     const { graph, tracker } = this.#draft;
-    const supplier = graph.get(inModule(module, formatReferenceable({ kind: "symbols", name: name.library })));
-    if (!(supplier?.value instanceof SymbolsNode)) return;
+    const binding = this.#providers.library(module, name.library);
+    if (binding === undefined) return;
+    const supplier = this.#draft.vertexOf(binding.node);
     // A variable's type has the form of a call, but nothing is called.
     if (via === "foreign") {
       graph.connect(vertex, supplier, { kind: "reference", range });
       return;
     }
-    const binding = { node: supplier.value };
     graph.connect(vertex, supplier, { kind: "provider-function", function: formatFunctionName(name), range });
     tracker.bind(module, name, binding);
     if (range !== undefined) tracker.record({ module, name, binding, caller: vertex.id, range });
@@ -122,7 +119,7 @@ class CallConnector {
     const tree = this.#draft.config.modules.get(module);
     if (tree === undefined) throw new TypeError(`A reference is placed in "${module}", which is not a module.`);
     if (!tree.module.requiredProviders.has(name.provider)) {
-      // A template may never be rendered, so its mistakes are for the walk to report.
+      // A template may never be rendered, so its errors are for the walk to report.
       if (via !== "templatefile") this.diagnostics.push(unknownProvider(tree, name, range));
       return undefined;
     }

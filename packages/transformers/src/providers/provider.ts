@@ -9,8 +9,7 @@ import { sourceOf } from "@tfwalk/core/config/provider-source";
 import type { Draft } from "@tfwalk/core/graph/draft";
 import { isCalled, type CalledTree } from "@tfwalk/core/nodes/module";
 import { ProviderNode } from "@tfwalk/core/nodes/provider";
-import { SymbolsNode } from "@tfwalk/core/nodes/symbols";
-import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { error, withCode, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { StandardTransformer } from "../standard";
 import { adviceOnMissing } from "./advice";
 import type { ProviderResolver } from "./resolver";
@@ -30,7 +29,7 @@ export class ProviderTransformer implements StandardTransformer {
       // What is handed in comes first, so that an empty block in the child gives way to it.
       if (isCalled(tree)) this.#declareHanded(tree, diagnostics);
       this.#declareBlocks(draft, tree);
-      for (const imported of tree.module.libraries.values()) draft.addVertex(new SymbolsNode(tree, imported));
+      for (const imported of tree.module.libraries.values()) this.#providers.declareLibrary(tree, imported);
       if (!isCalled(tree))
         for (const name of tree.module.requiredProviders.keys()) this.#providers.resolveDefault(tree, name);
     }
@@ -65,10 +64,13 @@ export class ProviderTransformer implements StandardTransformer {
 }
 
 function missingProvider(parent: ModuleTree, source: ProviderSource, reference: ProviderReference): Diagnostic {
-  return error(
-    `missing provider ${inModule(parent.path, formatProviderConfiguration(source, reference.alias))}`,
-    `This call hands on ${formatProviderReference(reference)}, which the calling module does not have. ` +
-      adviceOnMissing(parent, reference),
-    reference.range,
+  return withCode(
+    "missing-provider",
+    error(
+      `missing provider ${inModule(parent.path, formatProviderConfiguration(source, reference.alias))}`,
+      `This call hands on ${formatProviderReference(reference)}, which the calling module does not have. ` +
+        adviceOnMissing(parent, reference),
+      reference.range,
+    ),
   );
 }

@@ -1,5 +1,5 @@
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
-import { ProviderNode } from "@tfwalk/core/nodes/provider";
+import { isProvider } from "@tfwalk/core/nodes/capabilities";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { StandardTransformer } from "../standard";
 
@@ -12,7 +12,7 @@ export class PruneProviderTransformer implements StandardTransformer {
     const users = new Map<DraftVertex, number>();
     const unused = new Set<DraftVertex>();
     for (const vertex of draft.graph.vertices) {
-      if (!(vertex.value instanceof ProviderNode) || assumed.has(vertex.id)) continue;
+      if (!isProvider(vertex.value) || assumed.has(vertex.id)) continue;
       users.set(vertex, vertex.in.length);
       if (vertex.in.length === 0) unused.add(vertex);
     }

@@ -1,9 +1,14 @@
+import { inModule } from "@tfwalk/core/addresses/instance";
 import { formatProviderConfiguration, type ProviderSource } from "@tfwalk/core/addresses/provider";
+import { formatReferenceable } from "@tfwalk/core/addresses/reference";
+import type { StoredProvider } from "@tfwalk/core/addresses/stored-provider";
 import type { ModuleTree, ProviderReference } from "@tfwalk/core/config/model";
 import { sourceOf } from "@tfwalk/core/config/provider-source";
 import type { Draft } from "@tfwalk/core/graph/draft";
 import type { ProviderBinding } from "@tfwalk/core/graph/function-tracker";
 import { ProviderNode } from "@tfwalk/core/nodes/provider";
+import { SymbolsNode } from "@tfwalk/core/nodes/symbols";
+import type { SymbolImport } from "@tfwalk/core/symbols/table";
 
 type LocalName = Pick<ProviderReference, "name" | "alias">;
 
@@ -12,6 +17,9 @@ export class ProviderResolver {
   readonly #draft: Draft;
   /** Each module's own blocks and what it is handed, by `formatProviderConfiguration`. */
   readonly #declared = new Map<ModuleTree, Map<string, ProviderBinding>>();
+
+  /** By the id of the vertex. */
+  readonly #libraries = new Map<string, ProviderBinding>();
 
   constructor(draft: Draft) {
     this.#draft = draft;
@@ -29,6 +37,25 @@ export class ProviderResolver {
     const binding = declared.get(key) ?? create();
     this.#declared.set(tree, declared.set(key, binding));
     return binding;
+  }
+
+  declareLibrary(tree: ModuleTree, imported: SymbolImport): void {
+    const node = new SymbolsNode(tree, imported);
+    this.#draft.addVertex(node);
+    this.#libraries.set(node.id, { node });
+  }
+
+  library(module: string, name: string): ProviderBinding | undefined {
+    return this.#libraries.get(inModule(module, formatReferenceable({ kind: "symbols", name })));
+  }
+
+  /** Exactly the configuration that a state names. Only the root's default is implied. */
+  resolveStored({ module, source, alias }: StoredProvider): ProviderBinding | undefined {
+    const tree = this.#draft.config.modules.get(module);
+    if (tree === undefined) return undefined;
+    return module === "" && alias === undefined
+      ? this.#rootDefault(source, source.type)
+      : this.declaredIn(tree, source, alias);
   }
 
   /** Undefined only for an alias, which is never inherited. */
@@ -51,6 +78,10 @@ export class ProviderResolver {
       const binding = this.#declared.get(at)?.get(key);
       if (binding !== undefined) return binding;
     }
+    return this.#rootDefault(source, name);
+  }
+
+  #rootDefault(source: ProviderSource, name: string): ProviderBinding {
     const { root } = this.#draft.config;
     return this.declare(root, source, undefined, () => {
       const node = new ProviderNode(root, source, undefined, name);

@@ -1,6 +1,6 @@
 import type { GraphListing } from "@tfwalk/library/index";
 import { printable } from "../../io/line";
-import { CYCLE_COLOR, FUNCTION_COLOR, functionsOn, labelOf, verticesOnCycles } from "./drawing";
+import { ACTION_COLORS, captionOf, CYCLE_COLOR, FUNCTION_COLOR, functionsOn, verticesOnCycles } from "../drawing";
 
 const SHAPES = new Map([
   ["resource", "box"],
@@ -20,8 +20,11 @@ const LABEL_LINE = /.{1,120}/gsu;
 export function* render(graph: GraphListing): Iterable<string> {
   const onCycles = verticesOnCycles(graph);
   yield 'digraph {\n  rankdir="RL"\n  node [fontname="sans-serif"]\n  edge [fontname="sans-serif"]\n';
-  for (const { id, kind, bookkeeping } of graph.nodes) {
-    const look = [label([labelOf(id)]), `shape=${SHAPES.get(kind) ?? "ellipse"}`];
+  for (const node of graph.nodes) {
+    const { id, kind, bookkeeping, action } = node;
+    const look = [label([captionOf(node)]), `shape=${SHAPES.get(kind) ?? "ellipse"}`];
+    const fill = action && ACTION_COLORS[action];
+    if (fill !== undefined) look.push("style=filled", `fillcolor="${fill}"`);
     if (bookkeeping) look.push("style=dashed");
     yield `  ${name(id)} [${[...look, ...(onCycles.has(id) ? ON_CYCLE : [])].join(", ")}]\n`;
   }

@@ -1,5 +1,5 @@
 import type { GraphListing } from "@tfwalk/library/index";
-import type { Findings } from "../../session/findings";
+import type { Findings } from "../findings";
 
 /** Gives the text of a graph in pieces, escaped in the way of its format. */
 export type GraphRenderer = (
@@ -12,6 +12,6 @@ export type GraphRenderer = (
 export const graphFormats = new Map<string, () => Promise<{ readonly render: GraphRenderer }>>([
   ["dot", () => import("./dot")],
   ["html", () => import("./html")],
-  ["json", () => import("../json/graph")],
+  ["json", () => import("./json")],
   ["mermaid", () => import("./mermaid")],
 ]);

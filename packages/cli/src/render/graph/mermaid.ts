@@ -1,6 +1,6 @@
 import type { GraphListing } from "@tfwalk/library/index";
 import { printable } from "../../io/line";
-import { CYCLE_COLOR, FUNCTION_COLOR, functionsOn, labelOf, verticesOnCycles } from "./drawing";
+import { ACTION_COLORS, captionOf, CYCLE_COLOR, FUNCTION_COLOR, functionsOn, verticesOnCycles } from "../drawing";
 
 const BRACKETS = new Map([
   ["resource", ["[", "]"]],
@@ -17,9 +17,12 @@ export function* render(graph: GraphListing): Iterable<string> {
   const identify = (id: string): string => identifiers.get(id) ?? "";
 
   yield "flowchart RL\n";
-  for (const { id, kind } of graph.nodes) {
+  for (const node of graph.nodes) {
+    const { id, kind, action } = node;
     const [open = "(", close = ")"] = BRACKETS.get(kind) ?? [];
-    yield `  ${identify(id)}${open}${label(labelOf(id))}${close}${onCycles.has(id) ? ":::cycle" : ""}\n`;
+    yield `  ${identify(id)}${open}${label(captionOf(node))}${close}${onCycles.has(id) ? ":::cycle" : ""}\n`;
+    const fill = action && ACTION_COLORS[action];
+    if (fill !== undefined) yield `  style ${identify(id)} fill:${fill},color:#000\n`;
   }
 
   const calls: number[] = [];

@@ -1,6 +1,6 @@
 import type { Diagnostic, Gap, Range } from "@tfwalk/library/index";
 import { printable } from "../../io/line";
-import type { Findings } from "../../session/findings";
+import type { Findings } from "../findings";
 
 const FORMAT_VERSION = "1.0";
 /** The items in one piece of a list. */
@@ -59,8 +59,8 @@ function* bracketed<Item>(open: string, items: readonly Item[], write: (item: It
   yield items.length === 0 ? open + close : `\n  ${close}`;
 }
 
-export function diagnosticShape({ severity, summary, detail, range }: Diagnostic): object {
-  return { severity, summary, detail, range };
+export function diagnosticShape({ severity, code, summary, detail, range }: Diagnostic): object {
+  return { severity, code, summary, detail, range };
 }
 
 export function gapShape({ kind, subject, detail, range }: Gap): object {

@@ -1,5 +1,5 @@
 import type { OutputReport, PlanResult, ResourceReport } from "@tfwalk/library/index";
-import { exitStatus } from "../../session/findings";
+import { exitStatus } from "../findings";
 import { json, jsonDocument, jsonList, jsonTable, type Pieces } from "./document";
 import { functionList } from "./functions";
 import { exactJson, valueShape } from "./value";
@@ -15,6 +15,11 @@ export function planDocument(result: PlanResult): Pieces {
       ),
       functions: functionList(result.functions),
       resources: jsonList(result.resources, resourceJson),
+      providers: jsonList(result.providers, ({ values, ...provider }) =>
+        exactJson({ ...provider, values: values && valueShape(values) }),
+      ),
+      apply_order: jsonList(result.applyOrder, ({ downUntil, ...step }) => json({ ...step, down_until: downUntil })),
+      ways_out: jsonList(result.waysOut, json),
       checks: jsonList(result.checks, ({ address, kind, status, message, range }) =>
         json({ address, kind, status, message, range }),
       ),
@@ -34,7 +39,19 @@ function resourceJson({ address, mode, type, action, values, ...more }: Resource
     previous_address: more.previousAddress,
     import_id: more.importId,
     changed_arguments: more.changedArguments,
+    name: more.name,
+    module: more.module,
+    key: more.key,
+    deposed: more.deposed,
+    provider: more.provider,
+    actions: more.actions,
+    possible_actions: more.possibleActions,
+    reason: more.reason,
+    replace_paths: more.replacePaths,
+    range: more.range,
     values: values && valueShape(values),
+    before: more.before && valueShape(more.before),
+    after: more.after && valueShape(more.after),
   });
 }
 

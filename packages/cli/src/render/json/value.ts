@@ -2,7 +2,6 @@ import { ExactNumber, type ValueReport } from "@tfwalk/library/index";
 import { printable } from "../../io/line";
 
 export function valueShape({ value, type, unknown, sensitive, ...more }: ValueReport): object {
-  const origin = more.unknownFrom;
   return {
     value,
     type,
@@ -10,7 +9,9 @@ export function valueShape({ value, type, unknown, sensitive, ...more }: ValueRe
     sensitive,
     sensitive_parts: more.sensitiveParts,
     as_written: more.asWritten,
-    unknown_from: origin && { subject: origin.subject, reason: origin.reason, offline: origin.offline },
+    as_stored: more.asStored,
+    unknown_from: more.unknownFrom,
+    unknown_parts: more.unknownParts,
   };
 }
 

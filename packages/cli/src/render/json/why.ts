@@ -1,7 +1,7 @@
 import type { Findings } from "../../session/findings";
 import type { Chain } from "../text/why";
 import { json, jsonDocument, jsonList, type Pieces } from "./document";
-import { edgeJson } from "./graph";
+import { edgeJson } from "./edge";
 
 export function whyDocument(chain: Chain, findings: Findings): Pieces {
   return jsonDocument(

@@ -14,6 +14,8 @@ export interface Slot {
   /** What follows the value, such as a comma. */
   readonly end: string;
   readonly comment?: string | undefined;
+  /** The paths below it whose change forces a replacement. */
+  readonly forcing?: readonly (readonly (string | number)[])[] | undefined;
 }
 
 export function signSpan(sign: Sign): Span {
@@ -60,7 +62,7 @@ export function* changeLines(before: ValueTree | undefined, after: ValueTree | u
     if (after !== undefined) yield* signedLines("+", after, slot);
   } else if (before.kind === "object" && after.kind === "object" && !isSame(before, after)) {
     yield firstLine("~", "{", slot);
-    yield* changedAttributes(before.entries, after.entries, `${slot.margin}    `);
+    yield* changedAttributes(before.entries, after.entries, `${slot.margin}    `, slot.forcing);
     yield `${slot.margin}  }${slot.end}`;
   } else if (before.kind === "list" && after.kind === "list" && !isSame(before, after)) {
     yield firstLine("~", "[", slot);
@@ -86,16 +88,23 @@ export function* replacementLines(sign: Sign, before: ValueTree, after: ValueTre
   }
 }
 
-function* changedAttributes(
+export function* changedAttributes(
   before: ReadonlyMap<string, ValueTree>,
   after: ReadonlyMap<string, ValueTree>,
   margin: string,
+  forcing: Slot["forcing"] = [],
 ): Iterable<Line> {
   const keys = [...new Set([...before.keys(), ...after.keys()])].sort();
   const changed = keys.filter((key) => !isSame(before.get(key), after.get(key)));
   const label = labeller(keys);
-  for (const key of changed)
-    yield* changeLines(before.get(key), after.get(key), { margin, label: label(key), end: "" });
+  for (const key of changed) {
+    const [old, fresh] = [before.get(key), after.get(key)];
+    const below = forcing.filter(([first]) => first === key).map((path) => path.slice(1));
+    // A path into a list is shown at the list, whose elements may be listed in another way.
+    const isForcing = below.some(({ length }) => length === 0 || old?.kind !== "object" || fresh?.kind !== "object");
+    const slot = { margin, label: label(key), end: "", comment: isForcing ? "forces replacement" : undefined };
+    yield* changeLines(old, fresh, { ...slot, forcing: below });
+  }
   yield* unchanged(keys.length - changed.length, "attribute", margin);
 }
 

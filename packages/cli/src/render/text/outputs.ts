@@ -6,7 +6,7 @@ import { notesOn, treeOf } from "./value-tree";
 
 export function* outputLines(result: PlanResult, showSensitive: boolean): Iterable<Line> {
   const outputs = Object.entries(result.outputs);
-  const changed = new Map(outputs.filter(([, { action }]) => action !== "no-op"));
+  const changed = new Map(outputs.filter(([, { action, asStored }]) => action !== "no-op" || asStored));
   const removed = new Map(Object.entries(result.removedOutputs));
   const names = [...changed.keys(), ...removed.keys()].sort();
   const hidden = outputs.filter(([name]) => !changed.has(name)).map(([, output]) => output);
@@ -32,6 +32,7 @@ function oneOutput(output: OutputReport, place: Slot, showSensitive: boolean): I
   const slot = { ...place, comment: notes.length > 0 ? notes.join("; ") : undefined };
   const before = output.before && treeOf(output.before, showSensitive);
   const after = treeOf(output, showSensitive);
+  if (output.action === "no-op") return signedLines(" ", after, slot);
   if (output.action !== "unknown") return changeLines(before, after, slot);
   return before === undefined ? signedLines("?", after, slot) : replacementLines("?", before, after, slot);
 }
@@ -39,7 +40,9 @@ function oneOutput(output: OutputReport, place: Slot, showSensitive: boolean): I
 function legend({ status }: PlanResult, outputs: readonly OutputReport[]): string[] {
   return [
     outputs.some(({ action }) => action === "unknown") && '"?": it may or may not change.',
-    outputs.some(({ asWritten }) => asWritten) &&
+    outputs.some(({ asStored }) => asStored) &&
+      '"as stored": taken from the state of an instance that its provider may yet change or replace.',
+    outputs.some(({ asWritten, asStored }) => asWritten && !asStored) &&
       `"as written": taken from a resource's arguments, which its provider may yet convert or mark sensitive.`,
     status !== "complete" && "The walk did not finish, so outputs may be missing.",
   ].filter((note) => note !== false);

@@ -1,26 +1,38 @@
-import type { PlanResult } from "@tfwalk/library/index";
+import type { PlanResult, ResourceReport } from "@tfwalk/library/index";
 import type { Line } from "../../io/line";
+import { applyOrderLines } from "./apply-order";
 import { checkLines } from "./checks";
 import { supplierLines } from "./functions";
 import { gapLines } from "./gaps";
 import { sections } from "./layout";
 import { outputLines } from "./outputs";
-import { resourceLines } from "./resources";
+import { resourceLines, type ResourceView } from "./resources";
+import { summaryLines } from "./summary";
 import { waveLines } from "./waves";
 
-export interface PlanView {
+export interface PlanView extends ResourceView {
   /** Fold nothing. */
   readonly full: boolean;
-  readonly showSensitive: boolean;
+  /** Leave out the walk order, the provider functions and the instances that stay as they are. */
+  readonly onlyChanges: boolean;
 }
 
-export function planLines(result: PlanResult, { full, showSensitive }: PlanView): Iterable<Line> {
+export function planLines(result: PlanResult, view: PlanView): Iterable<Line> {
+  const { full, onlyChanges, showSensitive } = view;
+  const resources = onlyChanges ? result.resources.filter(mayChange) : result.resources;
   return sections([
-    waveLines(result.steps, full),
-    supplierLines(result.functions, full),
-    resourceLines(result.resources, showSensitive),
+    onlyChanges ? [] : waveLines(result.steps, full),
+    onlyChanges ? [] : supplierLines(result.functions, full),
+    resourceLines(resources, view),
+    applyOrderLines(result.applyOrder, full),
     checkLines(result.checks, full),
     outputLines(result, showSensitive),
     gapLines(result.gaps, full),
+    summaryLines(result),
   ]);
+}
+
+function mayChange({ action, actions, possibleActions, mode }: ResourceReport): boolean {
+  if (mode === "data" && action === "read") return (actions ?? possibleActions?.[0])?.[0] === "read";
+  return action !== "no-op" && action !== "open";
 }

@@ -11,9 +11,13 @@ export type ValueTree =
   | { readonly kind: "object"; readonly entries: ReadonlyMap<string, ValueTree> };
 
 export function treeOf(report: ValueReport, showSensitive: boolean): ValueTree {
-  const unknownText = report.unknownFrom?.offline === true ? "(not known offline)" : "(known after apply)";
+  const origins = new Map(
+    report.unknownParts?.map(({ path, origin }) => [path.map((key) => `/${key}`).join(""), origin]),
+  );
 
-  function build(data: Data | undefined, unknown: Mask | undefined, hidden: Mask | undefined): ValueTree {
+  function build(data: Data | undefined, unknown: Mask | undefined, hidden: Mask | undefined, path = ""): ValueTree {
+    const isOffline = (origins.get(path) ?? report.unknownFrom)?.offline === true;
+    const unknownText = isOffline ? "(not known offline)" : "(known after apply)";
     if (hidden === true) return { kind: "hidden", text: "(sensitive value)" };
     if (unknown === true) return { kind: "unknown", text: unknownText };
     if (typeof data === "string") return { kind: "string", text: data };
@@ -24,7 +28,8 @@ export function treeOf(report: ValueReport, showSensitive: boolean): ValueTree {
       };
     }
     const [parts, unknowns, hiddens] = [partsOf(data), partsOf(unknown), partsOf(hidden)];
-    const buildPart = (key: string): ValueTree => build(parts.get(key), unknowns.get(key), hiddens.get(key));
+    const buildPart = (key: string): ValueTree =>
+      build(parts.get(key), unknowns.get(key), hiddens.get(key), origins.size === 0 ? "" : `${path}/${key}`);
     if (Array.isArray(data)) return { kind: "list", items: [...parts.keys()].map(buildPart) };
     // Only the mask has the keys of the unknown attributes.
     const keys = [...new Set([...parts.keys(), ...unknowns.keys()])].sort();
@@ -76,9 +81,9 @@ export function heredocLines(text: string): string[] | undefined {
 }
 
 /** What is worth knowing about a value besides the value. */
-export function notesOn({ unknownFrom, asWritten }: ValueReport): string[] {
+export function notesOn({ unknownFrom, asWritten, asStored }: ValueReport): string[] {
   return [
     ...(unknownFrom === undefined ? [] : [`${unknownFrom.subject} ${unknownFrom.reason}`]),
-    ...(asWritten ? ["as written"] : []),
+    ...(asWritten ? [asStored ? "as stored" : "as written"] : []),
   ];
 }

@@ -1,6 +1,6 @@
 import type { Step } from "@tfwalk/library/index";
 import { styled, type Line, type Span } from "../../io/line";
-import { labelOf } from "../graph/drawing";
+import { labelOf } from "../drawing";
 import { count, groupBy, heading, tally } from "./layout";
 
 /** Kinds that come by the hundred and say little, with the most of them that one wave lists by name. */

@@ -1,6 +1,6 @@
 import type { Edge } from "@tfwalk/library/index";
 import { styled, type Line } from "../../io/line";
-import { labelOf } from "../graph/drawing";
+import { labelOf } from "../drawing";
 import { count, indented, place } from "./layout";
 import { sourceLines } from "./source";
 

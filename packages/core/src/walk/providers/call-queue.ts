@@ -1,7 +1,7 @@
 import pLimit, { type LimitFunction } from "p-limit";
-import type { Cancellation } from "../cancellation";
-import { isPromise } from "../hook-runner";
-import type { Passes } from "../passes";
+import type { Cancellation } from "../../evaluation/cancellation";
+import { isPromise } from "../../evaluation/hook-runner";
+import { Interrupted, type Passes } from "../../evaluation/passes";
 
 /** The answers of one provider to one kind of request, and the promises of those that are under way. */
 export type Memo<Answer> = Map<string, Answer | Promise<void>>;
@@ -32,6 +32,24 @@ export class CallQueue {
     if (!(known instanceof Promise)) return known;
     this.#passes.waitFor(known);
     return undefined;
+  }
+
+  /** Runs work for each item, with a slot each where it waits for another process. Throws Interrupted after a stop. */
+  async map<Item, Result>(
+    items: readonly Item[],
+    isRemote: boolean,
+    work: (item: Item) => Result | Promise<Result>,
+  ): Promise<Result[]> {
+    const run = async (item: Item): Promise<Result> => {
+      const pause = this.#cancellation.pause();
+      if (pause !== undefined) await pause;
+      if (this.#cancellation.isStopped()) throw new Interrupted();
+      return work(item);
+    };
+    if (isRemote) return this.#limit.map(items, run);
+    const results: Result[] = [];
+    for (const item of items) results.push(await run(item));
+    return results;
   }
 
   #start<Answer>(request: () => Answer | Promise<Answer>, store: (answer: Answer) => unknown): Answer | Promise<void> {

@@ -1,18 +1,19 @@
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import { UNNAMED_ARGUMENT } from "@tfwalk/hcl/eval/call-expression";
 import { isUntyped } from "@tfwalk/hcl/functions/arguments";
 import type { HclFunction, Parameter } from "@tfwalk/hcl/functions/define";
 import { valueKey } from "@tfwalk/hcl/values/equality";
 import { unmarkDeep, withMarks } from "@tfwalk/hcl/values/marking";
-import { NO_MARKS, type Marks } from "@tfwalk/hcl/values/marks";
+import { NO_MARKS, SECRET, type Marks } from "@tfwalk/hcl/values/marks";
 import { reportValue } from "@tfwalk/hcl/values/report";
 import { dynamicType } from "@tfwalk/hcl/values/type";
 import { unknownValue, type Value } from "@tfwalk/hcl/values/value";
+import type { Cancellation } from "../../evaluation/cancellation";
+import { isPromise, type HookRunner } from "../../evaluation/hook-runner";
+import type { CallEvent } from "../../evaluation/hooks";
+import { PLACEHOLDER } from "../../evaluation/unknowns";
 import type { CallResult, ProviderFunction, ProviderParameter } from "../../providers/provider";
-import type { Cancellation } from "../cancellation";
-import { isPromise, type HookRunner } from "../hook-runner";
-import type { CallEvent } from "../hooks";
-import { PLACEHOLDER } from "../unknowns";
 import type { CallQueue } from "./call-queue";
 import { HIDDEN_MESSAGE } from "./problems";
 import type { ProviderInstance } from "./provider-instance";
@@ -71,17 +72,19 @@ export class FunctionCaller {
     if (answer === undefined) return PLACEHOLDER;
     if (answer.kind === "value") return answer.value;
     if (answer.kind === "refusal") throw new Refusal(answer.summary, answer.detail);
-    // The plugin protocol blames the first argument unless it is told otherwise.
-    const blamed = answer.argument ?? (instance.supplier.runtime === "built-in" ? undefined : 0);
+    const blamed = answer.argument ?? (instance.supplier.runtime === "built-in" ? undefined : UNNAMED_ARGUMENT);
     throw new ValueError(instance.hidesMessages ? HIDDEN_MESSAGE : answer.message, blamed);
   }
 
   #send(call: Call): CallResult | Promise<CallResult> {
     const { hooks, cancellation, showSensitive } = this.#parts;
+    const hidesLog = call.instance.hidesMessages || (!showSensitive && (call.marks & SECRET) !== 0);
     const ask = (): CallResult | Promise<CallResult> =>
       cancellation.isStopped()
         ? STOPPED
-        : call.declared.call(call.marks === NO_MARKS ? call.args : call.args.map((arg) => unmarkDeep(arg)));
+        : call.declared.call(call.marks === NO_MARKS ? call.args : call.args.map((arg) => unmarkDeep(arg)), {
+            hidesLog,
+          });
     if (!hooks.watchesCalls) return ask();
     const event = (): CallEvent => ({
       function: call.written,

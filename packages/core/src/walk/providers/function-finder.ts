@@ -11,9 +11,9 @@ import { dynamicType } from "@tfwalk/hcl/values/type";
 import { unknownValue } from "@tfwalk/hcl/values/value";
 import { formatFunctionName, functionNamed, type SuppliedFunctionName } from "../../addresses/function";
 import type { ModuleTree } from "../../config/model";
+import type { InstanceScope } from "../../evaluation/instance-scope";
+import { offlineOrigin, PLACEHOLDER } from "../../evaluation/unknowns";
 import type { ProviderFunctionTracker } from "../../graph/function-tracker";
-import type { InstanceScope } from "../scope/instance-scope";
-import { offlineOrigin, PLACEHOLDER } from "../unknowns";
 import type { FunctionCaller } from "./function-caller";
 import { problemAt } from "./problems";
 import { ProviderInstance } from "./provider-instance";
@@ -104,7 +104,7 @@ export class FunctionFinder {
     if (state.provider.configuration !== undefined || selected.supplier.embedded) {
       return error("Function not found in provider", detail, call.range);
     }
-    const advice = " If the plugin adds it once it is configured, pass --configure.";
+    const advice = " A plugin that is not configured may lack some of its functions.";
     return refusal("Function not found in provider", detail + advice, call.range);
   }
 }

@@ -2,11 +2,11 @@ import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { compareText } from "@tfwalk/hcl/values/text";
 import { formatType } from "@tfwalk/hcl/values/type-text";
 import { formatFunctionName } from "../../addresses/function";
+import { compareRanges } from "../../evaluation/notes";
 import type { TrackedCall } from "../../graph/function-tracker";
 import type { ProviderNode } from "../../nodes/provider";
 import type { FindSupplier, ProviderFunction, ProviderParameter } from "../../providers/provider";
-import { compareRanges } from "../findings";
-import type { FunctionReport } from "../result";
+import type { FunctionReport } from "../../reports/result";
 import type { Providers } from "./providers";
 
 interface Use {

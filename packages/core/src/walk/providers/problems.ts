@@ -1,12 +1,11 @@
 import { codeFor } from "@tfwalk/hcl/diagnostics/code";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import type { EvaluatedBody } from "../../evaluation/body";
 import type { ProviderProblem } from "../../providers/provider";
-import type { EvaluatedBody } from "../body";
 
 /** A provider's message can repeat what it was given, in any form, so filtering the text would not be enough. */
-export const HIDDEN_MESSAGE =
-  "the provider's message is hidden, because the provider was given a sensitive value (--show-sensitive shows it)";
+export const HIDDEN_MESSAGE = "the provider's message is hidden, because the provider was given a sensitive value";
 
 export function placeProblem(
   problem: ProviderProblem,

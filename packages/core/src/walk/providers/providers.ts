@@ -2,42 +2,45 @@ import { error, hasErrors, refusal, type Diagnostic } from "@tfwalk/hcl/diagnost
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
-import { SECRET } from "@tfwalk/hcl/values/marks";
+import { DECLARED_SECRET } from "@tfwalk/hcl/values/marks";
 import type { Origin } from "@tfwalk/hcl/values/origin";
 import { stringType } from "@tfwalk/hcl/values/type";
 import type { Config } from "../../config/model";
 import { evaluateStatically } from "../../config/static-scope";
+import { evaluateBody } from "../../evaluation/body";
+import type { Cancellation } from "../../evaluation/cancellation";
+import { convertOrExplain } from "../../evaluation/conversion";
+import { iterationsOf, SINGLE, type Expansion } from "../../evaluation/expansion";
+import type { InstanceScope } from "../../evaluation/instance-scope";
+import type { Notes } from "../../evaluation/notes";
+import type { Passes } from "../../evaluation/passes";
+import { decodeRepetition } from "../../evaluation/repetition";
+import { EMPTY_BODY } from "../../evaluation/schema";
+import type { Scopes } from "../../evaluation/scopes";
 import type { ProviderBinding } from "../../graph/function-tracker";
-import type { ProviderNode } from "../../nodes/provider";
+import type { Work } from "../../nodes/capabilities";
+import type { ProviderNode, ProviderService } from "../../nodes/provider";
 import type { FindSupplier } from "../../providers/provider";
-import { evaluateBody } from "../body";
-import type { Cancellation } from "../cancellation";
-import { convertOrExplain } from "../conversion";
-import { iterationsOf, SINGLE, type Expansion } from "../expansion";
-import type { Findings } from "../findings";
-import type { Passes } from "../passes";
-import { decodeRepetition } from "../repetition";
-import { EMPTY_BODY } from "../schema";
-import type { InstanceScope } from "../scope/instance-scope";
-import type { Scopes } from "../scope/scopes";
 import { ProviderInstance } from "./provider-instance";
 
 interface Parts {
   readonly config: Config;
   readonly scopes: Scopes;
   readonly passes: Passes;
-  readonly findings: Findings;
+  readonly notes: Notes;
   readonly cancellation: Cancellation;
   readonly findSupplier: FindSupplier;
   /** For each configuration whose functions are called, the place of a call. No other plugin is started. */
   readonly called: ReadonlyMap<ProviderNode, Range>;
+  /** The configurations that serve a resource. */
+  readonly serving: ReadonlySet<ProviderNode>;
   /** Providers outlive their `(close)` vertices, for whoever evaluates after the walk. */
   readonly keepOpen: boolean;
   readonly showSensitive: boolean;
 }
 
 /** The life of every provider configuration in one walk. */
-export class Providers {
+export class Providers implements ProviderService {
   readonly #parts: Parts;
   readonly #instances = new Map<ProviderNode, Map<string | undefined, ProviderInstance>>();
 
@@ -53,7 +56,7 @@ export class Providers {
     }
     const instances = new Map<string | undefined, ProviderInstance>();
     this.#instances.set(node, instances);
-    const { scopes, passes, findSupplier, called, showSensitive } = this.#parts;
+    const { scopes, passes, findSupplier, called, serving, showSensitive } = this.#parts;
     const [scope] = scopes.of(node.tree);
     const expansion = this.#expand(node);
     if (!("kind" in expansion)) return expansion;
@@ -70,13 +73,15 @@ export class Providers {
     if (hasErrors(diagnostics)) return diagnostics;
 
     const supplier = findSupplier(node.source, node.library);
-    for (const { key, body } of bodies) instances.set(key, new ProviderInstance(node, supplier, body, showSensitive));
-    return supplier.embedded || called.has(node) ? [...diagnostics, ...(await this.open(node))] : diagnostics;
+    for (const { key, body } of bodies)
+      instances.set(key, new ProviderInstance({ node, key, supplier, body }, showSensitive));
+    const isNeeded = supplier.embedded || called.has(node) || (supplier.plansResources === true && serving.has(node));
+    return isNeeded ? [...diagnostics, ...(await this.open(node))] : diagnostics;
   }
 
   /** Starts and configures the instances of an initialised configuration. */
   async open(node: ProviderNode): Promise<readonly Diagnostic[]> {
-    const { config, cancellation, findings, called } = this.#parts;
+    const { config, cancellation, notes, called } = this.#parts;
     const { directory, files, env, limits } = config;
     const diagnostics: Diagnostic[] = [];
     for (const instance of this.instancesOf(node)) {
@@ -87,11 +92,16 @@ export class Providers {
         env,
         limits,
         signal: cancellation.signal,
-        reportGap: findings.addGap.bind(findings),
+        reportGap: notes.addGap.bind(notes),
       };
-      diagnostics.push(...(await instance.open(context, findings, called.get(node))));
+      diagnostics.push(...(await instance.open(context, notes, called.get(node))));
     }
     return diagnostics;
+  }
+
+  /** Undefined where the configuration has no such instance. */
+  instanceAt(node: ProviderNode, key: string | undefined): ProviderInstance | undefined {
+    return this.#instances.get(node)?.get(key);
   }
 
   instancesOf(node: ProviderNode): readonly ProviderInstance[] {
@@ -114,23 +124,20 @@ export class Providers {
     return child && selectByKey(binding.node, instances, scope.ofCallTo(child), binding.instanceKey.expression);
   }
 
-  async release(node: ProviderNode): Promise<void> {
+  async release(node: ProviderNode): Work {
     if (!this.#parts.keepOpen) await Promise.all(this.instancesOf(node).map((instance) => instance.close()));
+    return [];
   }
 
   async closeAll(): Promise<void> {
-    await Promise.all(this.#all().map((instance) => instance.close()));
+    await Promise.all(this.all().map((instance) => instance.close()));
   }
 
   /** In the order of the configurations' names, since they arrive in the real order of the walk. */
-  warnings(): readonly Diagnostic[] {
-    return this.#all()
-      .sort((a, b) => (a.node.id < b.node.id ? -1 : Number(a.node.id > b.node.id)))
-      .flatMap((instance) => instance.warnings);
-  }
-
-  #all(): ProviderInstance[] {
-    return [...this.#instances.values()].flatMap((instances) => [...instances.values()]);
+  all(): ProviderInstance[] {
+    return [...this.#instances.values()]
+      .flatMap((instances) => [...instances.values()])
+      .sort((a, b) => (a.node.id < b.node.id ? -1 : Number(a.node.id > b.node.id)));
   }
 
   #expand({ block, tree }: ProviderNode): Expansion | readonly Diagnostic[] {
@@ -153,7 +160,7 @@ function selectByKey(
   if (failure !== undefined) return { ...failure, uncatchable: true };
   if (value.origin?.offline === true) return value.origin;
   const key = convertOrExplain(value, stringType);
-  if (typeof key === "string" || key.kind !== "string" || (key.marks & SECRET) !== 0) {
+  if (typeof key === "string" || key.kind !== "string" || (key.marks & DECLARED_SECRET) !== 0) {
     const detail = "The key must be a string that is known while planning, and is not sensitive.";
     return refusal("Invalid provider instance key", detail, expression.range);
   }

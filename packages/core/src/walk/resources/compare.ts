@@ -1,15 +1,20 @@
 import { identical } from "@tfwalk/hcl/values/equality";
 import { isMapping, isSequence, type Value } from "@tfwalk/hcl/values/value";
 import type { Resource } from "../../config/model";
+import type { BlockGroup, EvaluatedBody } from "../../evaluation/body";
+import { convertOrExplain } from "../../evaluation/conversion";
 import { endsHere, partOf, pathOf, pathsUnder, type Path } from "../../state/paths";
-import type { BlockGroup, EvaluatedBody } from "../body";
-import { convertOrExplain } from "../conversion";
 
 // With no schema, these compare what is written with what is stored. They allow for the conversions that any provider
 // makes, and say "differs" wherever they are not sure: a reordered list, for one, may or may not be a set.
 
 export function ignoredPaths({ ignoreChanges }: Resource): readonly Path[] {
   return ignoreChanges === "all" ? [[]] : ignoreChanges.map(pathOf);
+}
+
+/** Whether `ignore_changes` covers an argument, or a part of it. */
+export function isIgnored({ ignoreChanges }: Resource, name: string): boolean {
+  return ignoreChanges === "all" || ignoreChanges.some((path) => path.name === name);
 }
 
 /** The names of the written arguments and nested blocks that differ from `stored`, or may. */
@@ -65,7 +70,7 @@ function blocksMatch({ bodies, unknown }: BlockGroup, stored: Value | undefined,
   return objects.length === bodies.length && bodies.every(matches);
 }
 
-function isEmpty(value: Value): boolean {
+export function isEmpty(value: Value): boolean {
   if (isSequence(value)) return value.items.length === 0;
   return isMapping(value) ? value.entries.size === 0 : value.kind === "null";
 }

@@ -1,18 +1,49 @@
 import type { StaticStep } from "@tfwalk/hcl/syntax/ast";
 import { withMarks } from "@tfwalk/hcl/values/marking";
-import { SENSITIVE } from "@tfwalk/hcl/values/marks";
-import { isMapping, MappingValue, objectValue, type Value } from "@tfwalk/hcl/values/value";
-import { keyOfStep, mapParts, partOf } from "../../state/paths";
+import { LIKELY_SECRET, NO_MARKS, SECRET } from "@tfwalk/hcl/values/marks";
+import { isMapping, MappingValue, nullValue, objectValue, type Value } from "@tfwalk/hcl/values/value";
+import type { Resource } from "../../config/model";
+import { changeMembers, changeObjects, changeParts } from "../../schemas/parts";
+import { isReadOnly, nestedIn, type BlockSchema } from "../../schemas/schema";
+import { keyOfStep, partOf } from "../../state/paths";
 
-/** `wanted`, but with what `stored` has at the path of one entry of `ignore_changes`. */
-export function keepStored(wanted: Value, stored: Value, [step, ...rest]: readonly StaticStep[]): Value {
-  if (step === undefined) return withMarks(stored, wanted.marks & SENSITIVE);
+/** `config`, but with what `stored` has wherever `ignore_changes` says so. */
+export function withIgnoredChanges(
+  { ignoreChanges }: Resource,
+  schema: BlockSchema,
+  config: MappingValue,
+  stored: MappingValue,
+): MappingValue {
+  if (ignoreChanges !== "all" && ignoreChanges.length === 0) return config;
+  const source = ignoreChanges === "all" ? withoutReadOnly(schema, stored) : stored;
+  return changeMembers(schema, config, (wanted, name) => {
+    const old = source.entries.get(name) ?? wanted;
+    if (ignoreChanges === "all") return keepStored(wanted, old, []);
+    return ignoreChanges.reduce(
+      (kept, path) => (path.name === name ? keepStored(kept, old, path.steps) : kept),
+      wanted,
+    );
+  });
+}
+
+/** A configuration cannot hold what only a provider sets. */
+function withoutReadOnly(schema: BlockSchema, object: MappingValue): MappingValue {
+  return changeMembers(schema, object, (part, name) => {
+    const [attribute, nested] = [schema.attributes.get(name), nestedIn(schema, name)];
+    if (attribute !== undefined && isReadOnly(attribute)) return nullValue(part.type);
+    return nested === undefined ? part : changeObjects(nested, part, (inner) => withoutReadOnly(nested.schema, inner));
+  });
+}
+
+function keepStored(wanted: Value, stored: Value, [step, ...rest]: readonly StaticStep[]): Value {
+  // A new sensitive mark is ignored too. The stored value may be that very secret, so it stays hidden all the same.
+  if (step === undefined) return withMarks(stored, (wanted.deepMarks & SECRET) === 0 ? NO_MARKS : LIKELY_SECRET);
   const key = keyOfStep(step);
   const kinds = kindsFor(step);
   if (rest.length === 0 && kinds.includes("map")) return keepKey(wanted, stored, key);
   const old = partOf(stored, key);
   if (old === undefined || !kinds.includes(wanted.kind) || !kinds.includes(stored.kind)) return wanted;
-  return mapParts(wanted, (part, at) => (at === key ? keepStored(part, old, rest) : part));
+  return changeParts(wanted, (part, at) => (String(at) === key ? keepStored(part, old, rest) : part));
 }
 
 /** Unlike a step of an expression, `.name` does not reach into a map, nor `["name"]` into an object. */
@@ -25,9 +56,9 @@ function kindsFor(step: StaticStep): readonly Value["kind"][] {
 function keepKey(wanted: Value, stored: Value, key: string): Value {
   const mayBeMap = wanted.type.kind === "map" || (wanted.type.kind === "dynamic" && wanted.origin?.offline === true);
   if (!mayBeMap) return keepStored(wanted, stored, []);
-  if (!isMapping(wanted)) return wanted;
-  const entries = new Map(wanted.entries);
   const old = partOf(stored, key);
+  if (wanted.kind === "unknown" || (wanted.kind === "null" && old === undefined)) return wanted;
+  const entries = new Map(isMapping(wanted) ? wanted.entries : []);
   if (old === undefined) entries.delete(key);
   else entries.set(key, old);
   return new MappingValue("map", objectValue(entries).entries, wanted.type, wanted.marks);

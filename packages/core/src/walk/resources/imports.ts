@@ -1,18 +1,18 @@
-import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { error, hasErrors, withCode, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
 import { withMarks } from "@tfwalk/hcl/values/marking";
-import { SECRET } from "@tfwalk/hcl/values/marks";
+import { DECLARED_SECRET, SECRET } from "@tfwalk/hcl/values/marks";
 import { isInteger, toDouble } from "@tfwalk/hcl/values/number";
 import type { Origin } from "@tfwalk/hcl/values/origin";
 import { stringType } from "@tfwalk/hcl/values/type";
 import type { Value } from "@tfwalk/hcl/values/value";
 import { formatInstance, type InstanceAddress, type InstanceKey } from "../../addresses/instance";
 import type { Import } from "../../config/model";
-import { convertOrExplain } from "../conversion";
-import { entriesOf } from "../entries";
-import type { InstanceScope } from "../scope/instance-scope";
-import { describeOrigin } from "../unknowns";
+import { convertOrExplain } from "../../evaluation/conversion";
+import { entriesOf } from "../../evaluation/entries";
+import type { InstanceScope } from "../../evaluation/instance-scope";
+import { describeOrigin, offlineOrigin } from "../../evaluation/unknowns";
 
 export interface ImportTarget {
   readonly address: InstanceAddress;
@@ -61,7 +61,9 @@ export class ImportTargets {
     const printed = formatInstance(address);
     if (this.targets.has(printed)) {
       const detail = "An instance can be imported only once. Give each import its own key.";
-      this.diagnostics.push(error(`Duplicate import configuration for "${printed}"`, detail, range));
+      this.diagnostics.push(
+        withCode("duplicate-import", error(`Duplicate import configuration for "${printed}"`, detail, range)),
+      );
     }
     this.targets.set(printed, { address, id: id && this.#id(id, scope), range: to.range });
   }
@@ -96,10 +98,12 @@ export class ImportTargets {
     const { value, diagnostics } = scope.evaluate(expression);
     this.diagnostics.push(...diagnostics);
     if (hasErrors(diagnostics)) return undefined;
-    if ((value.marks & SECRET) !== 0) {
+    if ((value.marks & DECLARED_SECRET) !== 0) {
       this.diagnostics.push(
         error(summary, "This value appears in the plan, so it cannot be sensitive or ephemeral.", range),
       );
+    } else if ((value.marks & SECRET) !== 0) {
+      this.lacks ??= { origin: offlineOrigin("a stored value", "looks like a secret"), range };
     } else if (value.whollyKnown || (value.kind !== "unknown" && !mustBeWhole(value))) {
       return value;
     } else if (value.origin?.offline === true) {

@@ -1,42 +1,48 @@
 import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
-import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
-import { reportValue } from "@tfwalk/hcl/values/report";
-import { formatInstance, formatKey, inModule } from "../../addresses/instance";
-import { isBuiltinProvider } from "../../addresses/provider";
+import type { Value } from "@tfwalk/hcl/values/value";
+import { formatKey, inModule, type ResourceInstanceAddress } from "../../addresses/instance";
+import { impliedSource } from "../../addresses/provider";
 import { formatResource } from "../../addresses/resource";
-import type { Condition } from "../../config/model";
+import type { StoredProvider } from "../../addresses/stored-provider";
+import { strongest, type Certainty } from "../../changes/certainty";
+import { isCertain, type Action, type ActionReason, type Change } from "../../changes/change";
+import { cannotDestroy } from "../../changes/prevent-destroy";
+import type { Resource } from "../../config/model";
+import type { Checks } from "../../evaluation/checks";
+import type { InstanceScope } from "../../evaluation/instance-scope";
+import type { ModuleInstance } from "../../evaluation/module-instance";
+import type { Notes } from "../../evaluation/notes";
+import type { Passes } from "../../evaluation/passes";
+import type { Targeting } from "../../evaluation/targeting";
+import { offlineUnknown, PLACEHOLDER } from "../../evaluation/unknowns";
+import type { CreateFirst } from "../../graph/create-first";
 import type { ProviderBinding } from "../../graph/function-tracker";
 import type { Mocks } from "../../mocks/mocks";
 import type { ResourceNode } from "../../nodes/resource";
-import type { MovedState } from "../../state/moves";
-import { movesBetweenTypes } from "../../state/state";
-import { mapParts, markSensitive, pathsUnder } from "../../state/paths";
-import { bodyValue, evaluateBody } from "../body";
-import type { Checks } from "../checks";
-import type { Findings } from "../findings";
+import type { ResourceSchema } from "../../schemas/schema";
+import type { StateIndex } from "../../state/state-index";
 import type { CallQueue } from "../providers/call-queue";
 import { ProviderInstance } from "../providers/provider-instance";
 import type { Providers } from "../providers/providers";
-import type { ResourceAction, ResourceReport } from "../result";
-import type { InstanceScope } from "../scope/instance-scope";
-import type { Targeting } from "../targeting";
-import { offlineUnknown } from "../unknowns";
-import { readData } from "./data-sources";
+import { decide } from "./decide";
+import { noteGap } from "./gaps";
 import type { ImportTargets } from "./imports";
-import { cannotDestroy } from "./orphans";
-import { strongest, type Certainty, type InstanceFacts, type Outcome } from "./outcome";
-import { planEphemeral, planManaged, planUnreadData } from "./schemaless";
-import { planTerraformData } from "./terraform-data";
+import type { InstanceFacts, Outcome } from "./outcome";
+import type { Replacements } from "./replacements";
 import { isTriggered } from "./triggers";
+import { evaluateWritten, shownArguments } from "./written";
 
 export interface PlannerParts {
   readonly checks: Checks;
-  readonly findings: Findings;
+  readonly notes: Notes;
+  readonly passes: Passes;
   readonly providers: Providers;
   readonly queue: CallQueue;
   readonly mocks: Mocks;
-  readonly state: MovedState | undefined;
+  readonly state: StateIndex;
   readonly targeting: Targeting;
+  readonly replacements: Replacements;
+  readonly createFirst: CreateFirst;
   readonly showValues: boolean;
   readonly showSensitive: boolean;
 }
@@ -45,176 +51,171 @@ export interface PlannerParts {
 export interface PlannedBlock {
   readonly node: ResourceNode;
   readonly binding: ProviderBinding | undefined;
+  readonly schema: ResourceSchema | undefined;
   readonly imports: ImportTargets;
   /** For a data source: whether something that it depends on is going to change. */
-  readonly waits: Certainty;
+  waits(module: ModuleInstance): Certainty;
 }
 
+/** One instance on its way through planning. */
 export interface PlannedInstance {
-  readonly address: string;
-  /** Absent after an error. */
-  readonly outcome?: Outcome;
-  readonly report?: ResourceReport;
-  readonly diagnostics: readonly Diagnostic[];
+  readonly scope: InstanceScope;
+  readonly address: ResourceInstanceAddress;
+  readonly name: string;
+  readonly diagnostics: Diagnostic[];
+  /** What references to it give. */
+  value: Value;
+  /** Absent where targeting leaves it out, and after an error. */
+  change?: Change;
 }
 
-/** Plans the instances of one resource, one at a time. */
+/** An instance whose expressions are evaluated. */
+interface Gathered {
+  readonly facts: InstanceFacts;
+  readonly provider: ProviderInstance | undefined;
+  readonly isTriggered: boolean;
+}
+
+/** Plans the instances of one resource: it evaluates them all, has each decided, and then tests their postconditions. */
 export class InstancePlanner {
-  readonly isExact: boolean;
   readonly #parts: PlannerParts;
   readonly #block: PlannedBlock;
+  readonly #resource: Resource;
   readonly #name: string;
 
   constructor(parts: PlannerParts, block: PlannedBlock) {
     this.#parts = parts;
     this.#block = block;
-    const { address } = block.node.resource;
-    this.#name = formatResource(address);
-    this.isExact =
-      address.type === "terraform_data" && block.binding !== undefined && isBuiltinProvider(block.binding.node.source);
+    this.#resource = block.node.declaration;
+    this.#name = formatResource(this.#resource.address);
   }
 
-  plan(scope: InstanceScope): PlannedInstance {
-    const { resource } = this.#block.node;
+  async plan(scopes: readonly InstanceScope[]): Promise<PlannedInstance[]> {
+    const { passes, queue, showSensitive } = this.#parts;
+    const started = await passes.map(scopes, (scope) => this.#start(scope));
+    const isRemote = started.some(
+      ({ gathered }) => gathered?.provider?.supplier.plansResources === true && !gathered.provider.supplier.embedded,
+    );
+    await queue.map(started, isRemote, async ({ instance, gathered }) => {
+      if (gathered === undefined) return;
+      const { outcome, diagnostics } = await decide(gathered.facts, gathered.provider, showSensitive);
+      instance.diagnostics.push(...diagnostics);
+      if (outcome !== undefined) this.#settle(instance, gathered, outcome);
+    });
+    const planned = started.map(({ instance }) => instance);
+    if (this.#resource.postconditions.length === 0) return planned;
+    const decided = planned.filter(({ change }) => change !== undefined);
+    const unmet = await passes.map(decided, ({ scope, value }) =>
+      this.#test("postcondition", scope.with({ self: value })),
+    );
+    decided.forEach(({ diagnostics }, at) => diagnostics.push(...(unmet[at] ?? [])));
+    return planned;
+  }
+
+  #start(scope: InstanceScope): { instance: PlannedInstance; gathered?: Gathered | undefined } {
     const key = scope.names.iteration?.key;
-    const name = this.#name + formatKey(key);
-    const address = inModule(scope.instance.address, name);
+    const { mode, type, name: label } = this.#resource.address;
+    const address = { module: scope.instance.steps, resource: { mode, type, name: label, key } };
+    const name = inModule(scope.instance.address, this.#name + formatKey(key));
+    const instance: PlannedInstance = { scope, address, name, diagnostics: [], value: PLACEHOLDER };
     const { targeting } = this.#parts;
-    if (
-      targeting.isPartial &&
-      !targeting.plans({ module: scope.instance.steps, resource: { ...resource.address, key } })
-    ) {
-      const value = offlineUnknown(address, "is left out by --target or --exclude");
-      return { address, outcome: { value, action: "deferred", changes: "no" }, diagnostics: [] };
+    if (targeting.isPartial && !targeting.plans(address)) {
+      instance.value = offlineUnknown(name, "is left out by targeting");
+      return { instance };
     }
-
-    const diagnostics = [...this.#test("precondition", resource.preconditions, scope, name)];
-    const facts = hasErrors(diagnostics) ? undefined : this.#gatherFacts(scope, address, diagnostics);
-    const outcome = facts && this.#decide(facts, scope, diagnostics);
-    if (facts === undefined || outcome === undefined) return { address, diagnostics };
-
-    if (outcome.action === "replace" && resource.preventDestroy) diagnostics.push(cannotDestroy(address, resource));
-    if (resource.postconditions.length > 0) {
-      diagnostics.push(
-        ...this.#test("postcondition", resource.postconditions, scope.with({ self: outcome.value }), name),
-      );
-    }
-    this.#noteGap(facts, outcome);
-    return { address, outcome, report: this.#report(facts, outcome), diagnostics };
+    instance.diagnostics.push(...this.#test("precondition", scope));
+    return { instance, gathered: hasErrors(instance.diagnostics) ? undefined : this.#gather(instance) };
   }
 
-  #test(
-    kind: "precondition" | "postcondition",
-    conditions: readonly Condition[],
-    scope: InstanceScope,
-    name: string,
-  ): readonly Diagnostic[] {
+  #test(kind: "precondition" | "postcondition", scope: InstanceScope): readonly Diagnostic[] {
+    const conditions = kind === "precondition" ? this.#resource.preconditions : this.#resource.postconditions;
+    if (conditions.length === 0) return [];
     return this.#parts.checks.test(conditions, scope, {
       kind,
-      name,
+      name: this.#name + formatKey(scope.names.iteration?.key),
       failure: (message, range) => error(`Resource ${kind} failed`, message, range),
     });
   }
 
-  #gatherFacts(scope: InstanceScope, address: string, diagnostics: Diagnostic[]): InstanceFacts | undefined {
-    const { resource } = this.#block.node;
-    const evaluated = evaluateBody(resource.body, scope);
-    for (const diagnostic of evaluated.diagnostics) diagnostics.push(diagnostic);
-    const stored = this.#parts.state?.current.get(address);
-    const triggers: Certainty[] = stored?.tainted === true ? ["yes"] : [];
-    if (movesBetweenTypes(stored)) triggers.push("maybe");
+  #gather({ scope, address, name, diagnostics }: PlannedInstance): Gathered | undefined {
+    const { state, replacements, providers, mocks } = this.#parts;
+    const { binding, imports, schema } = this.#block;
+    const resource = this.#resource;
+    const written = evaluateWritten(resource, schema, scope, diagnostics);
+    const triggers: Certainty[] = [];
     for (const reference of resource.replaceTriggeredBy) {
       const fired = isTriggered(reference, scope);
       if (typeof fired === "string") triggers.push(fired);
       else diagnostics.push(fired);
     }
+    const provider = binding && providers.select(binding, scope, resource.provider.key);
+    if (provider !== undefined && "severity" in provider) diagnostics.push(provider);
     if (hasErrors(diagnostics)) return undefined;
-    return {
-      address,
+
+    const stored = state.at(name);
+    const target = stored === undefined && imports.targets.size > 0 ? imports.targets.get(name) : undefined;
+    const facts = {
+      address: name,
       resource,
-      body: evaluated.body,
+      written,
       stored,
-      importId: stored === undefined ? this.#block.imports.targets.get(address)?.id : undefined,
-      mustReplace: strongest(triggers),
-      mocked: this.#parts.mocks.valuesOf(this.#block.node, scope),
+      importing: target && { id: target.id },
+      forced: replacements.has(name) ? "yes" : strongest(triggers),
+      waits: this.#block.waits(scope.instance),
+      mocked: mocks.valuesFor(address, binding?.node),
     };
-  }
-
-  #decide(facts: InstanceFacts, scope: InstanceScope, diagnostics: Diagnostic[]): Outcome | undefined {
-    const { binding } = this.#block;
-    const provider = binding && this.#parts.providers.select(binding, scope, facts.resource.provider.key);
-    if (provider !== undefined && "severity" in provider) {
-      diagnostics.push(provider);
-      return undefined;
-    }
-    try {
-      const outcome = this.#outcomeOf(facts, provider instanceof ProviderInstance ? provider : undefined);
-      diagnostics.push(...(outcome.diagnostics ?? []));
-      return hasErrors(diagnostics) ? undefined : outcome;
-    } catch (thrown) {
-      diagnostics.push(unreadableState(thrown, facts));
-      return undefined;
-    }
-  }
-
-  #outcomeOf(facts: InstanceFacts, provider: ProviderInstance | undefined): Outcome {
-    const { mode, type } = facts.resource.address;
-    if (mode === "managed") return this.isExact ? planTerraformData(facts) : planManaged(facts);
-    if (mode === "ephemeral") return planEphemeral(facts);
-    const { waits } = this.#block;
-    const state = provider?.supplier.embedded === true && facts.mocked === undefined ? provider.state : undefined;
-    const source = state?.kind === "ready" ? state.provider.dataSources?.get(type) : undefined;
-    if (provider === undefined || source === undefined) {
-      return planUnreadData(waits === "no" ? facts : { ...facts, stored: undefined });
-    }
-    return readData({ facts, provider, source, waits, showSensitive: this.#parts.showSensitive }, this.#parts.queue);
-  }
-
-  #noteGap({ resource, mocked }: InstanceFacts, { action, value, before }: Outcome): void {
-    const note = (kind: string, detail: string): void => {
-      this.#parts.findings.addGap({ kind, subject: this.#block.node.address, detail, range: resource.range });
-    };
-    if (action === "exists") {
-      note("undiffed-resource", "It is in the state, and tfwalk cannot tell whether its provider would change it.");
-    } else if (action === "read" && value.kind === "unknown" && mocked === undefined) {
-      const source = before === undefined ? "are unknown. --mock or --state can supply them" : "are those in the state";
-      note("unread-data-source", `tfwalk does not read this data source, so its results ${source}.`);
-    }
-  }
-
-  #report(facts: InstanceFacts, outcome: Outcome): ResourceReport {
-    const { address, resource, stored, importId, body } = facts;
-    const { showValues, showSensitive } = this.#parts;
-    const movedFrom = resource.address.mode === "managed" ? stored?.movedFrom : undefined;
-    const markArgument = (value: Outcome["value"], name: string): Outcome["value"] =>
-      markSensitive(value, pathsUnder(stored?.sensitivePaths ?? [], name));
     return {
-      address,
-      mode: resource.address.mode,
-      type: resource.address.type,
-      action: this.#actionOf(facts, outcome.action, movedFrom !== undefined),
-      ...(movedFrom !== undefined && { previousAddress: formatInstance(movedFrom) }),
-      ...(importId !== undefined && { importId }),
-      ...(outcome.changedArguments?.length ? { changedArguments: outcome.changedArguments } : {}),
-      ...(showValues && { values: reportValue(mapParts(bodyValue(body), markArgument), { showSensitive }) }),
+      facts,
+      provider: provider instanceof ProviderInstance ? provider : undefined,
+      isTriggered: triggers.includes("yes"),
     };
   }
 
-  #actionOf({ address, stored }: InstanceFacts, action: ResourceAction, isMoved: boolean): ResourceAction {
-    const { targets, isIncomplete } = this.#block.imports;
-    if (stored === undefined && targets.has(address)) return "import";
-    if (stored === undefined && isIncomplete) return "deferred";
-    return isMoved && (action === "no-op" || action === "exists") ? "move" : action;
+  #settle(instance: PlannedInstance, { facts, provider, isTriggered }: Gathered, outcome: Outcome): void {
+    const { node, binding, schema } = this.#block;
+    const { address, name } = instance;
+    const { stored, importing } = facts;
+    const resource = this.#resource;
+    const { action, alternatives, presumed, replacePaths, changedArguments, before, value } = outcome;
+    instance.value = value;
+    instance.change = {
+      address,
+      name,
+      action,
+      alternatives,
+      presumed,
+      reason: isTriggered ? "replace_by_triggers" : (outcome.reason ?? reasonFor(facts, action)),
+      replacePaths,
+      changedArguments,
+      previousAddress: address.resource.mode === "managed" ? stored?.movedFrom : undefined,
+      createsFirst: this.#parts.createFirst.has(node.address),
+      importing,
+      provider: addressOfProvider(binding, provider, resource),
+      resource,
+      schema,
+      before,
+      after: value,
+      written: this.#parts.showValues ? shownArguments(facts) : undefined,
+    };
+    if (action === "replace" && resource.preventDestroy && isCertain(outcome))
+      instance.diagnostics.push(cannotDestroy(name, resource));
+    noteGap(this.#parts.notes, node, facts, outcome);
+    this.#parts.notes.noteUse(instance.change.written?.origin);
   }
 }
 
-/** Stored attributes are decoded only when their instance is planned. */
-function unreadableState(thrown: unknown, { address, stored }: InstanceFacts): Diagnostic {
-  const range = stored?.attributes.range;
-  if (thrown instanceof Refusal) return { ...thrown.at(range), hideSource: true };
-  if (!(thrown instanceof ValueError)) throw thrown;
-  return {
-    ...error("Invalid state file", `The stored attributes of ${address} do not fit its type.`, range),
-    hideSource: true,
-  };
+function reasonFor({ stored }: InstanceFacts, action: Action): ActionReason | undefined {
+  if (action !== "replace") return undefined;
+  return stored?.tainted === true ? "replace_because_tainted" : "replace_by_request";
+}
+
+export function addressOfProvider(
+  binding: ProviderBinding | undefined,
+  instance: ProviderInstance | undefined,
+  { provider }: Resource,
+): StoredProvider {
+  if (binding === undefined)
+    return { module: "", source: impliedSource(provider.name), alias: provider.alias, key: undefined };
+  const { module, source, alias } = binding.node;
+  return { module, source, alias, key: instance?.key };
 }

@@ -1,69 +1,201 @@
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
-import { enclosingAddresses } from "../../addresses/contains";
-import { formatInstance } from "../../addresses/instance";
-import type { Config, Removal, Resource } from "../../config/model";
-import { keylessEnd } from "../../state/move-index";
-import type { MovedState } from "../../state/moves";
-import type { ResourceInstanceAddress, StoredInstance } from "../../state/state";
-import type { ModuleInstance } from "../module-instance";
-import type { ResourceAction, ResourceReport } from "../result";
-import type { Targeting } from "../targeting";
-import { presenceOf } from "./presence";
-import type { Resources } from "./resources";
+import type { Value } from "@tfwalk/hcl/values/value";
+import {
+  formatDeclaration,
+  formatInstance,
+  formatKey,
+  type InstanceAddress,
+  type InstanceKey,
+} from "../../addresses/instance";
+import { formatStoredProvider } from "../../addresses/stored-provider";
+import { CERTAIN, type ActionReason, type Change } from "../../changes/change";
+import { cannotDestroy } from "../../changes/prevent-destroy";
+import type { Config, ModuleTree, Removal, Resource } from "../../config/model";
+import { instanceAt, presenceOf } from "../../evaluation/presence";
+import type { Scopes } from "../../evaluation/scopes";
+import type { Targeting } from "../../evaluation/targeting";
+import type { BuiltGraph } from "../../graph/built";
+import type { ProviderBinding } from "../../graph/function-tracker";
+import type { Work } from "../../nodes/capabilities";
+import type { OrphanNode, OrphanService } from "../../nodes/orphan";
+import type { ResourceNode } from "../../nodes/resource";
+import { schemaOf, type Schemas } from "../../schemas/lookup";
+import type { ResourceSchema } from "../../schemas/schema";
+import { placementOf, removalFinder } from "../../state/placement";
+import type { State, StoredInstance } from "../../state/state";
+import type { StateIndex } from "../../state/state-index";
+import type { CallQueue } from "../providers/call-queue";
+import { ProviderInstance } from "../providers/provider-instance";
+import type { Providers } from "../providers/providers";
+import type { ChangeLog } from "./change-log";
+import { unreadableState } from "./decide";
+import { addressOfProvider } from "./instance-planner";
+import { NoAnswer, ProviderTalk } from "./provider-talk";
+import { storedBySchema } from "./schema-only";
+import { storedObject } from "./schemaless";
+
+interface Parts {
+  readonly config: Config;
+  readonly built: Pick<BuiltGraph, "providers">;
+  readonly schemas: Schemas;
+  readonly scopes: Scopes;
+  readonly providers: Providers;
+  readonly queue: CallQueue;
+  readonly state: StateIndex;
+  readonly targeting: Targeting;
+  readonly changes: ChangeLog;
+  readonly showValues: boolean;
+}
+
+/** One stored object that no instance of the configuration stands for. */
+interface Leaving {
+  readonly stored: StoredInstance;
+  readonly binding: ProviderBinding | undefined;
+  /** Its block, where only the instance is gone, or the object is deposed. */
+  readonly resource: Resource | undefined;
+  readonly reason: ActionReason | undefined;
+}
 
 /** Decides what becomes of the objects in the state that no planned instance stands for. */
-export function planOrphans(
-  state: MovedState,
-  config: Config,
-  root: ModuleInstance,
-  { targeting, resources }: { readonly targeting: Targeting; readonly resources: Pick<Resources, "hasReached"> },
-): { reports: ResourceReport[]; diagnostics: Diagnostic[] } {
-  const removals = removalsOf(config);
-  const reports: ResourceReport[] = [];
-  const diagnostics: Diagnostic[] = [];
-  // A block that was planned is in the graph for a target's sake. Keys in a target spare only instances of a module that stays.
-  const isInPlan = (address: ResourceInstanceAddress, isDeclared: boolean): boolean => {
-    if (!isDeclared) return targeting.selects(address);
-    if (!resources.hasReached(address)) return false;
-    return targeting.plans(address) || presenceOf({ module: address.module }, root).kind === "absent";
-  };
-  for (const stored of [...state.current.values(), ...state.deposed]) {
-    if (stored.address.resource.mode !== "managed") continue;
-    const presence = presenceOf(stored.address, root);
-    const isGone = presence.kind === "absent" || (presence.kind === "present" && stored.deposed !== undefined);
-    if (presence.kind === "unknown" && targeting.selects(stored.address)) reports.push(reportOf(stored, "deferred"));
-    const declared = presence.kind === "absent" ? presence.resource : undefined;
-    if (!isGone || !isInPlan(stored.address, declared !== undefined)) continue;
+export class Orphans implements OrphanService {
+  readonly #parts: Parts;
+  readonly #findRemoval: (address: InstanceAddress) => Removal | undefined;
 
-    const removal = enclosingAddresses(stored.address)
-      .map((address) => removals.get(address))
-      .find(Boolean);
-    const report = reportOf(stored, removal === undefined || removal.destroy ? "destroy" : "forget");
-    reports.push(report);
-    if (declared?.preventDestroy === true && stored.deposed === undefined)
-      diagnostics.push(cannotDestroy(report.address, declared));
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#findRemoval = removalFinder(parts.config);
   }
-  return { reports, diagnostics };
+
+  async plan(node: OrphanNode): Work {
+    const { stored, placement } = node;
+    if (stored.address.resource.mode !== "managed") return [];
+    const resource = placement.kind === "declared" ? placement.resource : undefined;
+    const gone = stored.movedFrom === undefined ? "delete_because_no_resource_config" : "delete_because_no_move_target";
+    const binding = this.#parts.built.providers.get(node);
+    return this.#remove({ stored, binding, resource, reason: stored.deposed === undefined ? gone : undefined });
+  }
+
+  /** For the stored instances that a block no longer has. Its own instances must be planned already. */
+  async planSurplus(node: ResourceNode): Work {
+    const { state, scopes, targeting, changes, built, queue } = this.#parts;
+    const resource = node.declaration;
+    const leaving: Leaving[] = [];
+    for (const stored of resource.address.mode === "managed" ? state.of(node.address) : []) {
+      const { address, movedFrom } = stored;
+      const { kind } = presenceOf(address, scopes.root.instance);
+      if (kind === "unknown" && targeting.selects(address))
+        changes.defer({ address, previousAddress: movedFrom, resource });
+      if (kind !== "absent") continue;
+      const hasModule = instanceAt(address.module, scopes.root.instance) !== undefined;
+      // Keys in a target spare only the instances in a module that stays.
+      if (hasModule && !targeting.plans(address)) continue;
+      const reason = hasModule ? whySurplus(address.resource.key, resource) : "delete_because_no_module";
+      leaving.push({ stored, binding: built.providers.get(node), resource, reason });
+    }
+    return leaving.length === 0 ? [] : (await queue.map(leaving, true, (one) => this.#remove(one))).flat();
+  }
+
+  /** What becomes of an object inside an opaque module cannot be told. */
+  deferOpaque({ instances }: State): void {
+    const { config, targeting, changes } = this.#parts;
+    for (const { address, movedFrom, deposed } of instances) {
+      if (address.resource.mode !== "managed" || placementOf(address, config).kind !== "opaque") continue;
+      if (targeting.selects(address))
+        changes.defer({ address, previousAddress: movedFrom, deposed, resource: undefined });
+    }
+  }
+
+  async #remove(leaving: Leaving): Work {
+    const { stored, resource, reason, binding } = leaving;
+    const { address, deposed, movedFrom } = stored;
+    const name = formatInstance(address);
+    const provider = this.#providerOf(leaving);
+    if (provider !== undefined && "severity" in provider) return [provider];
+    const removal = this.#findRemoval(address);
+    const isForgotten = removal === undefined ? stored.skipDestroy : !removal.destroy;
+    const source = binding?.node.source ?? stored.provider.source;
+    const schema =
+      provider?.resources?.schema.resource("managed", address.resource.type) ??
+      schemaOf(this.#parts.schemas, source, address.resource);
+    let before: Value | undefined;
+    try {
+      before = this.#parts.showValues ? await storedValue(stored, schema, provider) : undefined;
+    } catch (thrown) {
+      return [unreadableState(thrown, name, stored)];
+    }
+    const change: Change = {
+      address,
+      name,
+      deposed,
+      action: isForgotten ? "forget" : "delete",
+      alternatives: CERTAIN,
+      reason,
+      previousAddress: movedFrom,
+      createsFirst: false,
+      provider: resource === undefined ? stored.provider : addressOfProvider(binding, provider, resource),
+      resource,
+      schema,
+      before,
+    };
+    this.#parts.changes.add(change, formatDeclaration(address), formatInstance({ module: address.module }));
+    if (resource === undefined || deposed !== undefined) return [];
+    instanceAt(address.module, this.#parts.scopes.root.instance)
+      ?.resources.get(resource)
+      ?.changes.set(address.resource.key, change);
+    return resource.preventDestroy && !isForgotten ? [cannotDestroy(name, resource)] : [];
+  }
+
+  /** An instance that is gone cannot evaluate its provider's key, so the state has to say which one made it. */
+  #providerOf({ stored, binding, resource }: Leaving): ProviderInstance | Diagnostic | undefined {
+    const { providers, scopes } = this.#parts;
+    if (binding === undefined) return undefined;
+    const { node, instanceKey } = binding;
+    const name = formatInstance(stored.address);
+    if (resource !== undefined && instanceKey !== undefined && stored.deposed === undefined) {
+      const call = instanceAt(stored.address.module.slice(0, depthOf(instanceKey.child)), scopes.root.instance);
+      const selected = call && providers.select(binding, scopes.root.within(call));
+      if (selected !== undefined)
+        return selected instanceof ProviderInstance || "severity" in selected ? selected : undefined;
+    }
+    const usesStoredKey = resource === undefined || resource.provider.key !== undefined || instanceKey !== undefined;
+    const storedAs = formatStoredProvider({ ...stored.provider, key: undefined });
+    if (resource !== undefined && usesStoredKey && storedAs !== node.address) {
+      const detail = `${name} is gone from its block, which uses ${node.address}, but ${storedAs} made it. Remove the instance first, and change the provider afterwards.`;
+      return error("Unable to use fallback provider from state", detail, resource.provider.range);
+    }
+    const key = usesStoredKey ? stored.provider.key : undefined;
+    const instance = providers.instanceAt(node, key);
+    if (instance !== undefined || (node.block?.forEach === undefined && key === undefined)) return instance;
+    const detail = `The state has ${name}, which only ${node.address}${formatKey(key)} can destroy or forget, and that instance is gone. Put it back, apply, and remove it afterwards.`;
+    return error("Provider instance not present", detail, node.block?.forEach?.range ?? node.range);
+  }
 }
 
-export function cannotDestroy(address: string, { range }: Resource): Diagnostic {
-  const detail = `The plan would destroy ${address}, which sets prevent_destroy. Undo the change, or drop that setting.`;
-  return error("Instance cannot be destroyed", detail, range);
+/** A stored object as a value, read as well as its provider or its schema allows. */
+export async function storedValue(
+  stored: StoredInstance,
+  schema: ResourceSchema | undefined,
+  provider: ProviderInstance | undefined,
+): Promise<Value> {
+  const saved = schema && storedBySchema(stored, schema);
+  if (saved !== undefined || schema === undefined || provider?.resources === undefined)
+    return saved ?? storedObject(stored);
+  try {
+    return (await new ProviderTalk(provider, provider.resources, () => undefined, true).upgrade(stored, schema.block))
+      .value;
+  } catch (thrown) {
+    if (thrown instanceof NoAnswer) return storedObject(stored);
+    throw thrown;
+  }
 }
 
-function removalsOf(config: Config): ReadonlyMap<string, Removal> {
-  const trees = [...config.modules.values()];
-  return new Map(
-    trees.flatMap((tree) => tree.module.removals.map((block) => [keylessEnd(tree, block.from), block] as const)),
-  );
+function depthOf({ caller }: ModuleTree): number {
+  return caller === undefined ? 0 : 1 + depthOf(caller.tree);
 }
 
-function reportOf({ address, movedFrom, deposed }: StoredInstance, action: ResourceAction): ResourceReport {
-  return {
-    address: formatInstance(address) + (deposed === undefined ? "" : ` (deposed object ${deposed})`),
-    mode: "managed",
-    type: address.resource.type,
-    action,
-    ...(movedFrom !== undefined && { previousAddress: formatInstance(movedFrom) }),
-  };
+function whySurplus(key: InstanceKey, { repetition }: Resource): ActionReason {
+  if (key === undefined && repetition?.kind === "enabled") return "delete_because_enabled_false";
+  if (typeof key === "number" && repetition?.kind === "count") return "delete_because_count_index";
+  if (typeof key === "string" && repetition?.kind === "for_each") return "delete_because_each_key";
+  return "delete_because_wrong_repetition";
 }

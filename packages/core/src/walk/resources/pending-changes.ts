@@ -1,101 +1,80 @@
 import type { Traversal } from "@tfwalk/hcl/syntax/ast";
-import { withoutKeys } from "../../addresses/contains";
-import { formatChildModule, formatInstance, inModule } from "../../addresses/instance";
+import { formatChildModule, inModule } from "../../addresses/instance";
 import { formatResource } from "../../addresses/resource";
+import { strongest, type Certainty } from "../../changes/certainty";
 import type { ModuleTree } from "../../config/model";
-import type { Vertex } from "../../graph/digraph";
-import type { GraphNode } from "../../nodes/capabilities";
+import type { ModuleInstance } from "../../evaluation/module-instance";
+import { targetsOf, type Digraph, type Vertex } from "../../graph/digraph";
+import { foldBelow } from "../../graph/fold";
+import { appendTo } from "../../lists";
+import { selectableOf, type GraphNode } from "../../nodes/capabilities";
 import type { ResourceNode } from "../../nodes/resource";
-import type { MovedState } from "../../state/moves";
-import type { PlannedInstance } from "./instance-planner";
-import { strongest, type Certainty } from "./outcome";
+import type { ChangeLog } from "./change-log";
 
 type NodeVertex = Vertex<GraphNode>;
 
-/** Which resources the plan changes. A data source that depends on one is read only during apply. */
+/** Says whether the plan changes what a data source depends on, which puts its read off until the apply. */
 export class PendingChanges {
-  readonly #byResource = new Map<string, Certainty>();
-  readonly #upstream = new Map<NodeVertex, Certainty>();
-  readonly #storedCounts = new Map<string, number>();
-  readonly #vertices: readonly NodeVertex[];
-  readonly #state: MovedState | undefined;
+  readonly #graph: Digraph<GraphNode>;
+  readonly #log: ChangeLog;
+  /** For each module instance that asks. All that a vertex waits for has been walked, so the answers can be kept. */
+  readonly #upstream = new Map<string, Map<NodeVertex, Certainty>>();
   #byAddress: Map<string, NodeVertex[]> | undefined;
 
-  constructor(vertices: readonly NodeVertex[], state: MovedState | undefined) {
-    this.#vertices = vertices;
-    this.#state = state;
-    for (const { address } of state?.current.values() ?? []) {
-      const resource = formatInstance(withoutKeys(address));
-      this.#storedCounts.set(resource, (this.#storedCounts.get(resource) ?? 0) + 1);
-    }
+  constructor(graph: Digraph<GraphNode>, log: ChangeLog) {
+    this.#graph = graph;
+    this.#log = log;
   }
 
-  record({ address }: ResourceNode, planned: readonly PlannedInstance[], isDeferred: boolean): void {
-    const changes = planned.map(({ outcome }) => (outcome?.action === "create" ? "yes" : (outcome?.changes ?? "no")));
-    if (isDeferred) {
-      changes.push("maybe");
-    } else if (this.#state !== undefined) {
-      const kept = planned.filter((instance) => this.#state?.current.has(instance.address));
-      if (kept.length < (this.#storedCounts.get(address) ?? 0)) changes.push("yes");
-    }
-    this.#byResource.set(address, strongest(changes));
-  }
-
-  isRecorded(resource: string): boolean {
-    return this.#byResource.has(resource);
-  }
-
-  /** Counts the resources that it refers to directly, and `depends_on`, its own and that of each module around it. */
-  before(node: ResourceNode): Certainty {
+  /**
+   * Counts the resources that it refers to directly, and `depends_on`, its own and that of each module around it. With
+   * conditions, it counts all that it waits for.
+   */
+  before(node: ResourceNode, from: ModuleInstance): Certainty {
+    const { dependsOn, preconditions, postconditions } = node.declaration;
+    if (preconditions.length + postconditions.length > 0) return this.#upstreamOf(node.address, from);
     const changes = node
       .references()
       .flatMap(({ subject }) =>
-        subject.kind === "resource" ? this.#of(inModule(node.module, formatResource(subject.resource))) : [],
+        subject.kind === "resource"
+          ? this.#log.pendingIn(inModule(node.module, formatResource(subject.resource)), from.address)
+          : [],
       );
-    for (const entry of node.resource.dependsOn) changes.push(this.#ofEntry(entry, node.tree));
+    for (const entry of dependsOn) {
+      if (["module", "local", "var"].includes(entry.name))
+        changes.push(this.#upstreamOf(addressOf(entry, node.tree), from));
+    }
     for (let caller = node.tree.caller; caller !== undefined; caller = caller.tree.caller) {
-      for (const entry of caller.call.dependsOn) changes.push(this.#ofEntry(entry, caller.tree));
+      for (const entry of caller.call.dependsOn) changes.push(this.#upstreamOf(addressOf(entry, caller.tree), from));
     }
     return strongest(changes);
   }
 
-  #of(resource: string): Certainty {
-    return this.#byResource.get(resource) ?? "no";
-  }
-
-  /** A resource stands for itself. A module, an output or a named value stands for all that it depends on. */
-  #ofEntry({ name, steps }: Traversal, tree: ModuleTree): Certainty {
-    const [first = "", output] = steps.flatMap((step) => (step.kind === "attribute" ? step.name : []));
-    const address = inModule(tree.path, `${name}.${first}`);
-    if (name !== "module" && name !== "local" && name !== "var") return this.#of(address);
-    const isOutput = name === "module" && output !== undefined;
-    const vertices = this.#verticesAt(isOutput ? `${formatChildModule(tree.path, first)}.output.${output}` : address);
-    return strongest(vertices.map((vertex) => this.#upstreamOf(vertex)));
+  /** Other instances of the asking module do not count. */
+  #upstreamOf(address: string, from: ModuleInstance): Certainty {
+    const view = from.address === from.tree.path ? "" : from.address;
+    const known = this.#upstream.get(view) ?? new Map<NodeVertex, Certainty>();
+    this.#upstream.set(view, known);
+    const combine = ({ value }: NodeVertex, below: readonly Certainty[]): Certainty => {
+      const block = selectableOf(value)?.declaration;
+      const module = view !== "" && value.module === from.tree.path ? view : undefined;
+      return strongest([block === undefined ? "no" : this.#log.pendingIn(block, module), ...below]);
+    };
+    return strongest(this.#verticesAt(address).map((vertex) => foldBelow(vertex, known, targetsOf, combine)));
   }
 
   #verticesAt(address: string): readonly NodeVertex[] {
     if (this.#byAddress === undefined) {
       this.#byAddress = new Map();
-      for (const vertex of this.#vertices) {
-        this.#byAddress.set(vertex.value.address, [...(this.#byAddress.get(vertex.value.address) ?? []), vertex]);
-      }
+      for (const vertex of this.#graph.vertices) appendTo(this.#byAddress, vertex.value.address, vertex);
     }
     return this.#byAddress.get(address) ?? [];
   }
+}
 
-  /** All that `start` depends on has been walked, so the answers can be kept. */
-  #upstreamOf(start: NodeVertex): Certainty {
-    const stack = [start];
-    for (let vertex = stack.at(-1); vertex !== undefined; vertex = stack.at(-1)) {
-      const { length } = stack;
-      if (!this.#upstream.has(vertex)) {
-        for (const { to } of vertex.out) if (!this.#upstream.has(to)) stack.push(to);
-        if (stack.length > length) continue;
-        const below = vertex.out.map(({ to }) => this.#upstream.get(to) ?? "no");
-        this.#upstream.set(vertex, strongest([this.#of(vertex.value.address), ...below]));
-      }
-      stack.pop();
-    }
-    return this.#upstream.get(start) ?? "no";
-  }
+function addressOf({ name, steps }: Traversal, tree: ModuleTree): string {
+  const [first = "", second] = steps.flatMap((step) => (step.kind === "attribute" ? step.name : []));
+  if (second === undefined) return inModule(tree.path, `${name}.${first}`);
+  if (name === "module") return `${formatChildModule(tree.path, first)}.output.${second}`;
+  return inModule(tree.path, name === "resource" ? `${first}.${second}` : `${name}.${first}.${second}`);
 }

@@ -1,149 +1,164 @@
 import { error, hasErrors, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
-import type { Body } from "@tfwalk/hcl/syntax/ast";
-import { withoutKeys } from "../../addresses/contains";
-import { formatInstance, inModule, type InstanceAddress } from "../../addresses/instance";
-import { isBuiltinProvider } from "../../addresses/provider";
+import { formatInstance, type InstanceKey } from "../../addresses/instance";
+import { compareAddresses } from "../../addresses/order";
 import { formatResource } from "../../addresses/resource";
+import type { Certainty } from "../../changes/certainty";
+import type { Change } from "../../changes/change";
+import type { Resource } from "../../config/model";
+import type { Expanded, Expander } from "../../evaluation/expander";
+import { assemble, iterationsOf, SINGLE, sizeOf, type Expansion } from "../../evaluation/expansion";
+import { mergeInstanceDiagnostics } from "../../evaluation/instance-diagnostics";
+import type { ModuleInstance } from "../../evaluation/module-instance";
+import { presenceOf } from "../../evaluation/presence";
+import type { Scopes } from "../../evaluation/scopes";
+import { describeOrigin, PLACEHOLDER } from "../../evaluation/unknowns";
 import type { BuiltGraph } from "../../graph/built";
-import type { ResourceNode } from "../../nodes/resource";
-import { evaluateBody } from "../body";
-import type { Expanded, Expander } from "../expander";
-import { assemble, iterationsOf, sizeOf } from "../expansion";
-import { mergeInstanceDiagnostics } from "../instance-diagnostics";
-import type { Passes } from "../passes";
-import type { ResourceReport } from "../result";
-import type { Scopes } from "../scope/scopes";
-import { describeOrigin, PLACEHOLDER } from "../unknowns";
+import type { ProviderBinding } from "../../graph/function-tracker";
+import type { Work } from "../../nodes/capabilities";
+import type { ResourceNode, ResourceService } from "../../nodes/resource";
+import { checkTypeExists, type Schemas } from "../../schemas/lookup";
+import type { ResourceSchema } from "../../schemas/schema";
+import type { StoredInstance } from "../../state/state";
+import type { ChangeLog } from "./change-log";
+import { embeddedSource } from "./decide";
 import { ImportTargets } from "./imports";
 import { InstancePlanner, type PlannedInstance, type PlannerParts } from "./instance-planner";
-import { strongest, type Outcome } from "./outcome";
+import { storedValue, type Orphans } from "./orphans";
 import { PendingChanges } from "./pending-changes";
-import { presenceOf } from "./presence";
-import { unknownBuiltinType } from "./terraform-data";
+import { checkUnplannedParts } from "./unplanned-parts";
 
 interface Parts extends PlannerParts {
   readonly scopes: Scopes;
-  readonly passes: Passes;
   readonly expander: Expander;
-  readonly built: Pick<BuiltGraph, "graph" | "resourceProviders">;
+  readonly orphans: Orphans;
+  readonly changes: ChangeLog;
+  readonly built: Pick<BuiltGraph, "graph" | "providers">;
+  readonly schemas: Schemas;
 }
 
 /** Expands resources, data sources and ephemeral resources, and plans each instance. */
-export class Resources {
-  /** In the real order of the walk. */
-  readonly reports: ResourceReport[] = [];
+export class Resources implements ResourceService {
   readonly #parts: Parts;
   readonly #pending: PendingChanges;
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    this.#pending = new PendingChanges(parts.built.graph.vertices, parts.state);
+    this.#pending = new PendingChanges(parts.built.graph, parts.changes);
   }
 
-  /** Whether the block of this managed resource was planned, which it is not where it failed or targeting left it out. */
-  hasReached(address: InstanceAddress): boolean {
-    return this.#pending.isRecorded(formatInstance(withoutKeys(address)));
-  }
-
-  async plan(node: ResourceNode): Promise<readonly Diagnostic[]> {
-    const { expander, passes, scopes, built } = this.#parts;
-    const { tree, resource } = node;
+  async plan(node: ResourceNode): Work {
+    const { expander, scopes, built, orphans } = this.#parts;
+    const { tree, declaration: resource } = node;
     const { repetition, range } = resource;
-    const binding = built.resourceProviders.get(node);
-    const unknownType = binding && isBuiltinProvider(binding.node.source) ? unknownBuiltinType(resource) : undefined;
-    if (unknownType !== undefined) return [unknownType];
+    const binding = built.providers.get(node);
+    const schema = this.#schemaOf(node, binding);
+    if (schema !== undefined && "severity" in schema) return [schema];
     const { expansions, diagnostics } = await expander.expand(tree, {
       name: formatResource(resource.address),
       repetition,
       range,
     });
     if (hasErrors(diagnostics)) return diagnostics;
-
-    const readImports = (): ImportTargets =>
-      new ImportTargets(
-        node.imports.map(({ block }) => block),
-        scopes.root,
-      );
-    const imports = node.imports.length === 0 ? readImports() : await passes.run(readImports);
+    const imports =
+      node.imports.length === 0 ? new ImportTargets([], scopes.root) : await this.#readImports(node, schema);
     if (hasErrors(imports.diagnostics)) return [...diagnostics, ...imports.diagnostics];
 
-    const waits = resource.address.mode === "data" ? this.#pending.before(node) : "no";
-    const planner = new InstancePlanner(this.#parts, { node, binding, imports, waits });
+    const waits = (module: ModuleInstance): Certainty =>
+      node.kind === "data" ? this.#pending.before(node, module) : "no";
     const instances = expansions.flatMap(({ scope, expansion }) =>
       repetition === undefined
         ? [scope]
         : iterationsOf(expansion).map((iteration) => scope.with({ repetition: repetition.kind, iteration })),
     );
-    const planned = await passes.map(instances, (scope) => planner.plan(scope));
+    const planned = await new InstancePlanner(this.#parts, { node, binding, schema, imports, waits }).plan(instances);
     const hasKeys = repetition !== undefined || tree.caller !== undefined;
     const found = [
       ...diagnostics,
-      ...mergeInstanceDiagnostics(planned, ({ address }) => (hasKeys ? address : "")),
-      ...this.#checkUnplannedParts(node, planned.length > 0),
+      ...mergeInstanceDiagnostics(planned, ({ name }) => (hasKeys ? name : "")),
+      ...checkUnplannedParts(resource, schema, () => scopes.standIn(tree), planned.length > 0),
     ];
     if (hasErrors(found)) return found;
-    this.#store(node, expansions, planned, planner.isExact);
-    return node.imports.length === 0 ? found : [...found, ...this.#checkImports(node, imports)];
+    this.#store(node, schema, expansions, planned, imports);
+    if (node.imports.length > 0) found.push(...this.#checkImports(node, imports));
+    return this.#parts.state.of(node.address).length === 0 ? found : [...found, ...(await orphans.planSurplus(node))];
+  }
+
+  /** A provider that is running knows best. An error where it certainly lacks the type. */
+  #schemaOf(
+    { declaration, schema }: ResourceNode,
+    binding: ProviderBinding | undefined,
+  ): ResourceSchema | Diagnostic | undefined {
+    if (binding === undefined) return schema;
+    const { address, range } = declaration;
+    const { source } = binding.node;
+    const [provider] = this.#parts.providers.instancesOf(binding.node);
+    const known = provider?.resources?.schema ?? this.#parts.schemas.provider(source);
+    const embedded = address.mode === "data" ? embeddedSource(provider, address.type) : undefined;
+    if (embedded !== undefined) return { version: 0, block: embedded.schema };
+    return checkTypeExists(known, source, address, range) ?? known?.resource(address.mode, address.type);
+  }
+
+  /** An `import` block may read the resource that it imports into, and then sees what the state has of it. */
+  async #readImports(node: ResourceNode, schema: ResourceSchema | undefined): Promise<ImportTargets> {
+    const { passes, scopes, state } = this.#parts;
+    const { root } = scopes;
+    if (node.tree === root.instance.tree) {
+      const stored = state
+        .of(node.address)
+        .toSorted((a, b) => compareAddresses(formatInstance(a.address), formatInstance(b.address)));
+      const values = await Promise.all(stored.map((one) => storedValue(one, schema, undefined)));
+      const expansion = storedExpansion(node.declaration, stored);
+      root.instance.resources.set(node.declaration, {
+        expansion,
+        value: assemble(expansion, values),
+        schema,
+        changes: new Map(),
+      });
+    }
+    return passes.run(
+      () =>
+        new ImportTargets(
+          node.imports.map(({ block }) => block),
+          root,
+        ),
+    );
   }
 
   #store(
-    node: ResourceNode,
+    { address: block, declaration: resource }: ResourceNode,
+    schema: ResourceSchema | undefined,
     expansions: Expanded["expansions"],
     planned: readonly PlannedInstance[],
-    isExact: boolean,
+    imports: ImportTargets,
   ): void {
-    const { mode, type } = node.resource.address;
-    const outcomes = planned.flatMap(({ outcome }) => outcome ?? []);
+    const { changes: log, state } = this.#parts;
     let start = 0;
-    let isDeferred = false;
     for (const { scope, expansion } of expansions) {
-      const own = outcomes.slice(start, (start += sizeOf(expansion)));
-      const keyed =
-        this.#parts.state && iterationsOf(expansion).map(({ key }, at) => [key, own[at] as Outcome] as const);
+      const own = planned.slice(start, (start += sizeOf(expansion)));
+      const changes = new Map<InstanceKey, Change>();
+      for (const { address, name, change } of own) {
+        if (change === undefined) continue;
+        changes.set(address.resource.key, change);
+        // Where an import's target is unknown, any instance that the state lacks may be it.
+        const mayBeImported = imports.isIncomplete && change.importing === undefined && state.at(name) === undefined;
+        if (mayBeImported) log.defer({ address, resource });
+        else log.add(change, block, scope.instance.address);
+      }
       const value = assemble(
         expansion,
-        own.map((outcome) => outcome.value),
+        own.map((instance) => instance.value),
       );
-      const changes = keyed === undefined ? "no" : strongest(own.map((outcome) => outcome.changes));
-      scope.instance.resources.set(node.resource, {
-        expansion,
-        value,
-        isExact,
-        outcomes: keyed && new Map(keyed),
-        changes,
+      scope.instance.resources.set(resource, { expansion, value, schema, changes });
+      if (expansion.kind !== "deferred") continue;
+      log.defer({
+        address: { module: scope.instance.steps, resource: { ...resource.address, key: undefined } },
+        resource,
       });
-      if (expansion.kind === "deferred") {
-        isDeferred = true;
-        const address = inModule(scope.instance.address, formatResource(node.resource.address));
-        this.reports.push({ address, mode, type, action: "deferred" });
-      }
     }
-    for (const { report } of planned) if (report !== undefined) this.reports.push(report);
-    if (mode === "managed") this.#pending.record(node, planned, isDeferred);
-  }
-
-  /** What no instance evaluates is still checked once: provisioners, and the whole body where there is no instance. */
-  #checkUnplannedParts({ tree, resource }: ResourceNode, hasInstances: boolean): Diagnostic[] {
-    if (hasInstances && resource.provisioners.length === 0) return [];
-    const scope = this.#parts.scopes.standIn(tree).with({ repetition: resource.repetition?.kind });
-    const withSelf = scope.with({ self: PLACEHOLDER });
-    const atApply = [
-      resource.connection,
-      ...resource.provisioners.flatMap(({ body, connection }) => [body, connection]),
-    ];
-    const diagnostics = atApply.flatMap((body: Body | undefined) =>
-      body ? evaluateBody(body, withSelf).diagnostics : [],
-    );
-    if (hasInstances) return diagnostics;
-    const conditions = [
-      ...resource.preconditions.flatMap(({ condition }) => scope.evaluate(condition).diagnostics),
-      ...resource.postconditions.flatMap(({ condition }) => withSelf.evaluate(condition).diagnostics),
-    ];
-    return [...evaluateBody(resource.body, scope).diagnostics, ...conditions, ...diagnostics];
   }
 
   #checkImports(node: ResourceNode, { targets, lacks }: ImportTargets): Diagnostic[] {
-    const { scopes, findings } = this.#parts;
+    const { scopes, notes } = this.#parts;
     const diagnostics: Diagnostic[] = [];
     for (const [printed, { address, range }] of targets) {
       if (presenceOf(address, scopes.root.instance).kind !== "absent") continue;
@@ -152,9 +167,18 @@ export class Resources {
     }
     if (lacks !== undefined) {
       const detail = `An import into ${node.address} depends on ${describeOrigin(lacks.origin)}.`;
-      findings.addGap({ kind: "deferred", subject: node.address, detail, range: lacks.range });
+      notes.addGapFrom(lacks.origin, { kind: "deferred", subject: node.address, detail, range: lacks.range });
       diagnostics.push(warning("Import deferred", detail, lacks.range));
     }
     return diagnostics;
   }
+}
+
+function storedExpansion({ repetition }: Resource, stored: readonly StoredInstance[]): Expansion {
+  if (repetition?.kind === "count") return { kind: "count", count: stored.length };
+  if (repetition?.kind !== "for_each") return stored.length > 0 ? SINGLE : { kind: "deferred", origin: undefined };
+  return {
+    kind: "for_each",
+    entries: new Map(stored.map(({ address }) => [String(address.resource.key), PLACEHOLDER])),
+  };
 }

@@ -1,112 +1,114 @@
+import { ValueError } from "@tfwalk/hcl/diagnostics/failure";
+import type { JsonNode } from "@tfwalk/hcl/syntax/json";
+import { beforeConversion, isInexact, withoutCollectionTypes } from "@tfwalk/hcl/values/inexact";
 import { valueFromJson } from "@tfwalk/hcl/values/json";
 import { withMarks } from "@tfwalk/hcl/values/marking";
-import { AS_WRITTEN, EPHEMERAL, NO_MARKS, SENSITIVE } from "@tfwalk/hcl/values/marks";
+import { AS_STORED, AS_WRITTEN, EPHEMERAL, NO_MARKS, SENSITIVE } from "@tfwalk/hcl/values/marks";
+import type { Origin } from "@tfwalk/hcl/values/origin";
+import { dynamicType } from "@tfwalk/hcl/values/type";
 import { objectValue, openObject, type MappingValue, type Value } from "@tfwalk/hcl/values/value";
-import { mapParts, markSensitive, partOf, pathsUnder } from "../../state/paths";
+import type { EvaluatedBody } from "../../evaluation/body";
+import { storedOpenObject } from "../../evaluation/stored-objects";
+import { offlineOrigin } from "../../evaluation/unknowns";
+import { changeParts } from "../../schemas/parts";
+import { member } from "../../state/json-fields";
+import { hideLikelySecrets } from "../../state/likely-secrets";
+import { markSensitive, partOf, pathsUnder } from "../../state/paths";
 import type { StoredInstance } from "../../state/state";
-import { offlineOrigin } from "../unknowns";
-import { differingArguments, ignoredPaths, isWriteOnly, matchesStored } from "./compare";
-import type { InstanceFacts, Outcome } from "./outcome";
+import { differingArguments, ignoredPaths, isIgnored, isWriteOnly, matchesStored } from "./compare";
+import type { PlainFacts } from "./outcome";
+import type { ObjectModel } from "./unasked";
 
-// An instance whose type tfwalk has no schema for is an open object.
-
-const SET_BY_PROVIDER = "is set by its provider";
-/** The attributes that came whole from a state. */
-const storedWhole = new WeakSet<ReadonlyMap<string, Value>>();
-
-export function planManaged(facts: InstanceFacts): Outcome {
-  const { stored, resource, body, mustReplace } = facts;
-  if (stored === undefined) {
-    const changes = facts.importId === undefined ? "no" : "maybe";
-    return { value: fromArguments(facts, SET_BY_PROVIDER), action: "create", changes };
-  }
-  const before = storedObject(stored);
-  const changedArguments = differingArguments(body, before, ignoredPaths(resource));
-  if (mustReplace === "yes") {
-    return {
-      value: fromArguments(facts, SET_BY_PROVIDER),
-      action: "replace",
-      changes: "yes",
-      before,
-      changedArguments,
-    };
-  }
-  if (changedArguments.length === 0 && mustReplace === "no") {
-    return { value: fromState(facts, before), action: "exists", changes: "no", before };
-  }
-  // An ignored argument keeps its stored value in an update, but takes the written one in a replacement.
+/** An instance whose type has no schema is an open object: it has the attributes that tfwalk knows, and others. */
+export function schemalessModel(facts: PlainFacts): ObjectModel {
+  const { stored, resource, written } = facts;
+  const before = stored && storedObject(stored, written.body);
   const ignored = ignoredPaths(resource);
-  const isSettled = (name: string, value: Value): boolean =>
-    (resource.ignoreChanges !== "all" && pathsUnder(ignored, name).length === 0) ||
-    matchesStored(value, partOf(before, name));
-  const value = fromArguments(facts, "its provider may change, as the instance may differ from its state", isSettled);
-  return { value, action: "exists", changes: "maybe", before, changedArguments };
+  return {
+    stored: before,
+    differing: before === undefined ? [] : differingArguments(written.body, before, ignored),
+    unset: [],
+    fromArguments: (origin, mayStay) => fromArguments(facts, origin, mayStay ? before : undefined),
+    fromState: () => fromState(facts, before ?? objectValue(new Map())),
+  };
 }
 
-/** `stored` is given only where nothing that the data source waits for is going to change. */
-export function planUnreadData(facts: InstanceFacts): Outcome {
-  const before = facts.stored && storedObject(facts.stored);
-  const isCurrent = before !== undefined && differingArguments(facts.body, before, []).length === 0;
-  const value = isCurrent
-    ? fromState(facts, before)
-    : fromArguments(facts, "comes from a data source that tfwalk does not read");
-  return { value, action: "read", changes: "no", before: isCurrent ? before : undefined };
-}
-
-export function planEphemeral(facts: InstanceFacts): Outcome {
-  return { value: withMarks(fromArguments(facts, SET_BY_PROVIDER), EPHEMERAL), action: "open", changes: "no" };
-}
-
-/**
- * An instance from a state stays open, so that an attribute which a newer provider adds is unknown instead of an error.
- * Where it is shown whole, the state's attributes are all that there is to show.
- */
-export function closeStoredObjects(value: Value): Value {
-  if (value.whollyKnown) return value;
-  if (value.kind !== "unknown") {
-    const closed = mapParts(value, closeStoredObjects);
-    return value.kind === "object" || value.kind === "tuple" ? closed : value;
-  }
-  const { attributes } = value.refinements;
-  return attributes !== undefined && storedWhole.has(attributes)
-    ? withMarks(objectValue(attributes), value.marks)
-    : value;
-}
-
-function fromArguments(
-  { address, body, mocked, stored, resource }: InstanceFacts,
-  reason: string,
-  isSettled?: (name: string, value: Value) => boolean,
-): Value {
+/** `before` is given where the object may stay. */
+function fromArguments({ written, mocked, stored, resource }: PlainFacts, origin: Origin, before?: Value): Value {
   const attributes = new Map(mocked);
   const keepsEphemeral = resource.address.mode === "ephemeral";
-  for (const [name, { value }] of body.attributes) {
+  for (const [name, { value }] of written.body.attributes) {
     // A provider may fill in what is null, and keeps nothing ephemeral.
     const isDropped = isWriteOnly(name) || ((value.deepMarks & EPHEMERAL) !== 0 && !keepsEphemeral);
-    if (value.kind === "null" || isDropped || isSettled?.(name, value) === false) continue;
-    attributes.set(name, withMarks(markSensitive(value, pathsUnder(stored?.sensitivePaths ?? [], name)), AS_WRITTEN));
+    // An ignored argument keeps its stored value in an update, but takes the written one in a replacement.
+    const isUnsettled =
+      before !== undefined && isIgnored(resource, name) && !matchesStored(value, partOf(before, name));
+    if (value.kind === "null" || isDropped || isUnsettled) continue;
+    const marked = markSensitive(beforeConversion(value), pathsUnder(stored?.sensitivePaths ?? [], name));
+    attributes.set(name, withMarks(marked, AS_WRITTEN));
   }
-  return openObject(attributes, offlineOrigin(address, mocked === undefined ? reason : "is not in the mock"));
+  const reason = mocked === undefined ? origin.reason : "is not in the mock";
+  return openObject(attributes, { ...origin, reason, untypedResource: resource.address.type });
 }
 
-function fromState({ address, body, mocked }: InstanceFacts, stored: MappingValue): Value {
+function fromState({ address, written, mocked, resource }: PlainFacts, stored: MappingValue): Value {
   const attributes = new Map<string, Value>();
   for (const [name, value] of stored.entries) {
-    const written = body.attributes.get(name)?.value;
-    // JSON does not tell a list from a set, or a map from an object.
-    const shape = value.depth > 0 ? AS_WRITTEN : NO_MARKS;
-    const secrecy = (value.deepMarks & SENSITIVE) === 0 ? (written?.deepMarks ?? NO_MARKS) & SENSITIVE : NO_MARKS;
-    attributes.set(name, withMarks(value, shape | secrecy));
+    const argument = written.body.attributes.get(name)?.value;
+    // What the block sets is the same in a replacement. All else is the stored value only while the object stays.
+    const isSet = argument !== undefined && argument.kind !== "null" && !isIgnored(resource, name);
+    const isManaged = resource.address.mode === "managed";
+    const basis = isSet ? argument.deepMarks & AS_STORED : isManaged ? AS_STORED : NO_MARKS;
+    const secrecy = (value.deepMarks & SENSITIVE) === 0 ? (argument?.deepMarks ?? NO_MARKS) & SENSITIVE : NO_MARKS;
+    attributes.set(name, withMarks(value, basis | secrecy | (isInexact(value) ? AS_WRITTEN : NO_MARKS)));
   }
-  for (const [name, value] of mocked ?? []) if (!body.attributes.has(name)) attributes.set(name, value);
-  if (stored.entries.size > 0) storedWhole.add(attributes);
-  return openObject(attributes, offlineOrigin(address, "is not in the state"));
+  for (const [name, value] of mocked ?? []) if (!written.body.attributes.has(name)) attributes.set(name, value);
+  const origin = offlineOrigin(address, "is not in the state");
+  return stored.entries.size === 0 ? openObject(attributes, origin) : storedOpenObject(attributes, origin);
 }
 
-function storedObject({ attributes, sensitivePaths }: StoredInstance): MappingValue {
-  const read = ({ key, value }: (typeof attributes.members)[number]): [string, Value] => [
-    key.value,
-    markSensitive(valueFromJson(value), pathsUnder(sensitivePaths, key.value)),
-  ];
-  return objectValue(new Map(attributes.members.map(read)));
+/** The attributes of a stored object, read with no schema. `body` is its block's, where it has one. */
+export function storedObject(
+  { address, attributes, sensitivePaths }: StoredInstance,
+  body?: EvaluatedBody,
+): MappingValue {
+  const entries = attributes.members.map(({ key: { value: name }, value: json }): [string, Value] => {
+    const value = readAttribute(json, body?.attributes.get(name)?.value);
+    return [
+      name,
+      hideLikelySecrets(markSensitive(value, pathsUnder(sensitivePaths, name)), name, address.resource.type),
+    ];
+  });
+  return objectValue(new Map(entries));
+}
+
+/** A state wraps an attribute of dynamic type as `{value, type}`. A map can look the same, and then the block tells. */
+function readAttribute(json: JsonNode, written: Value | undefined): Value {
+  const plain = valueFromJson(json);
+  const unwrapped = written !== undefined && matchesStored(written, plain) ? undefined : unwrap(json);
+  return unwrapped ?? withoutCollectionTypes(unwrapNested(plain, json));
+}
+
+/** Blocks with just a `type` and a `value` are common, so here only the type of a collection shows a wrapper. */
+function unwrapNested(value: Value, json: JsonNode): Value {
+  if (json.kind === "array")
+    return changeParts(value, (part, at) => unwrapNested(part, json.items[Number(at)] ?? json));
+  if (json.kind !== "object") return value;
+  const unwrapped = member(json, "type")?.kind === "array" ? unwrap(json) : undefined;
+  if (unwrapped !== undefined || value.depth < 2) return unwrapped ?? value;
+  const parts = new Map(json.members.map(({ key, value: part }) => [key.value, part]));
+  return changeParts(value, (part, name) => {
+    const inner = parts.get(String(name));
+    return inner === undefined ? part : unwrapNested(part, inner);
+  });
+}
+
+function unwrap(json: JsonNode): Value | undefined {
+  if (json.kind !== "object" || json.members.length !== 2 || member(json, "type") === undefined) return undefined;
+  try {
+    return valueFromJson(json, dynamicType);
+  } catch (thrown) {
+    if (thrown instanceof ValueError) return undefined;
+    throw thrown;
+  }
 }

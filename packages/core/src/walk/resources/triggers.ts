@@ -1,14 +1,17 @@
-import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { error, withCode, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Expression, Step } from "@tfwalk/hcl/syntax/ast";
-import { identical } from "@tfwalk/hcl/values/equality";
+import { identical } from "@tfwalk/hcl/values/identical";
+import { isInexact } from "@tfwalk/hcl/values/inexact";
+import { AS_STORED } from "@tfwalk/hcl/values/marks";
 import { toDouble } from "@tfwalk/hcl/values/number";
 import type { Value } from "@tfwalk/hcl/values/value";
 import { formatKey, type InstanceKey } from "../../addresses/instance";
+import { certaintyOf, strongest, type Certainty } from "../../changes/certainty";
+import { isCertain, type Change } from "../../changes/change";
+import type { InstanceScope } from "../../evaluation/instance-scope";
+import type { ResourceInstances } from "../../evaluation/module-instance";
 import { partOf } from "../../state/paths";
-import { hasKey } from "../expansion";
-import type { InstanceScope } from "../scope/instance-scope";
 import { matchesStored } from "./compare";
-import { certaintyOfChange, type Certainty, type Outcome } from "./outcome";
 
 /** Whether one entry of `replace_triggered_by` fires. */
 export function isTriggered(reference: Expression, scope: InstanceScope): Certainty | Diagnostic {
@@ -19,31 +22,57 @@ export function isTriggered(reference: Expression, scope: InstanceScope): Certai
   const resource = scope.instance.tree.module.resources.get(name);
   const planned = resource && scope.instance.resources.get(resource);
   if (planned === undefined || planned.expansion.kind === "deferred") return "maybe";
-  if (steps.length === 0) return planned.changes;
 
   const keys = steps.map((step) => keyOf(step, scope));
   const key = steps[0]?.kind === "index" ? keys.shift() : undefined;
-  if (!hasKey(planned.expansion, key)) {
+  const change = planned.changes.get(key);
+  if (steps.length === 0 ? planned.changes.size === 0 : change === undefined) {
     const where = scope.instance.address === "" ? "the root module" : scope.instance.address;
-    const detail = "replace_triggered_by names an instance that the configuration does not have.";
-    return error(`no change found for ${name}${formatKey(key)} in ${where}`, detail, reference.range);
+    const detail = "replace_triggered_by names an instance that neither the configuration nor the state has.";
+    return withCode(
+      "no-change-found",
+      error(`no change found for ${name}${formatKey(key)} in ${where}`, detail, reference.range),
+    );
   }
-  const outcome = planned.outcomes?.get(key);
-  if (outcome === undefined || outcome.changes === "no") return "no";
-  return keys.length === 0 ? outcome.changes : attributeChanges(outcome, keys);
+  if (steps.length === 0 || change === undefined) return anyIsAltered(planned);
+  const altered = isAltered(change);
+  if (keys.length === 0 || altered === "no" || altered === "unlikely") return altered;
+  const path = steps
+    .slice(steps.length - keys.length)
+    .map(({ kind }, at) => ({ key: keys[at], isAttribute: kind === "attribute" }));
+  return attributeChanges(change, path);
 }
 
-function attributeChanges({ before, value }: Outcome, path: readonly InstanceKey[]): Certainty {
+function isAltered(change: Change): Certainty {
+  return certaintyOf(change, (action) => action === "update" || action === "replace");
+}
+
+// Each instance of the triggered block asks about all those of the other.
+const wholes = new WeakMap<ResourceInstances, Certainty>();
+
+function anyIsAltered(planned: ResourceInstances): Certainty {
+  const certainty = wholes.get(planned) ?? strongest(Array.from(planned.changes.values(), isAltered));
+  wholes.set(planned, certainty);
+  return certainty;
+}
+
+function attributeChanges(change: Change, path: readonly { key: InstanceKey; isAttribute: boolean }[]): Certainty {
   const follow = (start: Value | undefined): Value | undefined =>
-    path.reduce((part, key) => {
+    path.reduce((part, { key, isAttribute }) => {
+      // Unlike in an expression, `.name` finds nothing in a map here, nor `["name"]` in an object.
+      const isExact = change.schema !== undefined && part !== undefined && !isInexact(part);
+      if (isExact && part.type.kind === (isAttribute ? "map" : "object")) return undefined;
       if (part?.kind !== "unknown") return partOf(part, String(key));
       return part.refinements.attributes?.get(String(key)) ?? part;
     }, start);
-  const [old, planned] = [follow(before), follow(value)];
-  if (old === undefined || planned === undefined) return old === planned ? "no" : "maybe";
-  if (value.kind !== "unknown") return certaintyOfChange(identical(planned, old), planned);
+  const [old, planned] = [follow(change.before), follow(change.after)];
+  if (old === undefined || planned === undefined)
+    return old === planned ? "no" : isCertain(change) && change.schema ? "yes" : "maybe";
+  if (planned.origin?.offline === true) return "maybe";
+  if (change.schema === undefined || isInexact(planned)) return matchesStored(planned, old) ? "no" : "maybe";
+  if (planned.whollyKnown && identical(planned, old)) return (planned.deepMarks & AS_STORED) === 0 ? "no" : "unlikely";
   // Whether a difference is a change is up to the provider.
-  return matchesStored(planned, old) ? "no" : "maybe";
+  return isAltered(change) === "yes" ? "yes" : "maybe";
 }
 
 function keyOf(step: Step, scope: InstanceScope): InstanceKey {

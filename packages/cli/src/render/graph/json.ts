@@ -1,0 +1,21 @@
+import { json, jsonDocument, jsonList, jsonText } from "../json/document";
+import { edgeJson, rangeMember } from "../json/edge";
+import type { GraphRenderer } from "./formats";
+
+// A graph has items by the hundred thousand, and templates write them faster than JSON.stringify does.
+
+export const render: GraphRenderer = ({ nodes, edges }, findings, { allEdges }) =>
+  jsonDocument(
+    {
+      reduced: [json(!allEdges)],
+      nodes: jsonList(
+        nodes,
+        ({ id, kind, address, module, bookkeeping, wave, range, resourceType, action, replacement, assumed }) =>
+          `{"id":${jsonText(id)},"kind":${jsonText(kind)},"address":${jsonText(address)},"module":${jsonText(module)},` +
+          `"bookkeeping":${bookkeeping},"wave":${wave}${resourceType === undefined ? "" : `,"resource_type":${jsonText(resourceType)}`}` +
+          `${action === undefined ? "" : `,"action":"${action}"`}${replacement ? ',"replacement":true' : ""}${assumed ? ',"assumed":true' : ""}${rangeMember(range)}}`,
+      ),
+      edges: jsonList(edges, edgeJson),
+    },
+    findings,
+  );

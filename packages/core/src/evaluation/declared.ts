@@ -1,0 +1,50 @@
+import { isError, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Resolution } from "@tfwalk/hcl/eval/scope";
+import type { Traversal } from "@tfwalk/hcl/syntax/ast";
+import type { Value } from "@tfwalk/hcl/values/value";
+import type { DeclaredSubject } from "../addresses/reference";
+import { formatResource } from "../addresses/resource";
+import type { ResourceSchema } from "../schemas/schema";
+import { checkReference } from "../schemas/traversal";
+import type { ModuleInstance } from "./module-instance";
+import { PLACEHOLDER } from "./unknowns";
+
+/** Undefined where the walk has given the declaration no value. */
+export function resolveDeclared(
+  traversal: Traversal,
+  { subject, consumed }: { readonly subject: DeclaredSubject; readonly consumed: number },
+  instance: ModuleInstance,
+  validating: string | undefined,
+): Resolution | Diagnostic | undefined {
+  if (instance.isStandIn && (subject.kind !== "variable" || subject.name !== validating))
+    return { value: PLACEHOLDER, consumed };
+  const found = (value: Value | undefined): Resolution | undefined => value && { value, consumed };
+  switch (subject.kind) {
+    case "variable":
+      return found(instance.variables.get(subject.name));
+    case "local":
+      return found(instance.locals.get(subject.name));
+    case "symbols":
+      return found(instance.tree.module.libraries.get(subject.name)?.library?.values);
+    case "module":
+      return instance.calls.get(subject.name)?.resolve(traversal);
+    case "module-output":
+      return instance.calls.get(subject.module)?.resolve(traversal);
+    case "resource": {
+      const resource = instance.tree.module.resources.get(formatResource(subject.resource));
+      const planned = resource && instance.resources.get(resource);
+      return (planned?.schema && wrongStep(planned.schema, traversal, consumed)) ?? found(planned?.value);
+    }
+  }
+}
+
+// Each instance of a block evaluates the same references.
+const checked = new WeakMap<Traversal, { readonly schema: ResourceSchema; readonly found: Diagnostic | undefined }>();
+
+function wrongStep(schema: ResourceSchema, traversal: Traversal, consumed: number): Diagnostic | undefined {
+  const known = checked.get(traversal);
+  if (known?.schema === schema) return known.found;
+  const found = checkReference(schema.block, traversal, consumed).find(isError);
+  checked.set(traversal, { schema, found });
+  return found;
+}

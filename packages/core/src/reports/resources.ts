@@ -1,0 +1,70 @@
+import { reportValue } from "@tfwalk/hcl/values/report";
+import { formatInstance } from "../addresses/instance";
+import { compareAddresses } from "../addresses/order";
+import { formatStoredProvider } from "../addresses/stored-provider";
+import { isCertain, objectName, stepsOf, type Change, type Deferral } from "../changes/change";
+import type { ResourceAction, ResourceReport } from "./result";
+
+export interface ValueOptions {
+  readonly showValues?: boolean | undefined;
+  readonly showSensitive?: boolean | undefined;
+}
+
+export function reportResources(
+  changes: readonly Change[],
+  deferrals: readonly Deferral[],
+  options: ValueOptions,
+): ResourceReport[] {
+  const reports = changes.map((change) => reportChange(change, options));
+  if (deferrals.length === 0) return reports;
+  const deferred = deferrals.map((one) => ({
+    ...identityOf(one, formatInstance(one.address)),
+    action: "deferred" as const,
+  }));
+  return [...reports, ...deferred].sort((a, b) => compareAddresses(a.address, b.address));
+}
+
+type Identity = Omit<ResourceReport, "action">;
+type Writable<Report> = { -readonly [Field in keyof Report]: Report[Field] };
+
+/** Fields are added one by one, so that a report has no key without a value. */
+function identityOf({ address, previousAddress, deposed, resource }: Deferral, name: string): Writable<Identity> {
+  const { mode, type, name: label, key } = address.resource;
+  const module = formatInstance({ module: address.module });
+  const report: Writable<Identity> = { address: objectName({ name, deposed }), mode, type, name: label, module };
+  if (key !== undefined) report.key = key;
+  if (deposed !== undefined) report.deposed = deposed;
+  if (resource !== undefined) report.range = resource.range;
+  if (previousAddress !== undefined) report.previousAddress = formatInstance(previousAddress);
+  return report;
+}
+
+function reportChange(change: Change, options: ValueOptions): ResourceReport {
+  const { action, alternatives, createsFirst, reason, replacePaths = [], changedArguments = [], importing } = change;
+  const report = identityOf(change, change.name) as Writable<ResourceReport>;
+  report.provider = formatStoredProvider(change.provider);
+  report.action = summaryOf(change);
+  if (isCertain(change)) report.actions = stepsOf(action, createsFirst);
+  else report.possibleActions = [action, ...alternatives].map((one) => stepsOf(one, createsFirst));
+  if (reason !== undefined) report.reason = reason;
+  if (replacePaths.length > 0) report.replacePaths = replacePaths;
+  if (importing?.id !== undefined) report.importId = importing.id;
+  if (changedArguments.length > 0) report.changedArguments = changedArguments;
+  if (options.showValues !== true) return report;
+
+  const { written, before, after, schema } = change;
+  if (written !== undefined) report.values = reportValue(written, options);
+  if (schema === undefined || !isCertain(change) || action === "open") return report;
+  if (before !== undefined) report.before = reportValue(before, options);
+  if (after !== undefined) report.after = reportValue(after, options);
+  return report;
+}
+
+function summaryOf(change: Change): ResourceAction {
+  const { action, address, importing, previousAddress } = change;
+  if (action === "delete") return "destroy";
+  if (address.resource.mode === "data") return "read";
+  if (importing !== undefined) return "import";
+  if (isCertain(change) && action !== "no-op") return action;
+  return previousAddress !== undefined ? "move" : isCertain(change) ? "no-op" : "exists";
+}

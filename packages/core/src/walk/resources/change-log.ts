@@ -1,0 +1,50 @@
+import { formatDeclaration, formatInstance } from "../../addresses/instance";
+import { compareAddresses } from "../../addresses/order";
+import { certaintyOf, strongest, type Certainty } from "../../changes/certainty";
+import type { Change, Deferral } from "../../changes/change";
+
+/** The changes that the walk has planned so far. */
+export class ChangeLog {
+  readonly #changes: Change[] = [];
+  readonly #deferrals: Deferral[] = [];
+  /** For each managed block, and each instance of its module: whether the plan does anything to its objects. */
+  readonly #pending = new Map<string, Map<string, Certainty>>();
+
+  /** `block` is its address with no keys, and `module` that of its module's instance. */
+  add(change: Change, block: string, module: string): void {
+    this.#changes.push(change);
+    if (change.address.resource.mode !== "managed") return;
+    this.#notePending(
+      block,
+      module,
+      certaintyOf(change, (action) => action !== "no-op"),
+    );
+  }
+
+  defer(deferral: Deferral): void {
+    this.#deferrals.push(deferral);
+    const { address } = deferral;
+    if (address.resource.mode !== "managed") return;
+    this.#notePending(formatDeclaration(address), formatInstance({ module: address.module }), "maybe");
+  }
+
+  /** With `module`, only the objects in that instance of the block's module count. */
+  pendingIn(block: string, module?: string): Certainty {
+    const byModule = this.#pending.get(block);
+    return (module === undefined ? byModule && strongest([...byModule.values()]) : byModule?.get(module)) ?? "no";
+  }
+
+  /** By address, since they arrive in the real order of the walk. */
+  inOrder(): { changes: readonly Change[]; deferrals: readonly Deferral[] } {
+    this.#changes.sort(
+      (a, b) => compareAddresses(a.name, b.name) || compareAddresses(a.deposed ?? "", b.deposed ?? ""),
+    );
+    return { changes: this.#changes, deferrals: this.#deferrals };
+  }
+
+  #notePending(block: string, module: string, certainty: Certainty): void {
+    if (certainty === "no") return;
+    const byModule = this.#pending.get(block) ?? new Map<string, Certainty>();
+    this.#pending.set(block, byModule.set(module, strongest([certainty, byModule.get(module) ?? "no"])));
+  }
+}

@@ -1,0 +1,150 @@
+import { formatDeclaration, formatInstance } from "@tfwalk/core/addresses/instance";
+import { CERTAIN, objectName, type Action, type Change, type Deferral } from "@tfwalk/core/changes/change";
+import { readPlan, type SavedChange } from "@tfwalk/core/changes/read-plan";
+import type { Config } from "@tfwalk/core/config/model";
+import { openFileInput, type FileInput } from "@tfwalk/core/state/file-input";
+import { withOwnRegistry } from "@tfwalk/core/state/open";
+import { placementOf } from "@tfwalk/core/state/placement";
+import { changeState, type DraftInstance, type State, type StoredInstance } from "@tfwalk/core/state/state";
+import { StateIndex } from "@tfwalk/core/state/state-index";
+import { error, hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { savedSchemas } from "@tfwalk/providers/schema/saved";
+import type { PlanOptions } from "../options";
+import { priorState } from "../prior-state";
+import { planGraphOf, type Scenario } from "./scenario";
+
+interface FromFile {
+  /** Undefined after an error. */
+  readonly scenario: Scenario | undefined;
+  readonly deferrals: readonly Deferral[];
+  readonly diagnostics: readonly Diagnostic[];
+  readonly gaps: readonly Gap[];
+}
+
+/** Takes the changes from a real plan. The state, where there is one, adds what the plan's JSON leaves out. */
+export function scenarioFromFile(config: Config, options: PlanOptions, file: FileInput): FromFile {
+  const failed = (diagnostics: readonly Diagnostic[]): FromFile => ({
+    scenario: undefined,
+    deferrals: [],
+    diagnostics,
+    gaps: [],
+  });
+  if ((options.replace?.length ?? 0) > 0) {
+    return failed([
+      error(
+        "Invalid combination of arguments",
+        "A plan file has its actions already, so nothing more can be replaced.",
+      ),
+    ]);
+  }
+  const source = openFileInput(config, file, "readSize");
+  const saved = "severity" in source ? source : readPlan(source, config.limits);
+  if ("severity" in saved) return failed([saved]);
+  const [given, { schemas, ...ofSchemas }] = [priorState(config, options), savedSchemas(config, options)];
+  const state = mergeStates(saved.priorState && withOwnRegistry(saved.priorState, config), given.state);
+  const { changes, deferrals, strangers } = placeChanges(saved.changes, config, state);
+
+  const isDestroy = options.destroy === true || destroysEverything(changes);
+  const base = { config, schemas, state, changes, target: options.target, exclude: options.exclude };
+  const scenario: Scenario = {
+    ...base,
+    kind: isDestroy ? "destroy" : "apply",
+    isRefreshed: saved.priorState !== undefined,
+  };
+  const plan = planGraphOf(scenario);
+  const diagnostics = [
+    ...given.diagnostics,
+    ...ofSchemas.diagnostics,
+    ...plan.diagnostics,
+    ...plan.cycles.map(({ diagnostic }) => diagnostic),
+    ...mismatch(strangers, options.destroy === true && changes.some(({ action }) => KEEPING.has(action))),
+  ];
+  if (hasErrors(diagnostics)) return failed(diagnostics);
+  const gaps = options.state === undefined ? lackingState(changes, isDestroy) : [];
+  return {
+    scenario: { ...scenario, planGraph: plan.graph, ...(isDestroy && forDestroy(state, changes, config)) },
+    deferrals,
+    diagnostics,
+    gaps,
+  };
+}
+
+const KEEPING: ReadonlySet<Action> = new Set(["create", "update", "replace"]);
+
+/** The plan's own prior state has the dependencies after the refresh. */
+function mergeStates(prior: State | undefined, stored: State): State {
+  if (prior === undefined) return stored;
+  const keyOf = ({ address, deposed }: StoredInstance): string =>
+    objectName({ name: formatInstance(address), deposed });
+  const byName = new Map(stored.instances.map((instance) => [keyOf(instance), instance]));
+  return changeState(prior, (draft) => {
+    for (const [at, instance] of prior.instances.entries()) {
+      const { provider, createBeforeDestroy } = byName.get(keyOf(instance)) ?? {};
+      if (provider !== undefined) Object.assign(draft[at] as DraftInstance, { provider, createBeforeDestroy });
+    }
+  });
+}
+
+function placeChanges(
+  saved: readonly SavedChange[],
+  config: Config,
+  state: State,
+): { changes: Change[]; deferrals: Deferral[]; strangers: string[] } {
+  const stored = new StateIndex(state);
+  const placed = { changes: [] as Change[], deferrals: [] as Deferral[], strangers: [] as string[] };
+  const seen = new Set<string>();
+  for (const change of saved) {
+    const placement = placementOf(change.address, config);
+    const resource = placement.kind === "declared" ? placement.resource : undefined;
+    const isRemoval = change.action === "delete" || change.action === "forget";
+    if (seen.size === seen.add(objectName(change)).size) continue;
+    if (resource === undefined && !isRemoval && placement.kind === "removed") placed.strangers.push(change.name);
+    else if (resource === undefined && !isRemoval) placed.deferrals.push({ ...change, resource });
+    else placed.changes.push({ ...change, resource, provider: stored.at(change.name)?.provider ?? change.provider });
+  }
+  return placed;
+}
+
+/** The JSON does not name the mode. Only a destroy deletes a current object and gives no reason. */
+function destroysEverything(changes: readonly Change[]): boolean {
+  const isUnexplained = ({ action, reason, deposed }: Change): boolean =>
+    action === "delete" && reason === undefined && deposed === undefined;
+  return changes.some(isUnexplained) && !changes.some(({ action }) => KEEPING.has(action) || action === "no-op");
+}
+
+/** A destroy is made from the state, so that must hold only what the plan destroys. Its data sources count as read. */
+function forDestroy(state: State, changes: readonly Change[], config: Config): Pick<Scenario, "state" | "changes"> {
+  const listed = new Set(changes.map(objectName));
+  const instances = state.instances.filter(({ address, deposed }) =>
+    listed.has(objectName({ name: formatInstance(address), deposed })),
+  );
+  const read = state.instances.flatMap(({ address, provider }): Change[] => {
+    const placement = address.resource.mode === "data" ? placementOf(address, config) : undefined;
+    if (placement?.kind !== "declared") return [];
+    const verdict = { action: "no-op", alternatives: CERTAIN, createsFirst: false } as const;
+    return [{ ...verdict, address, name: formatInstance(address), provider, resource: placement.resource }];
+  });
+  return { state: { ...state, instances }, changes: [...changes, ...read] };
+}
+
+function mismatch([first, ...others]: readonly string[], isNoDestroy: boolean): Diagnostic[] {
+  if (isNoDestroy)
+    return [error("Invalid combination of arguments", "This plan creates or updates objects, so it is no destroy.")];
+  if (first === undefined) return [];
+  const names = others.length === 0 ? first : `${first} and ${others.length} more`;
+  const detail = `The plan has ${names}, which this configuration does not declare. Give the plan that was made from it.`;
+  return [error("Plan does not match the configuration", detail)];
+}
+
+function lackingState(changes: readonly Change[], isDestroy: boolean): Gap[] {
+  const detail =
+    "A plan's JSON does not say which provider configuration made it, or whether it had create_before_destroy. The default one, and no such setting, are assumed.";
+  const leaving = changes.filter(
+    ({ action, resource }) => action === "delete" && (resource === undefined || !isDestroy),
+  );
+  return [...new Set(leaving.map(({ address }) => formatDeclaration(address)))].map((subject) => ({
+    kind: "plan-without-state",
+    subject,
+    detail,
+  }));
+}
