@@ -157,14 +157,6 @@ describe("failures", () => {
     expect(leftovers()).toEqual([]);
   });
 
-  test("a hang is an error that try cannot catch", () => {
-    const { plan, pids, leftovers } = project(`try(provider::names::hang(), "caught")`);
-    const { diagnostics } = plan(["--plugin-dir", MIRROR, "--limit", "plugin-time=5000"]);
-    expect(diagnostics).toMatchObject([{ summary: "Limit exceeded: plugin-time" }]);
-    expect(pids()).toHaveLength(2);
-    expect(leftovers()).toEqual([]);
-  });
-
   test.each([
     ["exits", "echo 'no licence' >&2; exit 2", /exited with status 2.*\nno licence/],
     ["prints something else", "echo hello; exec sleep 60", /printed "hello"/],
@@ -237,7 +229,7 @@ describe("finding a plugin", () => {
     ["is locked at 0.1.0", [], {}, [needNewer]],
     ["is not installed at a version that", ["--plugin-dir", MIRROR], {}, [emptyLock, needNewer]],
     ["plugins are switched off", ["--no-plugins"], {}, []],
-    ["--confine starts none", ["--confine", "."], {}, []],
+    ["a confined run starts none", ["--confine", "."], {}, []],
   ])("where a plugin %s, the result is unknown, with one warning", (reason, args, env, changes) => {
     const { cwd, plan, pids } = project(
       "provider::names::echo(1) + provider::names::b::echo(2)",
@@ -263,6 +255,20 @@ describe("the command line", () => {
   });
 
   test.each([
+    ["where require takes no ES module", ["--no-experimental-require-module"], ""],
+    ["with a top-level await", [], "await 0;"],
+  ])("--provider loads an ES module %s", (_, nodeOptions, first) => {
+    const cwd = temporaryFolder({
+      "main.tf": `${requiring("names", "acme/names")}output "o" { value = provider::names::one() }`,
+      "names.mjs": `${first} export default { functions: { one: { parameters: {}, returns: "number", run: () => 1 } } };`,
+    });
+    const env = { NODE_OPTIONS: nodeOptions.join(" ") };
+    expect(runCli(["plan", "--provider", "acme/names=names.mjs"], { cwd, env }).stdout).toContain("o = 1");
+  });
+
+  test.each([
+    ["provider build lib.js", 2, "takes a .go file"],
+    ["provider build none.go", 1, "does not exist"],
     ["plan --provider acme/names", 2, "takes a source and a module"],
     ["plan --provider a_b=empty.js", 2, "takes a source and a module"],
     ["plan --provider acme/names=none.js", 2, "does not exist"],

@@ -15,6 +15,8 @@ const tofuEnv = {
   TF_CLI_ARGS: "-no-color",
 };
 const hasTofu = spawnSync("tofu", ["version"], { env: tofuEnv }).status === 0;
+const goCache = spawnSync("go", ["env", "GOCACHE"], { encoding: "utf8" });
+const hasGo = goCache.status === 0;
 
 if (!hasTofu) {
   const message = "tofu is not on the PATH, so the tests under real OpenTofu cannot run.";
@@ -59,6 +61,36 @@ const NAMES = ["--provider", "acme/names=names.ts"];
     expect(valuesOf(JSON.parse(runCli(["plan", "--json", ...install], { cwd }).stdout).outputs)).toEqual(applied);
     expect(readdirSync(sockets)).toEqual([]);
   });
+
+  (hasGo ? test : test.skip)(
+    "a Go library gives what tfwalk gives, as source and once it is built",
+    () => {
+      const cwd = copyOfFixture("functions/go");
+      const env = { XDG_CACHE_HOME: temporaryFolder(), GOCACHE: goCache.stdout.trim() };
+      const planned = () => valuesOf(JSON.parse(runCli(["plan", "--json"], { cwd, env }).stdout).outputs);
+      const expected = {
+        endpoints: ["https://api.example.com:8443", "https://web.example.com:443"],
+        overlaps: true,
+        malformed: "caught",
+      };
+      expect(runCli(["provider", "build", "lib.go", "--limit", "plugin-time=240000"], { cwd, env }).stdout).toBe(
+        "Wrote lib.wasm, which offers endpoints, overlaps.\n",
+      );
+      expect(planned()).toEqual(expected);
+
+      const { mustRun } = initialised(cwd, { env });
+      mustRun("apply", "-auto-approve");
+      expect(valuesOf(JSON.parse(mustRun("output", "-json")))).toEqual(expected);
+
+      writeFileSync(
+        join(cwd, "main.tf"),
+        readFileSync(join(cwd, "main.tf"), "utf8").replace('}/lib.go"\n', '}/lib.wasm"\n'),
+      );
+      expect(mustRun("plan")).toContain("No changes.");
+      expect(planned()).toEqual(expected);
+    },
+    300_000,
+  );
 
   test("the schema has descriptions, and tfwalk accepts the lock file that init wrote", () => {
     const cwd = copyOfFixture("functions/defined");

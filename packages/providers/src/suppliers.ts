@@ -4,10 +4,12 @@ import type { FindSupplier, ProviderSupplier } from "@tfwalk/core/providers/prov
 import { lazy } from "@tfwalk/hcl/lazy";
 import { builtinSupplier } from "./builtin/supplier";
 import { definedSupplier, type ProviderDefinition } from "./define";
+import { goSupplier } from "./go/supplier";
 import { funcSupplier } from "./javascript/supplier";
 import { luaSupplier } from "./lua/supplier";
+import { isPinnedToRegistry } from "./plugin/pinned";
 import { requirementsOf } from "./plugin/requirements";
-import { pluginSupplier } from "./plugin/supplier";
+import { pluginSupplier, scriptPluginSupplier } from "./plugin/supplier";
 import { symbolsSupplier } from "./symbols/supplier";
 
 export interface SupplierOptions {
@@ -33,7 +35,7 @@ export interface SchemaOptions extends SupplierOptions {
 /** The providers that tfwalk brings. Both public registries serve the same ones. */
 export function embeddedSupplier(
   source: ProviderSource,
-  options: { readonly allowFetch: boolean },
+  options: { readonly allowFetch: boolean; readonly allowBuild: boolean },
 ): ProviderSupplier | undefined {
   switch (registryNeutral(source)) {
     case "terraform.io/builtin/terraform":
@@ -41,6 +43,8 @@ export function embeddedSupplier(
     case "opentofu/lua":
     case "terraform.local/local/testfunctions":
       return luaSupplier;
+    case "opentofu/go":
+      return goSupplier(options);
     case "valentindeaconu/func":
       return funcSupplier(options);
     default:
@@ -52,7 +56,7 @@ export function embeddedSupplier(
 export function isPlugin(source: ProviderSource, { providers = {} }: SupplierOptions): boolean {
   const given = Object.keys(providers).flatMap((address) => parseProviderSource(address) ?? []);
   const isGiven = given.map(registryNeutral).includes(registryNeutral(source));
-  return !isGiven && embeddedSupplier(source, { allowFetch: false }) === undefined;
+  return !isGiven && embeddedSupplier(source, { allowFetch: false, allowBuild: false }) === undefined;
 }
 
 /** `planningPlugin` supplies the plugins, where they are to plan resources too. */
@@ -65,29 +69,31 @@ export function supplierFinder(
   const allowFetch = options.allowFetch === true && !config.confined;
   const defined = definedSuppliers(options.providers ?? {});
   const requirements = lazy(() => requirementsOf(config));
-  const plugins = new Map<string, ProviderSupplier>();
-  const plugin = (source: ProviderSource): ProviderSupplier => {
-    if (config.confined)
+  const found = new Map<string, ProviderSupplier>();
+  const find = (source: ProviderSource): ProviderSupplier => {
+    const embedded = embeddedSupplier(source, { allowFetch, allowBuild: !config.confined });
+    if (embedded !== undefined && !isPinnedToRegistry(source, config)) return embedded;
+    if (config.confined) {
       return switchedOff(
-        "is a plugin, and --confine starts none",
-        "Leave out --confine if you trust this configuration.",
+        "is a plugin, and a confined run starts none",
+        "Run unconfined if you trust this configuration.",
       );
-    if (options.plugins === false)
-      return switchedOff("is a plugin, and plugins are switched off", "Leave out --no-plugins to start it.");
+    }
+    if (options.plugins === false) {
+      return switchedOff("is a plugin, and plugins are switched off", "Switch them on to start it.");
+    }
+    const constraints = requirements().get(formatProviderSource(source))?.constraints;
+    const pluginOptions = { dataDirectory: config.dataDirectory, pluginDirectories, constraints, configure };
+    if (embedded !== undefined) return scriptPluginSupplier(source, pluginOptions, allowFetch);
+    return planningPlugin?.(source) ?? pluginSupplier(source, pluginOptions);
+  };
+  return (source, library) => {
+    if (library !== undefined) return symbolsSupplier(library);
     const address = formatProviderSource(source);
-    const constraints = requirements().get(address)?.constraints;
-    const supplier =
-      plugins.get(address) ??
-      planningPlugin?.(source) ??
-      pluginSupplier(source, { dataDirectory: config.dataDirectory, pluginDirectories, constraints, configure });
-    plugins.set(address, supplier);
+    const supplier = found.get(address) ?? defined.get(registryNeutral(source)) ?? find(source);
+    found.set(address, supplier);
     return supplier;
   };
-  return (source, library) =>
-    (library && symbolsSupplier(library)) ??
-    defined.get(registryNeutral(source)) ??
-    embeddedSupplier(source, { allowFetch }) ??
-    plugin(source);
 }
 
 function definedSuppliers(

@@ -4,16 +4,16 @@ import type { Flags } from "../arguments/flags";
 import type { Command } from "../command";
 import { exitStatus, printDiagnostics } from "../session/findings";
 import { loadConfig } from "../session/load";
-import { loadDefinition, providerOptions } from "./provider-modules";
+import { loadDefinition, providerOptions } from "../session/provider-modules";
 
 const NOTHING_TO_INSTALL =
-  "This configuration requires neither opentofu/lua nor valentindeaconu/func. For your own provider, give --provider SOURCE=FILE.";
+  "This configuration requires none of opentofu/lua, opentofu/go and valentindeaconu/func. For your own provider, give --provider SOURCE=FILE.";
 
 export const run: Command = async (invocation) => {
   const { flags, stdout } = invocation;
   const named = providerOptions(flags);
   // A mistake is easier to read now than from inside OpenTofu.
-  for (const { file } of named) if (file !== undefined) loadDefinition(file);
+  for (const { file } of named) if (file !== undefined) await loadDefinition(file);
   const { installed, diagnostics } = await installProviders(await loadConfig(invocation), {
     embeddedCommand: (source) => serveCommand(source, flags),
     providers: Object.fromEntries(

@@ -3,7 +3,7 @@ import { serveProvider } from "@tfwalk/library/provider-commands";
 import { UsageError } from "../arguments/usage-error";
 import type { Command } from "../command";
 import { exitStatus, printDiagnostics } from "../session/findings";
-import { loadDefinition, providerOptions } from "./provider-modules";
+import { loadDefinition, providerOptions } from "../session/provider-modules";
 
 export const run: Command = async (invocation) => {
   const { flags } = invocation;

@@ -6,7 +6,7 @@ import { loadConfig } from "../session/load";
 export const run: Command = async (invocation) => {
   const { flags, stdout } = invocation;
   const { providers, filename, diagnostics } = await saveProviderSchemas(await loadConfig(invocation), {
-    providers: flags.has("provider") ? (await import("./provider-modules")).definedProviders(flags) : {},
+    providers: flags.has("provider") ? await (await import("../session/provider-modules")).definedProviders(flags) : {},
     pluginDirectories: flags.values("plugin-dir"),
   });
 

@@ -68,9 +68,7 @@ async function planOptions(invocation: Invocation): Promise<PlanOptions> {
     ...buildOptions(flags),
     unknownVariables: flags.has("unknown-vars"),
     mock: flags.value("mock"),
-    providers: flags.has("provider")
-      ? await (await import("../commands/provider-modules")).definedProviders(flags)
-      : {},
+    providers: flags.has("provider") ? await (await import("./provider-modules")).definedProviders(flags) : {},
     askProviders: flags.has("ask-providers"),
     schemaFile: flags.value("schema"),
     replace: flags.values("replace"),

@@ -52,7 +52,7 @@ export interface DataSource {
 
 /** One provider configuration: it is started, configured at most once, used, and closed. No method throws or rejects. */
 export interface Provider {
-  /** Absent where the provider is to be left unconfigured, as a plugin is without `--configure`. */
+  /** Absent where the provider is to be left unconfigured, as a plugin is unless the user allows more. */
   readonly configuration?: {
     readonly schema: BlockSchema;
     /**

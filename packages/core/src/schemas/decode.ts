@@ -14,6 +14,7 @@ import { marksWhileWaiting } from "@tfwalk/hcl/values/unknown";
 import {
   isMapping,
   isSequence,
+  nullValue,
   numberValue,
   objectValue,
   stringValue,
@@ -21,7 +22,7 @@ import {
   type MappingValue,
   type Value,
 } from "@tfwalk/hcl/values/value";
-import { checkBlockCount, checkAbsentBlocks, type GeneratedBlock } from "./block-checks";
+import { checkAbsentBlocks, checkBlockCount, type GeneratedBlock } from "./block-checks";
 import { contentOf, type BlockGroup } from "./content";
 import type { DynamicBlock } from "./dynamic-block";
 import { checkEphemeral } from "./ephemeral";
@@ -137,6 +138,7 @@ class BodyDecoder {
     if (nested.nesting === "map" && generated.some(({ label }) => label === undefined)) {
       return unknownValue(typeOfBlocks(nested), this.#unknownLabel);
     }
+    if (isAttribute && generated.length === 0) return nullValue(typeOfBlocks(nested));
     this.#report(checkBlockCount(name, nested, generated, owner));
     return valueOfBlocks(nested, new Map(generated.map(({ label, value }, index) => [label ?? String(index), value])));
   }

@@ -15,7 +15,7 @@ export interface ServeOptions {
  * OpenTofu shows what it throws, and what it prints does no harm.
  */
 export async function serveProvider(
-  provider: string | (() => ProviderDefinition),
+  provider: string | (() => Promise<ProviderDefinition>),
   { allowFetch = false, limits: given }: ServeOptions = {},
 ): Promise<readonly Diagnostic[]> {
   const { isStartedAsPlugin, servePlugin } = await import("@tfwalk/providers/plugin/server/serve");
@@ -27,7 +27,7 @@ export async function serveProvider(
     return [error("Not started as a plugin", detail)];
   }
   if (typeof provider === "function") {
-    await servePlugin(async (context) => definedSupplier(provider()).start(context), limits);
+    await servePlugin(async (context) => definedSupplier(await provider()).start(context), limits);
     return [];
   }
   const { notServable, servableSupplier } = await import("@tfwalk/providers/plugin/server/servable");

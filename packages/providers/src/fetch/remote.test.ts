@@ -53,7 +53,7 @@ describe("over HTTP", () => {
 
   test("nothing is asked for without leave, and the cache serves without it afterwards", async () => {
     const source = `http://${host}/lib.js?checksum=sha256:${sha256("code")}`;
-    await expect(read(source, { allowFetch: false })).rejects.toThrow("--allow-fetch");
+    await expect(read(source, { allowFetch: false })).rejects.toThrow("Allow fetching");
     expect(requests).toEqual([]);
     for (const allowFetch of [true, false, true]) expect(await read(source, { allowFetch })).toBe("code");
     expect(requests).toEqual(["/lib.js"]);

@@ -29,7 +29,7 @@ export async function readRemote(
   if (cached !== undefined && checksumFault(source, cached) === undefined) return cached;
   if (!options.allowFetch) {
     throw new NotFetched(
-      `${source.label} is not in the cache, and fetching is off. Run once with --allow-fetch; later runs use the cached copy.`,
+      `${source.label} is not in the cache, and fetching is off. Allow fetching once; later runs use the cached copy.`,
     );
   }
   const library = await fetchLibrary(source, context, options.timeout ?? DEFAULT_TIMEOUT);
@@ -47,7 +47,8 @@ function readCached(source: RemoteSource, entryPath: string, context: ProviderCo
     return readCacheEntry(entryPath, context);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const advice = "Point cache_path or FUNC_CACHE_PATH at a folder that may be read, and fill it with --allow-fetch.";
+    const advice =
+      "Point cache_path or FUNC_CACHE_PATH at a folder that may be read, and allow fetching once to fill it.";
     throw new Refusal(error.summary, `The cache for ${source.label} cannot be used. ${error.message} ${advice}`);
   }
 }

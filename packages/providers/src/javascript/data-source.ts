@@ -1,16 +1,10 @@
-import type {
-  BlockSchema,
-  DataSource,
-  ProviderFunction,
-  ProviderParameter,
-  ProviderProblem,
-} from "@tfwalk/core/providers/provider";
+import type { BlockSchema, DataSource, ProviderParameter, ProviderProblem } from "@tfwalk/core/providers/provider";
 import { ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import { convert } from "@tfwalk/hcl/values/convert";
 import { dynamicType, stringType } from "@tfwalk/hcl/values/type";
 import { isMapping, isSequence, nullValue, objectValue, type Value } from "@tfwalk/hcl/values/value";
-import type { Libraries } from "./libraries";
+import type { Libraries, LibraryFunction } from "./libraries";
 
 const SCHEMA: BlockSchema = {
   attributes: new Map([
@@ -27,7 +21,7 @@ const MISMATCH = "Parameter type mismatch.";
 export function funcDataSource(libraries: Libraries): DataSource {
   return {
     schema: SCHEMA,
-    async read({ entries }) {
+    async read({ entries }, options) {
       const id = entries.get("id");
       const name = id?.kind === "string" ? id.value : "";
       const fn = libraries.functions.get(name);
@@ -37,7 +31,7 @@ export function funcDataSource(libraries: Libraries): DataSource {
         problems.push({ severity: "error", summary, detail, attribute: "inputs" });
       });
       if (problems.length > 0) return { problems };
-      const result = await fn.call(args);
+      const result = await fn.call(args, options);
       if (result.kind === "value")
         return { value: objectValue(new Map(entries).set("result", result.value)), problems };
       if (result.kind === "error") {
@@ -57,41 +51,44 @@ function notDefined(name: string, libraries: Libraries): ProviderProblem {
 
 type Report = (summary: string, detail: string) => void;
 
-function bindInputs(fn: ProviderFunction, inputs: Value, report: Report): Value[] {
+/** An optional input that is left out is undefined. */
+function bindInputs(fn: LibraryFunction, inputs: Value, report: Report): (Value | undefined)[] {
   if (inputs.kind !== "null" && !isSequence(inputs) && !isMapping(inputs)) {
     report(MISMATCH, "Give the inputs as a tuple, by position, or as an object, by name.");
     return [];
   }
+  const named = [...fn.parameters, ...fn.optional];
   const given = isMapping(inputs)
-    ? inParameterOrder(fn, inputs.entries, report)
+    ? inParameterOrder(named, inputs.entries, report)
     : isSequence(inputs)
       ? inputs.items
       : [];
-  const args: Value[] = [];
+  const args: (Value | undefined)[] = [];
   for (let index = 0; index < Math.max(given.length, fn.parameters.length); index++) {
-    const parameter = fn.parameters[index] ?? fn.variadic;
+    const parameter = named[index] ?? (fn.optional.length === 0 ? fn.variadic : undefined);
     const input = given[index];
     if (parameter === undefined) {
-      report(MISMATCH, `The function has ${fn.parameters.length} parameters, but there are ${given.length} inputs.`);
+      report(MISMATCH, `The function has ${named.length} parameters, but there are ${given.length} inputs.`);
       break;
     }
-    if (input === undefined) report("Missing value for parameter.", `Add an input for "${parameter.name}".`);
-    else args.push(convertInput(input, parameter, report));
+    if (input === undefined && index < fn.parameters.length)
+      report("Missing value for parameter.", `Add an input for "${parameter.name}".`);
+    else args.push(input && convertInput(input, parameter, report));
   }
   return args;
 }
 
 function inParameterOrder(
-  fn: ProviderFunction,
+  parameters: readonly ProviderParameter[],
   inputs: ReadonlyMap<string, Value>,
   report: Report,
 ): (Value | undefined)[] {
-  const names = new Set(fn.parameters.map(({ name }) => name));
+  const names = new Set(parameters.map(({ name }) => name));
   for (const name of inputs.keys()) {
     if (names.has(name)) continue;
     report("Named parameter not defined.", `The function has no parameter "${name}".${didYouMean(name, names)}`);
   }
-  return fn.parameters.map(({ name }) => inputs.get(name));
+  return parameters.map(({ name }) => inputs.get(name));
 }
 
 function convertInput(input: Value, parameter: ProviderParameter, report: Report): Value {

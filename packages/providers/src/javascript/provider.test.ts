@@ -6,7 +6,7 @@ import { objectValue, unknownValue } from "@tfwalk/hcl/values/value";
 import { openProvider, testContext, valueOf } from "../sandbox/test-support/providers";
 import { funcSupplier } from "./supplier";
 
-const supplier = funcSupplier({ allowFetch: false });
+const supplier = funcSupplier({ allowFetch: false, allowBuild: false });
 const openSources = (sources, options) =>
   openProvider(supplier, { cache_path: null, library: sources.map((source) => ({ source })) }, options);
 const openFiles = (texts, options) => openSources(Object.keys(texts), { texts, ...options });
@@ -35,7 +35,7 @@ describe("values", () => {
     expect(library.call("run", code)).toEqual({ value });
   });
 
-  test.each("require process console fetch setTimeout Date performance Math.random Intl std os".split(" "))(
+  test.each("require process module fetch setTimeout Date performance Math.random Intl std os".split(" "))(
     "the sandbox has no %s",
     (name) => {
       expect(library.call("run", `typeof ${name}`)).toEqual({ value: "undefined" });
@@ -135,13 +135,24 @@ describe("libraries", () => {
     expect(call("one")).toEqual({ value: 2 });
   });
 
+  test.each([
+    [one, one, ["a.js and b.js both offer one, and b.js wins."]],
+    ["function one() {}; $(one)", "export function one() {}", ["a.js and b.js both offer one, and b.js wins."]],
+    ["function helper() {}", "var helper = 1", ["a.js and b.js both declare the global helper, and b.js wins."]],
+    ["var all = all || {}", "var all = all || {}", []],
+    ["const n = 1; export const a = () => n", "const n = 2; export const b = () => n", []],
+  ])("%j and %j warn of %j", async (a, b, expected) => {
+    const { problems } = await openFiles({ "a.js": a, "b.js": b });
+    expect(problems.map(({ detail }) => detail.split(" Rename")[0])).toEqual(expected);
+  });
+
   test("from the environment load before the provider is configured, in the order of their names", async () => {
     const texts = { "a.js": "$(function f(a) {})", "b.js": "$(function f(b) {})" };
     const env = { FUNC_LIBRARY_2_SOURCE: "b.js", FUNC_LIBRARY_1_SOURCE: "a.js", FUNC_LIBRARY_3_SOURCE: "gone.js" };
     const context = testContext({ texts, env });
     const { provider } = await supplier.start(context);
     expect(provider.functions().get("f").parameters).toMatchObject([{ name: "b" }]);
-    expect(context.warnings).toMatchObject([{ detail: expect.stringContaining("gone.js cannot be read") }]);
+    expect(context.warnings.at(-1).detail).toContain("gone.js cannot be read");
   });
 
   test("may be TypeScript, and errors keep their lines", async () => {
@@ -154,7 +165,8 @@ describe("libraries", () => {
   test.each([
     ["bad.js", "\n$(function (", /^bad.js:2: SyntaxError/],
     ["bad.ts", "\nlet a: = 1", /^bad.ts:2: SyntaxError/],
-    ["bad.js", "export const a = 1", /^bad.js:1: .*cannot import or export/],
+    ["bad.js", '\nimport a from "a";', /^bad.js:2: .*cannot import/],
+    ["bad.js", "export const a = 1;\nexport (", /^bad.js:2: SyntaxError/],
     ["bad.js", "$(() => 1)", /^bad.js:1: TypeError: \$ takes a named function/],
     ["bad.js", "var n = 1; $(function two() {});\nnull.x", /^bad.js:2: TypeError/],
   ])("%s with %j is a warning, and leaves nothing behind", async (name, text, detail) => {
@@ -170,7 +182,7 @@ describe("libraries", () => {
 
   test("a library that is not fetched makes a missing function uncatchable", async () => {
     const { problems, provider } = await openSources(["https://example.invalid/lib.js"]);
-    const detail = expect.stringContaining("--allow-fetch");
+    const detail = expect.stringContaining("Allow fetching");
     expect(problems).toMatchObject([{ severity: "warning", detail }]);
     expect(provider.missingFunction("f")).toMatchObject({ severity: "error", detail, uncatchable: true });
   });
@@ -187,6 +199,106 @@ describe("libraries", () => {
     const { provider } = await supplier.start(testContext());
     const config = objectValue(new Map([["library", unknownValue(dynamicType, undefined)]]));
     expect(await provider.configuration.configure(config)).toMatchObject([{ summary: "Invalid configure payload" }]);
+  });
+});
+
+describe("modules", () => {
+  const doc = "/** Doubles.\n * @param {number} n */";
+
+  test.each([
+    ["lib.js", `${doc}\nfunction twice(n) { return n * 2; }\nmodule.exports = { twice };`],
+    ["lib.cjs", `${doc}\nexports.twice = (n) => exports.same(n) * 2;\nexports.same = (n) => n;`],
+    ["lib.js", `module.exports = {\n${doc}\ntwice(n) { return n * 2; },\n};`],
+    ["lib.js", `${doc}\nmodule.exports = function twice(n) { return n * 2; };`],
+    ["lib.mjs", `${doc}\nexport function twice(n) { return n * 2; }\nexport const size = 1;`],
+    ["lib.js", `${doc}\nconst double = (n) => n * 2;\nexport { double as twice };`],
+    ["lib.js", `${doc}\nexport default function twice(n) { return n * 2; }`],
+    ["lib.ts", `export type N = number;\n${doc}\nexport const twice = (n: N): N => n * 2;`],
+    ["lib.js", `${doc}\nfunction twice(n) { return n * 2; }\n$(twice);\nmodule.exports = { twice };`],
+  ])("%s with %j offers its function", async (name, text) => {
+    const { call, provider, problems } = await openFiles({ [name]: text });
+    expect([problems, call("twice", 4)]).toEqual([[], { value: 8 }]);
+    expect(provider.functions().get("twice")).toMatchObject({
+      description: "Doubles.",
+      parameters: [{ type: { kind: "number" } }],
+    });
+  });
+
+  test("a module that calls $ offers only that", async () => {
+    const { provider } = await open("export function helper() {}\n$(function f() {});");
+    expect([...provider.functions().keys()]).toEqual(["f"]);
+  });
+
+  test("an error keeps its line", async () => {
+    const { call } = await open('export function f() {\n\n  throw new Error("no");\n}');
+    expect(call("f")).toEqual({ error: "lib.js:3: Error: no" });
+  });
+
+  test("a bundle that looks for module still declares its global", async () => {
+    const bundle = 'if (typeof module === "object") module.exports = 7; else globalThis.seven = 7;';
+    const { call } = await openFiles({ "a.js": bundle, "b.js": "$(function f() { return seven; })" });
+    expect(call("f")).toEqual({ value: 7 });
+  });
+});
+
+describe("console", () => {
+  let write;
+  beforeEach(() => (write = jest.spyOn(process.stderr, "write").mockImplementation(() => true)));
+  afterEach(() => write.mockRestore());
+  const printed = () => write.mock.calls.join("");
+
+  test("goes to stderr, as text that drives no terminal, also before an error", async () => {
+    const { call } = await withBody('console.log("got", x, 1); console.error("\\x1b[2J"); throw 1;');
+    call("f", { a: [1] });
+    expect(printed()).toBe('got {"a":[1]} 1\n\ufffd[2J\n');
+  });
+
+  test("is hidden where the call has a secret", async () => {
+    const { provider } = await withBody("console.log(x);");
+    provider
+      .functions()
+      .get("f")
+      .call([valueOf("hunter2")], { hidesLog: true });
+    expect(printed()).toMatch(/^\(.*hidden.*\)\n$/);
+  });
+
+  test("stops after a mebibyte", async () => {
+    const { call } = await withBody('for (let i = 0; i < 3000; i++) console.log("x".repeat(1000));');
+    [1, 2].forEach((x) => call("f", x));
+    expect(printed().length).toBeLessThan(2 ** 20 + 100);
+    expect(printed()).toContain("the rest is dropped");
+  });
+});
+
+describe("optional parameters", () => {
+  const withTags = (tags) => open(`/** ${tags} */ $(function f(a, b = 2, c = 3) { return [a, b, c]; })`);
+
+  test.each(["@param {number} [b]\n@param {number} [c=3]", "@param {number=} b\n@param {number=} c"])(
+    "%j may be left out",
+    async (tags) => {
+      const { call, callWith, problems, provider } = await withTags(tags);
+      expect([problems, call("f", 1), call("f", 1, null, 9)]).toEqual([
+        [],
+        { value: [1, 2, 3] },
+        { value: [1, null, 9] },
+      ]);
+      expect(provider.functions().get("f")).toMatchObject({
+        parameters: [{ name: "a" }],
+        variadic: { type: { kind: "number" } },
+      });
+      expect(callWith("f", ...[1, 2, 3, 4].map(valueOf))).toMatchObject({ kind: "error", argument: 3 });
+      const { value } = await provider.dataSources.get("func").read(valueOf({ id: "f", inputs: { a: 1, c: "9" } }));
+      expect(valueToData(value).result).toEqual([1, 2, 9]);
+    },
+  );
+
+  test.each([
+    ["@param {number} [b]\n@param {string} [c]", "must all have one type"],
+    ["@param {number} [b]", "not optional follows it"],
+  ])("%j stay required, with the reason", async (tags, reason) => {
+    const { problems, provider } = await withTags(tags);
+    expect(problems).toMatchObject([{ severity: "warning", detail: expect.stringContaining(reason) }]);
+    expect(provider.functions().get("f").parameters).toHaveLength(3);
   });
 });
 
@@ -222,7 +334,8 @@ describe("limits", () => {
     ["a slow pattern", `/(a+)+$/.test("a".repeat(60) + "b");`],
     ["a loop in the result", "return { toJSON() { for (;;); } };"],
   ])("%s is stopped, and later calls are refused", async (_, body) => {
-    const { call } = await withBody(`if (x) { ${body} }`, { scriptTime: 500 });
+    const { call, limits } = await withBody(`if (x) { ${body} }`, { scriptTime: 2 ** 30 });
+    limits.scriptTime = 50;
     expect(call("f", true)).toEqual({ refusal: "Limit exceeded: script-time" });
     expect(call("f", false)).toEqual({ refusal: "Limit exceeded: script-time" });
   });

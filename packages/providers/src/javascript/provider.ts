@@ -18,8 +18,12 @@ const SCHEMA: BlockSchema = {
 };
 
 /** The environment's libraries load now, because Terraform lists functions before it reads the provider block. */
-export async function startFuncProvider(context: ProviderContext, allowFetch: boolean): Promise<ProviderStart> {
-  const libraries = new Libraries(context);
+export async function startFuncProvider(
+  context: ProviderContext,
+  allowFetch: boolean,
+  allowBuild: boolean,
+): Promise<ProviderStart> {
+  const libraries = new Libraries(context, allowBuild);
   const problems = await libraries.load(environmentSources(context.env), { allowFetch, cachePath: undefined });
   if (problems.some(({ severity }) => severity === "error")) return { kind: "failed", problems };
   for (const problem of problems) context.warn(problem);
@@ -43,7 +47,7 @@ export async function startFuncProvider(context: ProviderContext, allowFetch: bo
       functions: () => libraries.functions,
       missingFunction: (name) => libraries.explainMissing(name),
       dataSources: new Map([["func", funcDataSource(libraries)]]),
-      // A cancelled download has yet to remove its temporary folder.
+      // A cancelled download or build has yet to remove its temporary folder.
       async close() {
         await Promise.allSettled([loading]);
       },

@@ -205,7 +205,8 @@ describe("limits", () => {
       "table.insert(setmetatable({}, { __len = function() return 1 << 50 end }), 1, 1)",
     ],
   ])("%s is stopped, and later calls are refused", async (_, body) => {
-    const { call } = await withBody(body, { scriptTime: 300 });
+    const { call, limits } = await withBody(body, { scriptTime: 2 ** 30 });
+    limits.scriptTime = 50;
     expect(call("f")).toEqual({ refusal: "Limit exceeded: script-time" });
     expect(call("exec", "return math.abs", 1)).toEqual({ refusal: "Limit exceeded: script-time" });
   });

@@ -39,3 +39,20 @@ function shared(start: Start): Start {
     return { kind: "started", provider: { ...started.provider, close } };
   };
 }
+
+/** The registry's own plugin for a source that tfwalk has a stand-in for. */
+export function scriptPluginSupplier(
+  source: ProviderSource,
+  options: PluginOptions,
+  allowFetch: boolean,
+): ProviderSupplier {
+  return {
+    runtime: "plugin",
+    embedded: false,
+    plansResources: true,
+    async start(context) {
+      const { startScriptPlugin } = await import("./asking/script-plugin");
+      return startScriptPlugin(source, options, allowFetch, context);
+    },
+  };
+}

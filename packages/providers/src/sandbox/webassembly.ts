@@ -19,7 +19,8 @@ declare const WebAssembly: {
   readonly Memory: new (pages: { initial: number; maximum: number }) => WasmMemory;
   readonly Module: {
     new (bytes: Uint8Array): object;
-    imports(module: object): readonly { readonly module: string; readonly name: string }[];
+    imports(module: object): readonly { readonly module: string; readonly name: string; readonly kind: string }[];
+    exports(module: object): readonly { readonly name: string }[];
   };
   readonly Instance: new (module: object, imports: Imports) => { readonly exports: object };
 };

@@ -4,11 +4,11 @@ import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import { configurePlugin } from "../client/configure";
 import { PluginConnection, type PluginContext, type RequestOptions } from "../client/connection";
 import { PluginProcess, type ProcessOptions } from "../client/process";
-import { methods } from "../wire/messages";
-import { hasError, problemFromWire } from "../wire/problems";
+import { hasError } from "../wire/problems";
 import { StatusError } from "../wire/transport";
-import { PluginSchema } from "./plugin-schema";
+import type { PluginSchema } from "./plugin-schema";
 import type { RefusingProxy } from "./proxy";
+import { readSchema } from "./read-schema";
 import { Turns } from "./turns";
 
 /** A provider configuration, as it goes on the wire. Two with the same key are the same. */
@@ -139,7 +139,7 @@ export class PluginHost {
     const { name, executable, configure, env, proxy } = this.#options;
     const process = new PluginProcess(executable, this.#context, { configure, env: { ...env, ...proxy?.env } });
     const connection = new PluginConnection(name, process, this.#context);
-    return (this.#running = { connection, schema: readSchema(connection) });
+    return (this.#running = { connection, schema: readSchema(connection, executable, this.#context.env) });
   }
 
   #configured(running: Running, { key, config }: Setting): Promise<readonly ProviderProblem[]> {
@@ -164,18 +164,5 @@ export class PluginHost {
         proxy?.off("attempt", onAttempt);
       },
     };
-  }
-}
-
-async function readSchema(connection: PluginConnection): Promise<PluginSchema> {
-  const failure = (why: string): Refusal =>
-    new Refusal("Provider plugin failed", `The plugin ${connection.name} gave no schema: ${why}`);
-  try {
-    const schema = await connection.request(methods.getProviderSchema, {}, (response) => new PluginSchema(response));
-    const rejection = schema.response.diagnostics.map(problemFromWire).find(({ severity }) => severity === "error");
-    if (rejection !== undefined) throw failure(`${rejection.summary}. ${rejection.detail}`);
-    return schema;
-  } catch (error) {
-    throw error instanceof StatusError ? failure(error.message) : error;
   }
 }

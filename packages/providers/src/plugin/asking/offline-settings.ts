@@ -13,6 +13,10 @@ export interface OfflineSettings {
   readonly needs?: Readonly<Record<string, { readonly env: readonly string[]; readonly placeholder: string }>>;
   /** The data sources that only compute, each with the arguments of the provider that its result depends on. */
   readonly pure?: Readonly<Record<string, readonly string[]>>;
+  /** Its block gives it scripts, and so its functions. */
+  readonly runsScripts?: boolean;
+  /** The user has let it download. */
+  readonly isOnline?: boolean;
 }
 
 const MADE_UP = "tfwalk-offline";

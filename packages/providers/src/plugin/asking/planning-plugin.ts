@@ -7,7 +7,7 @@ import { findPlugin, type FoundPlugin } from "../client/discover";
 import { failedStart } from "../client/start";
 import type { PluginOptions } from "../supplier";
 import { PluginHost } from "./host";
-import { offlineSettings } from "./offline-settings";
+import { offlineSettings, type OfflineSettings } from "./offline-settings";
 import type { PluginSchema } from "./plugin-schema";
 import { AskedProvider, type Configuring } from "./provider";
 import { RefusingProxy } from "./proxy";
@@ -30,12 +30,19 @@ export class PlanningPlugin {
   readonly #name: string;
   readonly #options: PluginOptions;
   readonly #context: PluginContext;
+  readonly #settings: OfflineSettings | undefined;
   readonly #hosts: PluginHost[] = [];
   #proxy: RefusingProxy | undefined;
   #opening: Promise<unknown> | undefined;
   #configurations = 0;
 
-  constructor(source: ProviderSource, options: PluginOptions, context: PluginContext) {
+  constructor(
+    source: ProviderSource,
+    options: PluginOptions,
+    context: PluginContext,
+    settings = offlineSettings(source),
+  ) {
+    this.#settings = settings;
     this.#source = source;
     this.#name = formatProviderSource(source);
     this.#options = options;
@@ -84,7 +91,7 @@ export class PlanningPlugin {
   async #prepare() {
     const found = await findPlugin(this.#source, this.#options, this.#context);
     if (found.kind !== "found") return found;
-    const settings = offlineSettings(this.#source);
+    const settings = this.#settings;
     let configuring: Configuring = { kind: "as-written" };
     if (settings !== undefined || this.#options.configure !== true) {
       this.#proxy = await RefusingProxy.start();
@@ -99,7 +106,8 @@ export class PlanningPlugin {
     const passed = Object.entries(this.#context.env).filter(([name]) => settings?.passesEnv?.test(name) === true);
     const env = { ...Object.fromEntries(passed), ...settings?.addsEnv };
     const configure = configuring.kind === "as-written";
-    const host = new PluginHost({ name: this.#name, executable, configure, env, proxy: this.#proxy }, this.#context);
+    const proxy = settings?.isOnline === true ? undefined : this.#proxy;
+    const host = new PluginHost({ name: this.#name, executable, configure, env, proxy }, this.#context);
     this.#hosts.push(host);
     return host;
   }

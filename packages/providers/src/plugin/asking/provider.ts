@@ -4,6 +4,7 @@ import type { ResourceProvider, Undecided } from "@tfwalk/core/providers/resourc
 import { impliedType } from "@tfwalk/core/schemas/implied-type";
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import type { MappingValue } from "@tfwalk/hcl/values/value";
+import { refusalProblem } from "../../sandbox/outcome";
 import type { PluginContext } from "../client/connection";
 import { PluginFunctions, type Requester } from "../client/functions";
 import { encodeValue } from "../wire/encode-value";
@@ -48,7 +49,8 @@ export class AskedProvider implements Provider {
     this.#functions.addFromSchema(schema.response);
     this.resources = new PluginResources({ name, schema, limits: context.limits, pure, run: this.#run.bind(this) });
     if (configuring.kind === "never") return;
-    this.configuration = { schema: schema.configuration, always: true, configure: (config) => this.#configure(config) };
+    const always = this.#runsScripts ? undefined : true;
+    this.configuration = { schema: schema.configuration, always, configure: (config) => this.#configure(config) };
   }
 
   functions(): ReadonlyMap<string, ProviderFunction> {
@@ -79,8 +81,8 @@ export class AskedProvider implements Provider {
     const outcome = await host.configure(setting);
     this.#setting =
       outcome.kind === "done" ? setting : { ...outcome, reason: `${outcome.reason} while it was configured` };
-    if (outcome.kind !== "done") return [];
-    if (configuring.kind === "offline" || hasError(outcome.result)) return outcome.result;
+    if (outcome.kind !== "done") return this.#runsScripts ? [refusalProblem(this.#failure(outcome))] : [];
+    if ((configuring.kind === "offline" && !this.#runsScripts) || hasError(outcome.result)) return outcome.result;
     try {
       return [...outcome.result, ...(await this.#functions.addListed())];
     } catch (error) {
@@ -104,8 +106,17 @@ export class AskedProvider implements Provider {
       connection.request(method, request, read, options),
     );
     if (outcome.kind === "done") return outcome.result;
-    throw new Refusal("Provider plugin failed", `The plugin ${this.#plugin.name} ${outcome.reason}.`);
+    throw this.#failure(outcome);
   };
+
+  #failure({ reason }: Undecided): Refusal {
+    return new Refusal("Provider plugin failed", `The plugin ${this.#plugin.name} ${reason}.`);
+  }
+
+  get #runsScripts(): boolean {
+    const { configuring } = this.#plugin;
+    return configuring.kind === "offline" && configuring.settings.runsScripts === true;
+  }
 }
 
 function unconfigured(reason: string): Undecided {

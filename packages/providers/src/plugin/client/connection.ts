@@ -57,6 +57,8 @@ export class PluginConnection {
       this.#session = session.on("error", () => undefined);
       return { session, protocol };
     });
+    // A plugin may end before it is asked anything.
+    this.#opening.catch(() => undefined);
   }
 
   /** Gives what `read` makes of the response. Rejects only with a StatusError or a Refusal. */

@@ -27,7 +27,7 @@ interface Package extends FoundPlugin {
   readonly folder: string;
 }
 
-const INSTALL = 'Run "tofu init", or name a mirror that holds it with --plugin-dir.';
+const INSTALL = 'Run "tofu init", or name a mirror that holds it.';
 
 /** Throws a Refusal if what is installed is not what is locked. */
 export async function findPlugin(

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { mkdir, readdir, readFile, realpath, stat } from "node:fs/promises";
+import { mkdir, readdir, readFile, stat } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
 import type { ProviderContext } from "@tfwalk/core/providers/provider";
 import { compareText } from "@tfwalk/hcl/values/text";
+import { identityOfFile } from "../../cached-bytes";
 import { userCache } from "../../fetch/cache";
 import { replaceFile } from "../../replace-file";
 
@@ -25,12 +26,8 @@ export async function packageHash(folder: string, context: Context): Promise<str
 
 /** A cloud provider takes seconds to hash, so the answer is kept for as long as the file stays untouched. */
 async function fileHash(path: string, { env, signal }: Context): Promise<string> {
-  const { size, ino, mtimeNs, ctimeNs } = await stat(path, { bigint: true });
-  if (size < REMEMBERED_SIZE) return hashContents(path, signal);
-  const key = createHash("sha256")
-    .update([await realpath(path), size, ino, mtimeNs, ctimeNs].join())
-    .digest("hex");
-  const entry = join(userCache(env), "tfwalk", "plugin-hashes", "v1", key);
+  if ((await stat(path)).size < REMEMBERED_SIZE) return hashContents(path, signal);
+  const entry = join(userCache(env), "tfwalk", "plugin-hashes", "v1", await identityOfFile(path));
   const remembered = await readFile(entry, "utf8").catch(() => "");
   if (/^[\da-f]{64}$/.test(remembered)) return remembered;
   const hash = await hashContents(path, signal);

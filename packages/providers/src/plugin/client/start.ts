@@ -2,7 +2,7 @@ import { formatProviderSource, type ProviderSource } from "@tfwalk/core/addresse
 import type { ProviderContext, ProviderStart } from "@tfwalk/core/providers/provider";
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import { refusalProblem } from "../../sandbox/outcome";
-import { isSystemError } from "../system-error";
+import { isSystemError } from "../../system-error";
 import type { PluginOptions } from "../supplier";
 import { findPlugin } from "./discover";
 

@@ -2,8 +2,8 @@ import { formatProviderSource, parseProviderSource } from "@tfwalk/core/addresse
 import type { Config } from "@tfwalk/core/config/model";
 import type { Constraint } from "@tfwalk/core/config/versions";
 import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { isSystemError } from "../../system-error";
 import { requirementsOf } from "../requirements";
-import { isSystemError } from "../system-error";
 import { isAllowed } from "../versions";
 import { writeLauncher } from "./launcher";
 import { notServable, servableSupplier } from "./servable";

@@ -1,5 +1,17 @@
-import { bytes, field, flag, forward, integer, message, optional, repeated, text } from "./protobuf";
-import type { Codec, Decoded, Message } from "./protobuf";
+import {
+  bytes,
+  field,
+  flag,
+  forward,
+  integer,
+  message,
+  optional,
+  repeated,
+  text,
+  type Codec,
+  type Decoded,
+  type Message,
+} from "./protobuf";
 
 // Only the fields that tfwalk uses. Their numbers are the same in protocols 5 and 6, unless a name ends in one.
 
@@ -95,6 +107,7 @@ const block: Message<Block> = message({
 
 export const schema = message({ version: field(1, integer), block: field(2, block) });
 const empty = message({});
+const undecoded: Message<Uint8Array> = { ...bytes, decode: (encoded) => encoded, encode: (encoded) => encoded };
 
 function entry<T>(value: Codec<T>): Message<{ key: string; value: T }> {
   return message<{ key: string; value: T }>({ key: field(1, text), value: field(2, value) });
@@ -140,9 +153,11 @@ export const methods = {
       managed: repeated(2, entry(bytes)),
       data: repeated(3, entry(bytes)),
       meta: optional(5, bytes),
+      capabilities: field(6, message({ isSchemaOptional: field(2, flag) })),
       ephemeral: repeated(8, entry(bytes)),
     }),
   ),
+  getEncodedSchema: method(SCHEMA_NAMES, empty, undecoded),
   getMetadata: method(["GetMetadata"], empty, message({ functions: repeated(5, message({ name: field(1, text) })) })),
   getWholeSchema: method(SCHEMA_NAMES, empty, message({ ...providerSchema, dataSources: repeated(3, entry(schema)) })),
   getIdentitySchemas: method(["GetResourceIdentitySchemas"], empty, empty),

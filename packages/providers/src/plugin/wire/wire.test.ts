@@ -5,12 +5,12 @@ import { valueFromData, valueToData } from "@tfwalk/hcl/values/data";
 import { formatNumber, parseNumber } from "@tfwalk/hcl/values/number";
 import { dynamicType, numberType } from "@tfwalk/hcl/values/type";
 import { typeFromJson, typeToJson } from "@tfwalk/hcl/values/type-json";
-import { numberValue } from "@tfwalk/hcl/values/value";
+import { numberValue, unknownValue } from "@tfwalk/hcl/values/value";
 import fc from "fast-check";
 import { parseHandshake } from "../client/handshake";
 import { decodeValue } from "./decode-value";
 import { encodeValue } from "./encode-value";
-import { methods } from "./messages";
+import { methods, schema } from "./messages";
 import { schemaFromWire } from "./schema";
 import { signatureFromWire } from "./signature";
 import { frame, unframe } from "./transport";
@@ -138,4 +138,36 @@ test.each([
     SEEDED,
   );
   expect(outcomes).toEqual(new Set(["read", "rejected"]));
+});
+
+test.each([
+  ["a binary string is text", `c402${hex("é")}`, "string", "é"],
+  ["a binary key is text", `81c401${hex("a")}c3`, ["map", "bool"], { a: true }],
+  ["a type may be a string", `92a6${hex('"bool"')}c3`, "dynamic", true],
+  ["an unknown that is refined to null is null", "c7030c8101c3", "string", null],
+])("%s", (_, encoded, type, data) => {
+  expect(valueToData(decodeHex(encoded, type))).toEqual(data);
+});
+
+test.each([
+  ["string", { notNull: true, prefix: "ab" }, `c7070c8201c202a2${hex("ab")}`],
+  [
+    "number",
+    { lower: { value: 1, inclusive: true }, upper: { value: 9, inclusive: false } },
+    "c7090c82039201c3049209c2",
+  ],
+  [["list", "bool"], { minLength: 1, maxLength: 3 }, "c7050c8205010603"],
+])("an unknown %j keeps its refinements both ways", (json, refinements, encoded) => {
+  const type = typeFromJson(json);
+  expect(hex(encodeValue(unknownValue(type, ORIGIN, refinements), type).msgpack)).toBe(encoded);
+  expect(decodeHex(encoded, json).refinements).toEqual(refinements);
+});
+
+test.each([
+  [5, "5001"],
+  [6, "5801"],
+])("protocol %i has its own field for write-only attributes", (_, flag) => {
+  const attribute = `0a01${hex("a")}1208${hex('"string"')}${flag}`;
+  const { block } = schema.decode(Buffer.from(`1211120f${attribute}`, "hex"));
+  expect(schemaFromWire(block).attributes.get("a").writeOnly).toBe(true);
 });

@@ -32,5 +32,5 @@ export async function openProvider(supplier, config, options) {
     if (result.kind === "value") return { value: valueToData(result.value) };
     return result.kind === "error" ? { error: result.message } : { refusal: result.summary };
   }
-  return { provider, problems, warnings: context.warnings, call, callWith };
+  return { provider, problems, warnings: context.warnings, limits: context.limits, call, callWith };
 }
