@@ -1,2 +1,2 @@
 // The part of the main entry point that deals with providers' schemas.
-export {};
+export { validate, type ValidateOptions, type ValidateResult } from "./api/provider-validate";

@@ -1,0 +1,96 @@
+import { formatProviderSource, type ProviderSource } from "@tfwalk/core/addresses/provider";
+import type { Config, Module, Resource } from "@tfwalk/core/config/model";
+import { sourceOf } from "@tfwalk/core/config/provider-source";
+import type { Provider } from "@tfwalk/core/providers/provider";
+import type { ResourceProvider } from "@tfwalk/core/providers/resources";
+import type { ProviderSchema } from "@tfwalk/core/schemas/lookup";
+import { NO_BLOCKS, type BlockSchema } from "@tfwalk/core/schemas/schema";
+import { problemAt } from "@tfwalk/core/walk/providers/problems";
+import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import { compareText } from "@tfwalk/hcl/values/text";
+import { providersInUse } from "@tfwalk/providers/schema/in-use";
+import type { ProviderSession } from "@tfwalk/providers/session";
+
+/** What validation knows of one provider. */
+interface Known {
+  readonly schema: ProviderSchema | undefined;
+  /** Present where the provider's own code can check a block. */
+  readonly resources?: ResourceProvider | undefined;
+  /** Why there is no schema, as the end of a sentence about the provider. */
+  readonly absence?: string | undefined;
+}
+
+const LISTED_TYPES = 5;
+
+/** The schemas of the providers in use, and a record of the types that have none. Whoever makes it must close it. */
+export class KnownTypes {
+  readonly diagnostics: Diagnostic[] = [];
+  readonly #known = new Map<string, Known>();
+  readonly #started: Provider[] = [];
+  readonly #unchecked = new Map<string, { readonly range: Range; readonly types: Set<string> }>();
+
+  /** Starts the providers that tfwalk brings, and the plugins that are to be asked. None is configured. */
+  async load(config: Config, session: ProviderSession, signal: AbortSignal): Promise<void> {
+    const context = { ...config, signal, warn: () => undefined };
+    for (const [address, { source, resources }] of providersInUse(config)) {
+      const [supplier, saved] = [session.findSupplier(source), session.schemas.provider(source)];
+      const isAsked = supplier.embedded || (supplier.plansResources === true && resources.size > 0);
+      const start = isAsked ? await supplier.start(context) : undefined;
+      if (start?.kind === "failed")
+        this.diagnostics.push(...start.problems.map((one) => problemAt(one, undefined, false)));
+      if (start?.kind !== "started") {
+        this.#known.set(address, { schema: saved, absence: start?.kind === "unavailable" ? start.reason : undefined });
+        continue;
+      }
+      const { provider } = start;
+      this.#started.push(provider);
+      this.#known.set(address, {
+        schema: provider.resources?.schema ?? schemaOfEmbedded(provider),
+        resources: provider.resources,
+      });
+    }
+  }
+
+  of(source: ProviderSource): Known {
+    return this.#known.get(formatProviderSource(source)) ?? { schema: undefined };
+  }
+
+  blockOf(module: Module, { provider, address }: Resource): BlockSchema | undefined {
+    return this.of(sourceOf(module, provider.name)).schema?.resource(address.mode, address.type)?.block;
+  }
+
+  /** `what` is a type, or the provider's own block. */
+  noteUnchecked(source: ProviderSource, what: string, range: Range): void {
+    const address = formatProviderSource(source);
+    const entry = this.#unchecked.get(address) ?? { range, types: new Set() };
+    this.#unchecked.set(address, entry);
+    entry.types.add(what);
+  }
+
+  gaps(): Gap[] {
+    return Array.from(this.#unchecked, ([subject, { range, types }]) => {
+      const listed = [...types].sort(compareText).slice(0, LISTED_TYPES).join(", ");
+      const more = types.size > LISTED_TYPES ? ` and ${types.size - LISTED_TYPES} more` : "";
+      const { absence } = this.#known.get(subject) ?? {};
+      const cause = absence === undefined ? "With no schema" : `The provider ${absence}. With no schema`;
+      const detail = `${cause}, the names and types of arguments and attributes are not checked in ${listed}${more}.`;
+      return { kind: "missing-schema", subject, detail, range };
+    });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#started.map((provider) => provider.close()));
+  }
+}
+
+function schemaOfEmbedded({ configuration, dataSources }: Provider): ProviderSchema {
+  return {
+    configuration: configuration?.schema ?? { attributes: new Map(), blocks: NO_BLOCKS },
+    resource(mode, type) {
+      const block = mode === "data" ? dataSources?.get(type)?.schema : undefined;
+      return block && { version: 0, block };
+    },
+    typeNames: (mode) => new Set(mode === "data" ? dataSources?.keys() : []),
+  };
+}

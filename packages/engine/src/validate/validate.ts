@@ -1,0 +1,101 @@
+import pLimit from "p-limit";
+import { environmentOf } from "@tfwalk/core/config/context";
+import type { Config } from "@tfwalk/core/config/model";
+import { compareRanges } from "@tfwalk/core/evaluation/notes";
+import type { BuiltGraph } from "@tfwalk/core/graph/built";
+import type { Vertex } from "@tfwalk/core/graph/digraph";
+import { appendTo } from "@tfwalk/core/lists";
+import { isWalkable, type GraphNode } from "@tfwalk/core/nodes/capabilities";
+import { ResourceNode } from "@tfwalk/core/nodes/resource";
+import { hasErrors, refusal, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import { openProviders } from "@tfwalk/providers/session";
+import type { SchemaOptions } from "@tfwalk/providers/suppliers";
+import { build } from "@tfwalk/transformers/build";
+import { ProviderBlocks } from "./blocks";
+import { findFunction } from "./scope";
+import { ValidationServices } from "./services";
+import { KnownTypes } from "./types";
+
+export interface ValidateOptions extends Pick<
+  SchemaOptions,
+  "schemaFile" | "askProviders" | "providers" | "pluginDirectories"
+> {
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ValidateResult {
+  /** There is no error. With gaps, some blocks were checked only in part. */
+  readonly valid: boolean;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly gaps: readonly Gap[];
+}
+
+/** The blocks that a plugin is asked about at one time. */
+const IN_FLIGHT = 10;
+
+/** Checks a configuration as `tofu validate` does: each block once, for any values of the inputs, with no state. */
+export async function validateConfig(config: Config, options: ValidateOptions): Promise<ValidateResult> {
+  if (hasErrors(config.diagnostics)) return resultOf(config.diagnostics, config.gaps);
+  const signal = options.signal ?? new AbortController().signal;
+  const session = await openProviders(config, options, signal);
+  const types = new KnownTypes();
+  try {
+    await types.load(config, session, signal);
+    const built = build(config, { given: { schemas: session.schemas } });
+    const cycles = built.cycles.map(({ diagnostic }) => diagnostic);
+    const diagnostics = [
+      ...config.diagnostics,
+      ...session.diagnostics,
+      ...types.diagnostics,
+      ...built.diagnostics,
+      ...cycles,
+    ];
+    const gaps = [...config.gaps, ...built.gaps];
+    if (hasErrors(diagnostics)) return resultOf(diagnostics, gaps);
+
+    const blocks = new ProviderBlocks(types);
+    const environment = environmentOf(config, (gap) => gaps.push(gap));
+    const setting = { config, environment, wrongReferences: built.planErrors.ifEvaluated, findFunction };
+    const found = await visitAll(built, new ValidationServices({ setting, types, locals: new Map() }, blocks), signal);
+    const byPlace = (a: { range?: Range | undefined }, b: { range?: Range | undefined }): number =>
+      compareRanges(a.range, b.range);
+    return resultOf([...diagnostics, ...found.sort(byPlace)], [...gaps, ...types.gaps(), ...blocks.gaps.sort(byPlace)]);
+  } finally {
+    await types.close();
+    await session.close();
+  }
+}
+
+/** Goes wave by wave. What waits for a node with an error is skipped, as its own errors might only follow from that. */
+async function visitAll(
+  { graph, planErrors }: BuiltGraph,
+  services: ValidationServices,
+  signal: AbortSignal,
+): Promise<Diagnostic[]> {
+  const waves = new Map<number, Vertex<GraphNode>[]>();
+  for (const vertex of graph.vertices) appendTo(waves, vertex.wave, vertex);
+  const diagnostics: Diagnostic[] = [];
+  const failed = new Set<Vertex<GraphNode>>();
+  const limit = pLimit(IN_FLIGHT);
+  const visit = async (vertex: Vertex<GraphNode>): Promise<void> => {
+    const { value: node } = vertex;
+    const wrong = planErrors.byVertex.get(node.id);
+    const isSkipped = vertex.out.some(({ to }) => failed.has(to));
+    const found = isSkipped ? [] : (wrong ?? (isWalkable<ValidationServices>(node) ? await node.walk(services) : []));
+    for (const diagnostic of found) diagnostics.push(diagnostic);
+    if (isSkipped || hasErrors(found)) failed.add(vertex);
+  };
+  for (const [, vertices] of [...waves].sort(([a], [b]) => a - b)) {
+    await Promise.all(
+      vertices.map((vertex) => (vertex.value instanceof ResourceNode ? limit(visit, vertex) : visit(vertex))),
+    );
+    if (signal.aborted) return [...diagnostics, refusal("Walk halted", "The validation was cancelled.")];
+  }
+  return diagnostics;
+}
+
+function resultOf(diagnostics: readonly Diagnostic[], gaps: readonly Gap[]): ValidateResult {
+  return { valid: !hasErrors(diagnostics), diagnostics: distinct(diagnostics), gaps };
+}
