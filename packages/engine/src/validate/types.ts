@@ -6,7 +6,7 @@ import type { ResourceProvider } from "@tfwalk/core/providers/resources";
 import type { ProviderSchema } from "@tfwalk/core/schemas/lookup";
 import { NO_BLOCKS, type BlockSchema } from "@tfwalk/core/schemas/schema";
 import { problemAt } from "@tfwalk/core/walk/providers/problems";
-import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { warning, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { compareText } from "@tfwalk/hcl/values/text";
 import { providersInUse } from "@tfwalk/providers/schema/in-use";
@@ -17,8 +17,6 @@ interface Known {
   readonly schema: ProviderSchema | undefined;
   /** Present where the provider's own code can check a block. */
   readonly resources?: ResourceProvider | undefined;
-  /** Why there is no schema, as the end of a sentence about the provider. */
-  readonly absence?: string | undefined;
 }
 
 const LISTED_TYPES = 5;
@@ -28,19 +26,25 @@ export class KnownTypes {
   readonly diagnostics: Diagnostic[] = [];
   readonly #known = new Map<string, Known>();
   readonly #started: Provider[] = [];
+  readonly #missingPlugins: Gap[] = [];
   readonly #unchecked = new Map<string, { readonly range: Range; readonly types: Set<string> }>();
 
   /** Starts the providers that tfwalk brings, and the plugins that are to be asked. None is configured. */
-  async load(config: Config, session: ProviderSession, signal: AbortSignal): Promise<void> {
+  async load(config: Config, session: ProviderSession, asksPlugins: boolean, signal: AbortSignal): Promise<void> {
     const context = { ...config, signal, warn: () => undefined };
     for (const [address, { source, resources }] of providersInUse(config)) {
       const [supplier, saved] = [session.findSupplier(source), session.schemas.provider(source)];
-      const isAsked = supplier.embedded || (supplier.plansResources === true && resources.size > 0);
+      const isAsked = supplier.embedded || (asksPlugins && resources.size > 0);
       const start = isAsked ? await supplier.start(context) : undefined;
       if (start?.kind === "failed")
         this.diagnostics.push(...start.problems.map((one) => problemAt(one, undefined, false)));
+      if (start?.kind === "unavailable") {
+        const detail = `${address} ${start.reason}, so its own rules are not checked. ${start.advice}`;
+        this.diagnostics.push(warning("Provider plugin not available", detail));
+        this.#missingPlugins.push({ kind: "missing-plugin", subject: address, detail });
+      }
       if (start?.kind !== "started") {
-        this.#known.set(address, { schema: saved, absence: start?.kind === "unavailable" ? start.reason : undefined });
+        this.#known.set(address, { schema: saved });
         continue;
       }
       const { provider } = start;
@@ -69,14 +73,13 @@ export class KnownTypes {
   }
 
   gaps(): Gap[] {
-    return Array.from(this.#unchecked, ([subject, { range, types }]) => {
+    const unchecked = Array.from(this.#unchecked, ([subject, { range, types }]) => {
       const listed = [...types].sort(compareText).slice(0, LISTED_TYPES).join(", ");
       const more = types.size > LISTED_TYPES ? ` and ${types.size - LISTED_TYPES} more` : "";
-      const { absence } = this.#known.get(subject) ?? {};
-      const cause = absence === undefined ? "With no schema" : `The provider ${absence}. With no schema`;
-      const detail = `${cause}, the names and types of arguments and attributes are not checked in ${listed}${more}.`;
+      const detail = `With no schema, the names and types of arguments and attributes are not checked in ${listed}${more}.`;
       return { kind: "missing-schema", subject, detail, range };
     });
+    return [...this.#missingPlugins, ...unchecked];
   }
 
   async close(): Promise<void> {

@@ -95,3 +95,9 @@ test("an asked plugin adds its own checks, is not configured, and has no secret 
   expect(diagnostics.map(({ detail }) => /first|hunter2|hidden/.exec(detail)[0])).toEqual(["first", "hidden"]);
   expect(new Set(plugin.calls)).toEqual(new Set(["GetProviderSchema", "ValidateResourceConfig"]));
 });
+
+test("a plugin that is asked for and missing is a gap, and the saved schema still serves", async () => {
+  const { diagnostics, gaps } = await validate({ "main.tf": 'resource "acme_plain" "a" {}' }, { schemaFile, askProviders: true });
+  expect(diagnostics.map(({ code }) => code)).toEqual(["provider-plugin-not-available", "missing-required-argument"]);
+  expect(gaps).toMatchObject([{ kind: "missing-plugin" }]);
+});

@@ -42,7 +42,7 @@ export async function validateConfig(config: Config, options: ValidateOptions): 
   const session = await openProviders(config, options, signal);
   const types = new KnownTypes();
   try {
-    await types.load(config, session, signal);
+    await types.load(config, session, options.askProviders === true, signal);
     const built = build(config, { given: { schemas: session.schemas } });
     const cycles = built.cycles.map(({ diagnostic }) => diagnostic);
     const diagnostics = [
