@@ -39,7 +39,7 @@ export function checkProvisioner(
   if (schema === undefined) {
     const advice = didYouMean(type, PROVISIONERS.keys()) || " The others are plugins, which tfwalk does not load.";
     const detail = `The built-in provisioners are ${[...PROVISIONERS.keys()].join(", ")}.${advice}`;
-    return [withCode("unknown-provisioner", error(`unavailable provisioner "${type}"`, detail, range))];
+    return [error("Missing required provisioner plugin", detail, range)];
   }
   const decode = (one: Body, by: BlockSchema): ReturnType<typeof decodeBody> =>
     decodeBody(one, by, { ...options, allowsEphemeral: true });

@@ -1,10 +1,10 @@
 import { formatResource } from "@tfwalk/core/addresses/resource";
 import type { Resource } from "@tfwalk/core/config/model";
 import { sourceOf } from "@tfwalk/core/config/provider-source";
-import { contentOf } from "@tfwalk/core/schemas/content";
 import { entriesOf } from "@tfwalk/core/evaluation/entries";
 import type { ProviderNode } from "@tfwalk/core/nodes/provider";
 import type { ResourceProvider } from "@tfwalk/core/providers/resources";
+import { contentOf } from "@tfwalk/core/schemas/content";
 import { decodeBody } from "@tfwalk/core/schemas/decode";
 import { checkTypeExists } from "@tfwalk/core/schemas/lookup";
 import { markSensitiveAttributes, markWriteOnlyAttributes } from "@tfwalk/core/schemas/marks";
@@ -64,7 +64,7 @@ export class ProviderBlocks {
     const { schema: provider, resources } = this.#types.of(source);
     const absent = checkTypeExists(provider, source, address, range);
     if (absent !== undefined) return [absent];
-    const schema = provider?.resource(address.mode, address.type)?.block;
+    const schema = this.#types.blockOf(scope.tree.module, resource);
     if (schema === undefined) {
       this.#types.noteUnchecked(
         source,
@@ -81,7 +81,7 @@ export class ProviderBlocks {
     return [
       ...diagnostics,
       ...(ignoreChanges === "all" ? [] : checkIgnoredPaths(schema, ignoreChanges, range)),
-      ...(resources === undefined
+      ...(resources?.schema.resource(address.mode, address.type) === undefined
         ? checkReadOnly(value, body, schema)
         : await this.#ask(resources, resource, schema, value)),
     ];

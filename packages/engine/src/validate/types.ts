@@ -1,14 +1,15 @@
-import { formatProviderSource, type ProviderSource } from "@tfwalk/core/addresses/provider";
+import { formatProviderSource, isBuiltinProvider, type ProviderSource } from "@tfwalk/core/addresses/provider";
 import type { Config, Module, Resource } from "@tfwalk/core/config/model";
 import { sourceOf } from "@tfwalk/core/config/provider-source";
 import type { Provider } from "@tfwalk/core/providers/provider";
 import type { ResourceProvider } from "@tfwalk/core/providers/resources";
 import type { ProviderSchema } from "@tfwalk/core/schemas/lookup";
-import { NO_BLOCKS, type BlockSchema } from "@tfwalk/core/schemas/schema";
+import { NO_BLOCKS, type AttributeSchema, type BlockSchema } from "@tfwalk/core/schemas/schema";
 import { problemAt } from "@tfwalk/core/walk/providers/problems";
 import { warning, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { compareText } from "@tfwalk/hcl/values/text";
+import { dynamicType, stringType } from "@tfwalk/hcl/values/type";
 import { providersInUse } from "@tfwalk/providers/schema/in-use";
 import type { ProviderSession } from "@tfwalk/providers/session";
 
@@ -20,6 +21,18 @@ interface Known {
 }
 
 const LISTED_TYPES = 5;
+
+/** The built-in provider's one data source. A plan needs no schema for it, since it never reads it. */
+const REMOTE_STATE: BlockSchema = {
+  attributes: new Map<string, AttributeSchema>([
+    ["backend", { type: stringType, required: true }],
+    ["config", { type: dynamicType }],
+    ["defaults", { type: dynamicType }],
+    ["outputs", { type: dynamicType, computed: true }],
+    ["workspace", { type: stringType }],
+  ]),
+  blocks: NO_BLOCKS,
+};
 
 /** The schemas of the providers in use, and a record of the types that have none. Whoever makes it must close it. */
 export class KnownTypes {
@@ -61,7 +74,9 @@ export class KnownTypes {
   }
 
   blockOf(module: Module, { provider, address }: Resource): BlockSchema | undefined {
-    return this.of(sourceOf(module, provider.name)).schema?.resource(address.mode, address.type)?.block;
+    const source = sourceOf(module, provider.name);
+    if (isBuiltinProvider(source) && address.mode === "data") return REMOTE_STATE;
+    return this.of(source).schema?.resource(address.mode, address.type)?.block;
   }
 
   /** `what` is a type, or the provider's own block. */

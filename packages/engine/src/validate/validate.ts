@@ -35,6 +35,14 @@ export interface ValidateResult {
 /** The blocks that a plugin is asked about at one time. */
 const IN_FLIGHT = 10;
 
+/** The graph finds these too, but OpenTofu reports them only in a plan. */
+const LEFT_TO_THE_PLAN = new Set<string | undefined>([
+  "self-referential-block",
+  "value-derived-from-a-deprecated-source",
+  "variable-marked-as-deprecated-by-the-module-author",
+]);
+const belongs = ({ code }: Diagnostic): boolean => !LEFT_TO_THE_PLAN.has(code);
+
 /** Checks a configuration as `tofu validate` does: each block once, for any values of the inputs, with no state. */
 export async function validateConfig(config: Config, options: ValidateOptions): Promise<ValidateResult> {
   if (hasErrors(config.diagnostics)) return resultOf(config.diagnostics, config.gaps);
@@ -49,7 +57,7 @@ export async function validateConfig(config: Config, options: ValidateOptions): 
       ...config.diagnostics,
       ...session.diagnostics,
       ...types.diagnostics,
-      ...built.diagnostics,
+      ...built.diagnostics.filter(belongs),
       ...cycles,
     ];
     const gaps = [...config.gaps, ...built.gaps];
@@ -81,9 +89,10 @@ async function visitAll(
   const limit = pLimit(IN_FLIGHT);
   const visit = async (vertex: Vertex<GraphNode>): Promise<void> => {
     const { value: node } = vertex;
-    const wrong = planErrors.byVertex.get(node.id);
+    const wrong = planErrors.byVertex.get(node.id)?.filter(belongs) ?? [];
     const isSkipped = vertex.out.some(({ to }) => failed.has(to));
-    const found = isSkipped ? [] : (wrong ?? (isWalkable<ValidationServices>(node) ? await node.walk(services) : []));
+    const isWalked = !isSkipped && wrong.length === 0 && isWalkable<ValidationServices>(node);
+    const found = isWalked ? await node.walk(services) : isSkipped ? [] : wrong;
     for (const diagnostic of found) diagnostics.push(diagnostic);
     if (isSkipped || hasErrors(found)) failed.add(vertex);
   };
