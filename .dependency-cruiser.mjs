@@ -1,8 +1,5 @@
 /** Folders that are still part of a circle. Add none. */
-const KNOWN_CIRCLES = [
-  "^packages/core/src/(walk|walk/[a-z]+|nodes|graph|queries)$",
-  "^packages/cli/src/(arguments|commands|session|render|render/[a-z/]+)$",
-];
+const KNOWN_CIRCLES = "^packages/cli/src/(commands|session|render|render/[a-z]+)$";
 
 export default {
   forbidden: [

@@ -22,5 +22,5 @@ export interface Invocation {
   readonly commands: readonly CommandSyntax[];
 }
 
-/** Gives the exit status: 1 after an error diagnostic. For wrong usage it throws a `UsageError`. */
-export type Command = (invocation: Invocation) => Promise<0 | 1>;
+/** Gives the exit status: 1 after an error diagnostic, and 2 only where an option asks for it. For wrong usage it throws a `UsageError`. */
+export type Command = (invocation: Invocation) => Promise<0 | 1 | 2>;

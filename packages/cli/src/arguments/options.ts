@@ -96,3 +96,10 @@ export function acceptedOptions(command: CommandSyntax | undefined): OptionName[
   const ignored = command?.shared === "looks" ? namesOf(evaluatingOptions) : [];
   return [...optionGroups(command).flatMap(({ names }) => names), ...ignored];
 }
+
+/** An option as one command takes it. */
+export function optionOf(name: OptionName, command: CommandSyntax | undefined): OptionDeclaration {
+  return name === "format" && command?.formats !== undefined
+    ? { ...options[name], choices: command.formats }
+    : options[name];
+}

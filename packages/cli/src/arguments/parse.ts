@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { Flags, type Flag } from "./flags";
-import { acceptedOptions, isOptionName, options } from "./options";
+import { acceptedOptions, isOptionName, optionOf, options } from "./options";
 import type { CommandSyntax } from "./syntax";
 import { checkChoice, suggestion, UsageError } from "./usage-error";
 
@@ -103,7 +103,7 @@ export function checkOptions({ command, options: typed }: Arguments, commands: r
   const flags = typed.flatMap((option): Flag[] => {
     const { name } = option;
     if (!isOptionName(name) || !accepted.includes(name)) throw unknownOption(option, command, commands);
-    const { value: placeholder, choices } = options[name];
+    const { value: placeholder, choices } = optionOf(name, command);
     if (placeholder === undefined) return isSwitchedOn(option) ? [{ name, value: "" }] : [];
     const { value } = option;
     if (value === undefined || value === "" || (option.inlineValue !== true && /^--[a-z]/.test(value))) {

@@ -1,5 +1,4 @@
 import type { OptionName } from "./options";
-import type { Command } from "../command";
 
 /** What the parser, the help and the completion scripts know of a command. */
 export interface CommandSyntax {
@@ -14,8 +13,9 @@ export interface CommandSyntax {
   readonly takesDirectory?: boolean;
   /** Its own options. */
   readonly options?: readonly OptionName[];
+  /** What its `--format` may be. The first is the default. */
+  readonly formats?: readonly string[];
   /** It takes the shared options. One that only `looks` at the configuration ignores those for evaluating it. */
   readonly shared?: "looks" | "evaluates";
   readonly examples?: readonly string[];
-  load(): Promise<{ readonly run: Command }>;
 }

@@ -9,6 +9,7 @@ export const commands: readonly CommandDeclaration[] = [
     summary: "Walk the graph, and print its order, resources, checks and outputs",
     takesDirectory: true,
     options: ["format", "json", "changes", "replace", "destroy", "plan", "full"],
+    formats: ["text", "json", "tofu-json"],
     shared: "evaluates",
     examples: [
       "tfwalk plan --var-file prod.tfvars",
@@ -34,6 +35,7 @@ export const commands: readonly CommandDeclaration[] = [
       "depth",
       "full",
     ],
+    formats: ["dot", "html", "json", "mermaid"],
     shared: "evaluates",
     examples: [
       "tfwalk graph --resources | dot -Tsvg > graph.svg",

@@ -1,4 +1,4 @@
-import { optionGroups, options, type OptionDeclaration } from "../arguments/options";
+import { optionGroups, optionOf, options, type OptionDeclaration } from "../arguments/options";
 import type { CommandSyntax } from "../arguments/syntax";
 
 type NamedOption = OptionDeclaration & { readonly name: string };
@@ -29,7 +29,7 @@ function topicOf(word: string, family: readonly CommandSyntax[]): Topic {
     word,
     summary: family[0]?.summary ?? "",
     nextWords: family.flatMap(({ name, choices = [] }) => [...name.split(" ").slice(1), ...choices]),
-    options: [...names].map((name) => ({ name, ...options[name] })),
+    options: [...names].map((name) => ({ name, ...optionOf(name, family[0]) })),
   };
 }
 
@@ -38,6 +38,11 @@ function shellQuote(text: string): string {
 }
 
 function bashScript(topics: readonly Topic[]): string[] {
+  const formatRules = topics.flatMap(({ word, options: own }) =>
+    own
+      .filter(({ name }) => name === "format")
+      .map((option) => `    "${word} --format") ${bashValues(option)}return ;;`),
+  );
   const valueRules = Object.entries(options).flatMap(([name, option]) => {
     const pattern = option.short === undefined ? `--${name}` : `--${name}|-${option.short}`;
     return option.value === undefined ? [] : `    ${pattern}) ${bashValues(option)}return ;;`;
@@ -50,6 +55,9 @@ function bashScript(topics: readonly Topic[]): string[] {
     "_tfwalk() {",
     "  local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD-1]} flags next IFS=$' \\n'",
     "  COMPREPLY=()",
+    '  case "${COMP_WORDS[1]} $previous" in',
+    ...formatRules,
+    "  esac",
     '  case "$previous" in',
     ...valueRules,
     "  esac",

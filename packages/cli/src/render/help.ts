@@ -1,5 +1,5 @@
 import { version } from "../../../../package.json";
-import { optionGroups, options, type OptionName } from "../arguments/options";
+import { optionGroups, optionOf, type OptionName } from "../arguments/options";
 import type { CommandSyntax } from "../arguments/syntax";
 import type { Line } from "../io/line";
 import { columnWidth, heading, sections } from "./text/layout";
@@ -44,11 +44,13 @@ function synopsis({ name, operands = [], takesDirectory }: CommandSyntax): strin
 }
 
 function optionTables(command: CommandSyntax | undefined): Line[][] {
-  return tables(optionGroups(command).map(({ title, names }) => [title, names.map(optionRow)]));
+  return tables(
+    optionGroups(command).map(({ title, names }) => [title, names.map((name) => optionRow(name, command))]),
+  );
 }
 
-function optionRow(name: OptionName): Row {
-  const { short, value, choices, description } = options[name];
+function optionRow(name: OptionName, command: CommandSyntax | undefined): Row {
+  const { short, value, choices, description } = optionOf(name, command);
   const term = `${short === undefined ? "" : `-${short}, `}--${name}${value === undefined ? "" : ` ${value}`}`;
   return [term, choices === undefined ? description : `${description}: ${choices.join(", ")}`];
 }

@@ -1,8 +1,8 @@
 import type { GraphListing } from "@tfwalk/library/index";
 import { printable } from "../../../io/line";
-import { place } from "../../text/layout";
-import type { Findings } from "../../../session/findings";
 import type { ViewerData } from "../../../viewer/data";
+import type { Findings } from "../../findings";
+import { place } from "../../text/layout";
 
 /** The details stay out: they may quote a value, or a module's address with its credentials. */
 export function collectFindings(

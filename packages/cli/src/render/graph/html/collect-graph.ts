@@ -1,8 +1,8 @@
 import type { EdgeReason, GraphListing, VertexAttributes } from "@tfwalk/library/index";
 import { printable } from "../../../io/line";
-import { labelOf } from "../drawing";
-import { place } from "../../text/layout";
 import type { EdgeData, ReasonData, VertexData, ViewerData } from "../../../viewer/data";
+import { labelOf } from "../../drawing";
+import { place } from "../../text/layout";
 import { excerptOf } from "./excerpt";
 
 export function collectGraph(graph: GraphListing): Pick<ViewerData, "vertices" | "edges" | "reasons"> {
