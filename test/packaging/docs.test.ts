@@ -7,7 +7,10 @@ import { pagePaths, readPage, type Block } from "../support/pages";
 // CONTRIBUTING.md has the rules for writing a page that this runs.
 const RUNNABLE = ["console", "sh", "js"];
 
-const canRunTofu = process.env.TFWALK_REQUIRE_TOFU === "1" || spawnSync("tofu", ["version"]).status === 0;
+function canRun(program: string): boolean {
+  if (program === "tofu" && process.env.TFWALK_REQUIRE_TOFU === "1") return true;
+  return spawnSync(program, ["--help"]).error === undefined;
+}
 
 /** In what a page shows, `...` stands for any text. */
 function expectOutput(output: string, shown: string) {
@@ -69,7 +72,7 @@ describe.each(pagePaths)("%s", (path) => {
     if (title !== undefined) unwritten.push(block);
     if (title !== undefined || skip !== undefined || !RUNNABLE.includes(block.language)) continue;
 
-    (needs === "tofu" && !canRunTofu ? test.skip : test)(
+    (needs !== undefined && !canRun(needs) ? test.skip : test)(
       `runs line ${block.line}`,
       async () => {
         const { script, shown } = scriptOf(block);
