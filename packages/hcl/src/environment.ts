@@ -1,4 +1,4 @@
-import type { Gap } from "./diagnostics/diagnostic";
+import type { Diagnostic, Gap } from "./diagnostics/diagnostic";
 import type { FileSystem } from "./file-system";
 import type { LanguageLimits } from "./limits";
 
@@ -10,4 +10,6 @@ export interface Environment {
   readonly homeDirectory: string | undefined;
   readonly limits: LanguageLimits;
   reportGap(gap: Gap): void;
+  /** Takes a warning about an expression that has a value. */
+  readonly warn?: ((warning: Diagnostic) => void) | undefined;
 }

@@ -20,10 +20,10 @@ export const defaultLanguageLimits: LanguageLimits = {
 
 /** `what` names the thing that is too large, as the start of a sentence: "This value". */
 export function limitExceeded(name: string, limit: number, what: string): Refusal {
-  const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  const spelt = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   return new Refusal(
-    `Limit exceeded: ${flag}`,
-    `${what} passes the ${flag} limit of ${limit}. If that is intended, raise the limit with --limit ${flag}=N.`,
+    `Limit exceeded: ${spelt}`,
+    `${what} passes the ${spelt} limit of ${limit}. If that is intended, raise the limit.`,
   );
 }
 

@@ -12,6 +12,7 @@ import { ModuleExpansionTransformer } from "./edges/module-expansion";
 import { ReferenceTransformer } from "./edges/reference";
 import { RootTransformer } from "./edges/root";
 import { TargetingTransformer } from "./edges/targeting";
+import { ActionTransformer } from "./nodes/action";
 import { CheckTransformer } from "./nodes/check";
 import { LocalTransformer } from "./nodes/local";
 import { ModuleTransformer } from "./nodes/module";
@@ -55,6 +56,7 @@ export function pipelineFor(draft: Draft, selection: Selection, offering?: Itera
       new RemovedDeclarationTransformer(),
       new ProviderTransformer(providers),
       new ResourceProviderTransformer(providers),
+      ...(isPlan ? [new ActionTransformer(providers)] : []),
       ...(offering === undefined ? [] : [new OfferTransformer(offering)]),
     ],
     referring: [

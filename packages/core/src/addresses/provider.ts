@@ -31,7 +31,13 @@ export function isProviderName(name: string): boolean {
 export function parseProviderSource(text: string): ProviderSource | undefined {
   const [type, namespace = "hashicorp", host = DEFAULT_HOST, ...extra] = text.toLowerCase().split("/").reverse();
   const isHost = isProviderName(host.replace(/:\d+$/, "").replace(/[.-]/g, ""));
-  if (type === undefined || extra.length > 0 || !isProviderName(type) || !isProviderName(namespace) || !isHost)
+  if (
+    type === undefined ||
+    extra.length > 0 ||
+    !isProviderName(type) ||
+    !isProviderName(namespace.replaceAll("_", "a")) ||
+    !isHost
+  )
     return undefined;
   return { host: host.replace(/:443$/, ""), namespace, type };
 }

@@ -4,6 +4,8 @@ import type { StoredProvider } from "../addresses/stored-provider";
 import type { Resource } from "../config/model";
 import type { ValuePath } from "../schemas/parts";
 import type { ResourceSchema } from "../schemas/schema";
+import type { StoredInstance } from "../state/state";
+import type { Protection } from "./prevent-destroy";
 
 /** What an apply does to one object. A data source that is read while planning has `no-op`. */
 export type Action = "no-op" | "create" | "read" | "update" | "replace" | "delete" | "forget" | "open";
@@ -21,6 +23,8 @@ export type ActionReason =
   | "delete_because_count_index"
   | "delete_because_each_key"
   | "delete_because_enabled_false"
+  | "forgot_because_lifecycle_destroy_in_config"
+  | "forgot_because_lifecycle_destroy_in_state"
   | "read_because_config_unknown"
   | "read_because_dependency_pending"
   | "read_because_check_nested";
@@ -49,6 +53,10 @@ export interface Change extends Verdict {
   readonly previousAddress?: ResourceInstanceAddress | undefined;
   /** A replacement creates the new object before it destroys the old one. */
   readonly createsFirst: boolean;
+  /** A replacement forgets the old object, and does not destroy it. */
+  readonly forgets?: boolean | undefined;
+  /** What a computed `prevent_destroy` gave. */
+  readonly protection?: Protection | undefined;
   /** Its `id` is undefined where it is not known. */
   readonly importing?: { readonly id: string | undefined } | undefined;
   /** The provider configuration that serves it. */
@@ -77,12 +85,22 @@ export function isCertain({ alternatives }: Verdict): boolean {
 }
 
 /** As OpenTofu's JSON lists an action. */
-export function stepsOf(action: Action, createsFirst: boolean): string[] {
+export function stepsOf(action: Action, createsFirst: boolean, forgets = false): string[] {
   if (action !== "replace") return [action];
+  if (forgets) return ["forget", "create"];
   return createsFirst ? ["create", "delete"] : ["delete", "create"];
 }
 
 /** Names one object: an instance can have deposed ones beside its current one. */
 export function objectName({ name, deposed }: Pick<Change, "name" | "deposed">): string {
   return deposed === undefined ? name : `${name} (deposed object ${deposed})`;
+}
+
+/** Why `destroy = false` keeps an object, if it does. The state remembers the setting after its block is gone. */
+export function whyKept(
+  resource: Resource | undefined,
+  stored: Pick<StoredInstance, "skipDestroy">,
+): ActionReason | undefined {
+  if (resource?.skipDestroy === true) return "forgot_because_lifecycle_destroy_in_config";
+  return stored.skipDestroy ? "forgot_because_lifecycle_destroy_in_state" : undefined;
 }

@@ -28,6 +28,7 @@ const ACTIONS = new Map<string, Action>([
   ),
   ["delete,create", "replace"],
   ["create,delete", "replace"],
+  ["forget,create", "replace"],
 ]);
 
 /** No diagnostic shows a line of the file, since any line may hold a secret. */
@@ -69,6 +70,7 @@ function readChange(node: JsonNode): SavedChange {
     action,
     alternatives: CERTAIN,
     createsFirst: action === "replace" && steps[0] === "create",
+    forgets: action === "replace" && steps[0] === "forget",
     reason: textOf(member(node, "action_reason")) as ActionReason | undefined,
     replacePaths: itemsOf(member(change, "replace_paths")).map((path) =>
       itemsOf(path).map((key) => textOf(key) ?? Number(digitsOf(key))),

@@ -4,7 +4,7 @@ import type { Change } from "./change";
 
 /**
  * The state after a refresh that finds no drift. Each object that its block still declares takes on the block's
- * dependencies and its `create_before_destroy`. One that does not change also drops its old dependencies.
+ * dependencies, `create_before_destroy` and `destroy`. One that does not change also drops its old dependencies.
  */
 export function refreshState(state: State, changes: readonly Change[]): State {
   const declared = new Map(
@@ -16,6 +16,7 @@ export function refreshState(state: State, changes: readonly Change[]): State {
       if (change === undefined || address.resource.mode !== "managed") continue;
       const stored = draft[at] as DraftInstance;
       stored.createBeforeDestroy = change.createsFirst;
+      stored.skipDestroy = change.resource?.skipDestroy ?? stored.skipDestroy;
       stored.dependsAsConfigured = true;
       if (change.action === "no-op") stored.dependencies = [];
     }

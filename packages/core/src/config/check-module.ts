@@ -1,5 +1,6 @@
-import { error, withCode, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { error, warning, withCode, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { formatPlace, type Range } from "@tfwalk/hcl/diagnostics/range";
+import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import { formatInstance, type InstanceAddress } from "../addresses/instance";
 import { literalAddress } from "../addresses/parse-instance";
 import { formatProviderReference, formatProviderSource } from "../addresses/provider";
@@ -10,7 +11,13 @@ import { sourceOf } from "./provider-source";
 
 /** What is wrong between the blocks of one module, wherever it is called from. */
 export function checkModule(module: Module): Diagnostic[] {
-  return [...providerKeys(module), ...doubleNames(module), ...importProviders(module), ...duplicateImports(module)];
+  return [
+    ...providerKeys(module),
+    ...undeclaredActions(module),
+    ...doubleNames(module),
+    ...importProviders(module),
+    ...duplicateImports(module),
+  ];
 }
 
 function* providerKeys(module: Module): Iterable<Diagnostic> {
@@ -21,6 +28,19 @@ function* providerKeys(module: Module): Iterable<Diagnostic> {
   for (const { inParent } of [...module.moduleCalls.values()].flatMap(({ providers }) => providers)) {
     const detail = whyKeyIsWrong(module, inParent);
     if (detail !== undefined) yield error("Invalid module provider configuration", detail, inParent.range);
+  }
+}
+
+function* undeclaredActions({ resources, actions }: Module): Iterable<Diagnostic> {
+  for (const { actionTriggers } of resources.values()) {
+    for (const { address, range } of actionTriggers.flatMap((trigger) => trigger.actions)) {
+      if (actions.has(address)) continue;
+      yield error(
+        "Reference to undeclared action",
+        `This module has no ${address}.${didYouMean(address, actions.keys())}`,
+        range,
+      );
+    }
   }
 }
 

@@ -15,6 +15,7 @@ export interface LoadContext extends Pick<
 export function environmentOf(
   { files, directory, env, limits }: Pick<Config, "files" | "directory" | "env" | "limits">,
   reportGap: (gap: Gap) => void,
+  warn?: Environment["warn"],
 ): Environment {
-  return { files, directory, limits, homeDirectory: env.HOME ?? env.USERPROFILE, reportGap };
+  return { files, directory, limits, homeDirectory: env.HOME ?? env.USERPROFILE, reportGap, warn };
 }

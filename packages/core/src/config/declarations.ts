@@ -3,7 +3,15 @@ import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Block } from "@tfwalk/hcl/syntax/ast";
 import type { Decoder, Summary } from "../decoding/decoder";
 import { resourceTerms } from "./blocks/resource";
-import { mergeModuleCall, mergeOutput, mergeProvider, mergeResource, mergeVariable, type Merge } from "./overrides";
+import {
+  mergeAction,
+  mergeModuleCall,
+  mergeOutput,
+  mergeProvider,
+  mergeResource,
+  mergeVariable,
+  type Merge,
+} from "./overrides";
 
 /** What differs between the kinds of declaration that have a name. */
 interface Kind<T> {
@@ -54,6 +62,13 @@ export const resourceKind: Kind<model.Resource> = {
   }),
   missing: ({ address }) => `Missing ${resourceTerms[address.mode].noun} to override`,
   merge: mergeResource,
+};
+
+export const actionKind: Kind<model.Action> = {
+  prefix: "",
+  duplicate: () => "Duplicate action configuration",
+  missing: () => "Missing action to override",
+  merge: mergeAction,
 };
 
 /** Adds a declaration under a new name or, from an override file, merges it into its original. */

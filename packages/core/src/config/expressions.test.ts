@@ -35,6 +35,11 @@ resource "aws_vpc" "r" {
     ignore_changes       = [tags.load_16]
     replace_triggered_by = [aws_vpc.walk_17]
     prevent_destroy      = local.walk_18
+    action_trigger {
+      events    = [after_create]
+      condition = local.trigger_41
+      actions   = [action.aws_stop.a[local.trigger_42]]
+    }
     precondition {
       condition     = local.walk_19
       error_message = local.walk_20
@@ -44,6 +49,10 @@ resource "aws_vpc" "r" {
       error_message = local.walk_22
     }
   }
+}
+action "aws_stop" "a" {
+  count = local.walk_43
+  config { id = local.walk_44 }
 }
 module "m" {
   source     = local.load_23
@@ -93,5 +102,5 @@ test("every expression of a module belongs to exactly one declaration, with its 
       },
     });
   }
-  expect(found.sort()).toEqual(everyPlace.match(/(walk|load|argument)_\d\d/g).sort());
+  expect(found.sort()).toEqual(everyPlace.match(/(walk|load|argument|trigger)_\d\d/g).sort());
 });

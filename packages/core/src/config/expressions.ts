@@ -8,9 +8,10 @@ export interface HeldSyntax {
   /**
    * - `walk`: the declaration's own vertex uses it, so its references are edges.
    * - `argument`: the argument of a module call, which the called module's variable uses.
+   * - `trigger`: it says whether and which action a resource triggers, which that trigger's vertex uses.
    * - `load`: it is settled while loading, or only names something, and makes no edge.
    */
-  readonly use: "walk" | "argument" | "load";
+  readonly use: "walk" | "argument" | "trigger" | "load";
   /** The meta-argument that holds it, such as `depends_on`; `foreign` for what tfwalk does not evaluate. */
   readonly via: string | undefined;
 }
@@ -31,6 +32,8 @@ export function expressionsOf(declaration: model.Declaration): readonly HeldSynt
       return found.read(declaration, moduleCallFields);
     case "provider":
       return found.read(declaration, providerFields);
+    case "action":
+      return found.read(declaration, actionFields);
     case "check":
       return found.read(declaration, checkFields);
     case "import":
@@ -49,6 +52,7 @@ export function declarationsOf(module: model.Module): model.Declaration[] {
     resources: module.resources.values(),
     moduleCalls: module.moduleCalls.values(),
     outputs: module.outputs.values(),
+    actions: module.actions.values(),
     checks: module.checks.values(),
     imports: module.imports,
     removals: module.removals,
@@ -81,7 +85,7 @@ class Found {
   readonly #held: HeldSyntax[] = [];
 
   read<T>(owner: T, fields: Fields<T>): readonly HeldSyntax[] {
-    for (const key in fields) (fields[key] as (owner: T, found: Found) => void)(owner, this);
+    for (const key in fields) fields[key](owner, this);
     return this.#held;
   }
 
@@ -133,6 +137,22 @@ const provisioners = ({ provisioners }: Pick<model.Resource, "provisioners">, fo
   for (const provisioner of provisioners) found.read(provisioner, provisionerFields);
 };
 
+const triggerFields: Fields<model.ActionTrigger> = {
+  condition: ({ condition }, found) => found.one(condition, "action_trigger", "trigger"),
+  actions: ({ actions }, found) =>
+    found.all(
+      actions.map(({ key }) => key),
+      "action_trigger",
+      "trigger",
+    ),
+};
+
+const actionFields: Fields<model.Action> = {
+  config: ({ config }, found) => found.one(config),
+  repetition,
+  provider: ({ provider }, found) => found.one(provider.key),
+};
+
 const resourceFields: Fields<model.Resource> = {
   body: ({ body }, found) => found.one(body),
   provider: ({ provider }, found) => found.one(provider.key),
@@ -143,6 +163,10 @@ const resourceFields: Fields<model.Resource> = {
   postconditions: ({ postconditions }, found) => found.conditions(postconditions, "postcondition"),
   connection: ({ connection }, found) => found.one(connection, "provisioner"),
   provisioners,
+  preventDestroyIf: ({ preventDestroyIf }, found) => found.one(preventDestroyIf, "prevent_destroy"),
+  actionTriggers({ actionTriggers }, found) {
+    for (const trigger of actionTriggers) found.read(trigger, triggerFields);
+  },
   foreign,
   ignoreChanges: ({ ignoreChanges }, found) =>
     found.all(ignoreChanges === "all" ? [] : ignoreChanges, "ignore_changes", "load"),

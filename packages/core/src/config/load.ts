@@ -1,20 +1,21 @@
 import { basename, dirname, join, resolve } from "node:path";
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
+import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { holdFiles } from "../files/memory";
 import { overlayFiles, type HeldFiles } from "../files/overlay";
 import { resolveLimits, type Limits } from "../limits";
 import { environmentOf, type LoadContext } from "./context";
 import { collectInputs, type InputOption } from "./inputs/collect";
+import { callerInputs, type Input } from "./inputs/inputs";
 import type { Config, Module } from "./model";
 import { loadTree } from "./modules/tree";
 import { ParseCache } from "./parse-cache";
+import type { Preset } from "./preset";
 import { emptyModule, readModule } from "./read-module";
+import { rememberedFiles } from "./remembered-files";
 import { folderInMemory, folderOnDisk, listRoot, noConfiguration, type RootFolder } from "./root-folder";
 import { declaredSecrets } from "./secret-ranges";
-import type { Preset } from "./preset";
-import { rememberedFiles } from "./remembered-files";
-import { callerInputs, type Input } from "./inputs/inputs";
-import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { chooseWorkspace } from "./workspace";
 
 export interface LoadOptions {
@@ -144,7 +145,13 @@ function loadFrom(origin: Origin): Config {
   const dataDirectory = resolve(directory, (env.TF_DATA_DIR ?? "") || ".terraform");
   const place = { directory, dataDirectory, files: overlayFiles(folder.files, held), held, boundary, env, limits };
   const gaps: Gap[] = [];
-  const context = { ...place, cache, environment: environmentOf(place, (gap) => gaps.push(gap)) };
+  const warnings: Diagnostic[] = [];
+  const environment = environmentOf(
+    place,
+    (gap) => gaps.push(gap),
+    (warning) => warnings.push(warning),
+  );
+  const context = { ...place, cache, environment };
 
   const root = readRoot(context, origin);
   const given = collectInputs(context, root, preset, options.inputs ?? []);
@@ -152,6 +159,7 @@ function loadFrom(origin: Origin): Config {
   const { workspace, diagnostics: ofWorkspace } = chooseWorkspace(context, options.workspace);
   const tree = loadTree(context, { path: directory, directory: ".", module: root.module }, { inputs, workspace });
 
+  const modules = new Set(Array.from(tree.modules.values(), ({ module }) => module));
   const config: Config = {
     ...place,
     ...tree,
@@ -166,8 +174,9 @@ function loadFrom(origin: Origin): Config {
       given.diagnostics,
       ofWorkspace,
       tree.diagnostics,
+      distinct(warnings),
     ].flat(),
-    gaps: [...(preset.gaps ?? []), ...tree.gaps, ...gaps],
+    gaps: [...(preset.gaps ?? []), ...tree.gaps, ...[...modules].flatMap((module) => module.gaps), ...gaps],
   };
   origins.set(config, origin);
   return config;

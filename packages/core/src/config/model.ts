@@ -78,14 +78,19 @@ export interface Module {
   /** By local name. */
   readonly requiredProviders: ReadonlyMap<string, ProviderRequirement>;
   readonly libraries: SymbolTable;
+  /** By `action.TYPE.NAME`. */
+  readonly actions: ReadonlyMap<string, Action>;
   readonly checks: ReadonlyMap<string, Check>;
   readonly imports: readonly Import[];
   readonly moves: readonly Move[];
   readonly removals: readonly Removal[];
+  /** For what it holds that tfwalk does not evaluate. */
+  readonly gaps: readonly Gap[];
 }
 
 /** A block that can hold expressions, or one local. */
-export type Declaration = Variable | Local | Output | Resource | ModuleCall | ProviderBlock | Check | Import | Removal;
+export type Declaration =
+  Variable | Local | Output | Resource | ModuleCall | ProviderBlock | Check | Action | Import | Removal;
 
 interface Placed<Kind extends string> {
   readonly kind: Kind;
@@ -103,6 +108,8 @@ export interface Variable extends Placed<"variable"> {
   readonly default: Value | undefined;
   readonly description: string | undefined;
   readonly nullable: boolean;
+  /** `const`: true if it must be known while loading, and false if it must not be used then. */
+  readonly constant: boolean | undefined;
   readonly sensitive: boolean;
   readonly ephemeral: boolean;
   readonly deprecated: string | undefined;
@@ -119,6 +126,7 @@ export interface Output extends Placed<"output"> {
   readonly name: string;
   readonly description: string | undefined;
   readonly expression: Expression;
+  readonly constraint: TypeConstraint | undefined;
   readonly sensitive: boolean;
   readonly ephemeral: boolean;
   readonly deprecated: string | undefined;
@@ -150,7 +158,13 @@ export interface Resource extends Placed<"resource"> {
   readonly dependsOn: readonly Traversal[];
   readonly preconditions: readonly Condition[];
   readonly postconditions: readonly Condition[];
+  /** `prevent_destroy` is a constant, and true. */
   readonly preventDestroy: boolean;
+  /** A `prevent_destroy` that is computed. It is the same for every instance, so it sees no `count` or `each`. */
+  readonly preventDestroyIf: Expression | undefined;
+  /** `destroy = false`: its objects are forgotten where they would be destroyed. */
+  readonly skipDestroy: boolean;
+  readonly actionTriggers: readonly ActionTrigger[];
   readonly createBeforeDestroy: boolean;
   /** Where `create_before_destroy` is written, whether it is true or false. */
   readonly createBeforeDestroyRange: Range | undefined;
@@ -162,6 +176,25 @@ export interface Resource extends Placed<"resource"> {
   /** The name of the check that holds this data source. */
   readonly check: string | undefined;
   readonly foreign: Foreign;
+}
+
+export interface Action extends Placed<"action"> {
+  /** `action.TYPE.NAME`. */
+  readonly address: string;
+  readonly config: Body | undefined;
+  readonly repetition: Repetition | undefined;
+  readonly provider: ProviderReference;
+}
+
+export interface ActionTrigger {
+  /** Such as `after_create`. */
+  readonly events: readonly string[];
+  readonly condition: Expression | undefined;
+  readonly actions: readonly {
+    readonly address: string;
+    readonly key: Expression | undefined;
+    readonly range: Range;
+  }[];
 }
 
 export interface Provisioner {
@@ -210,14 +243,14 @@ export interface Check extends Placed<"check"> {
 }
 
 export interface Import extends Placed<"import"> {
-  /** The keys are expressions, read in the root module. */
+  /** The keys are expressions, read in the module that holds the block. The address starts there too. */
   readonly to: {
     readonly module: readonly { readonly name: string; readonly key: Expression | undefined }[];
     readonly resource: ResourceAddress;
     readonly key: Expression | undefined;
     readonly range: Range;
   };
-  /** Undefined where Terraform's `identity` stands in its place. */
+  /** Undefined where `identity` stands in its place. */
   readonly id: Expression | undefined;
   readonly forEach: Expression | undefined;
   readonly provider: ProviderReference | undefined;

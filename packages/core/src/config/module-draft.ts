@@ -1,12 +1,14 @@
+import type * as model from "./model";
+import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Block, Body } from "@tfwalk/hcl/syntax/ast";
 import { formatProviderReference } from "../addresses/provider";
 import { formatResource } from "../addresses/resource";
-import { experimentIn } from "./libraries/module-imports";
-import { inlineActions } from "./blocks/actions";
-import { decodeCheck } from "./blocks/check";
-import { onlyAttributes, readContent, warnForeign } from "../decoding/content";
+import { onlyAttributes, readContent } from "../decoding/content";
 import type { Decoder } from "../decoding/decoder";
+import { decodeAction } from "./blocks/actions";
+import { decodeCheck } from "./blocks/check";
 import { decodeImport } from "./blocks/import";
+import { checkLanguage } from "./blocks/language";
 import { decodeModuleCall } from "./blocks/module-call";
 import { decodeOutput } from "./blocks/output";
 import { decodeProvider } from "./blocks/provider";
@@ -17,6 +19,7 @@ import { fileSchema } from "./blocks/schema";
 import { Settings } from "./blocks/settings";
 import { decodeVariable } from "./blocks/variable";
 import {
+  actionKind,
   declare,
   localKind,
   moduleCallKind,
@@ -25,11 +28,11 @@ import {
   resourceKind,
   variableKind,
 } from "./declarations";
-import type * as model from "./model";
 
 const neverOverridden = new Map([
   ["check", "Can't override check blocks"],
   ["import", "Cannot override 'import' blocks"],
+  ["language", "Language selections in override file"],
   ["moved", "Cannot override 'moved' blocks"],
   ["removed", "Cannot override 'Removed' blocks"],
 ]);
@@ -44,34 +47,28 @@ export class ModuleDraft {
     moduleCalls: new Map<string, model.ModuleCall>(),
     providers: new Map<string, model.ProviderBlock>(),
     requiredProviders: new Map<string, model.ProviderRequirement>(),
+    actions: new Map<string, model.Action>(),
     checks: new Map<string, model.Check>(),
     imports: new Array<model.Import>(),
     moves: new Array<model.Move>(),
     removals: new Array<model.Removal>(),
   };
   readonly #settings = new Settings();
-  readonly #actions = new Map<string, Block>();
+  readonly #gaps: Gap[] = [];
 
   addFile(body: Body, decoder: Decoder): void {
-    const { blocks, foreign } = readContent(body, fileSchema, decoder);
+    const { blocks } = readContent(body, fileSchema, decoder);
     for (const block of blocks) {
       const refusal = decoder.isOverride ? neverOverridden.get(block.type) : undefined;
       if (refusal === undefined) this.#addBlock(block, decoder);
       else decoder.error(refusal, `Move this ${block.type} block to a file that is not an override.`, block.range);
     }
-    for (const item of foreign) {
-      if ("body" in item && item.type === "action") this.#actions.set(item.labels.join("."), item);
-    }
+    for (const gap of decoder.gaps) this.#gaps.push(gap);
   }
 
   finish(facts: Pick<model.Module, "directory" | "filenames" | "files" | "incomplete" | "libraries">): model.Module {
-    const { resources } = this.#declared;
-    for (const [name, resource] of resources) {
-      if (resource.foreign.length === 0) continue;
-      resources.set(name, { ...resource, foreign: inlineActions(resource.foreign, this.#actions) });
-    }
     const { backend, encryption } = this.#settings;
-    return { ...facts, ...this.#declared, backend, encryption };
+    return { ...facts, ...this.#declared, backend, encryption, gaps: this.#gaps };
   }
 
   #addBlock(block: Block, decoder: Decoder): void {
@@ -118,9 +115,13 @@ export class ModuleDraft {
         append(declared.removals, decodeRemoval(block, decoder));
         break;
       case "language":
-        if (experimentIn(block) === undefined)
-          warnForeign("language blocks", "Unsupported block type", block.range, decoder);
+        checkLanguage(block, decoder);
         break;
+      case "action": {
+        const action = decodeAction(block, decoder);
+        declare(declared.actions, actionKind, action.address, action, block, decoder);
+        break;
+      }
       case "required_providers":
         decoder.error("Invalid required_providers block", "Move this block inside a terraform block.", block.range);
     }

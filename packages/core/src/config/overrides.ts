@@ -2,7 +2,7 @@ import { lazy } from "@tfwalk/hcl/lazy";
 import type { Attribute, Block, Body } from "@tfwalk/hcl/syntax/ast";
 import type { Decoder } from "../decoding/decoder";
 import { fitDefault } from "./blocks/variable";
-import type { ModuleCall, Output, ProviderBlock, Resource, Variable } from "./model";
+import type { Action, ModuleCall, Output, ProviderBlock, Resource, Variable } from "./model";
 
 /** Gives `base` what an override file wrote in `block`, which decodes to `override`. */
 export type Merge<T> = (base: T, override: T, block: Block, decoder: Decoder) => T;
@@ -17,6 +17,7 @@ export const mergeVariable: Merge<Variable> = (base, override, block, decoder) =
     default: override.default,
     description: override.description,
     deprecated: override.deprecated,
+    constant: override.constant,
     nullable: ifWritten("nullable", override.nullable),
     sensitive: ifWritten("sensitive", override.sensitive),
     ephemeral: ifWritten("ephemeral", override.ephemeral),
@@ -29,6 +30,7 @@ export const mergeOutput: Merge<Output> = (base, override, block) => {
   const ifWritten = whereWritten(block.body);
   return amended(base, {
     expression: ifWritten("value", override.expression),
+    constraint: override.constraint,
     description: override.description,
     deprecated: override.deprecated,
     sensitive: ifWritten("sensitive", override.sensitive),
@@ -54,7 +56,7 @@ export const mergeResource: Merge<Resource> = (base, override, block, decoder) =
   warnOfIgnored(block, decoder);
   const inLifecycle = whereWritten(lifecycleOf(block));
   const { ignoreChanges } = override;
-  return amended(base, {
+  const merged = amended(base, {
     ...mergeRepetition(base, override),
     body: mergeBodies(base.body, override.body),
     provider: whereWritten(block.body)("provider", override.provider),
@@ -64,8 +66,18 @@ export const mergeResource: Merge<Resource> = (base, override, block, decoder) =
     ignoreChanges: base.ignoreChanges === "all" || ignoreChanges === "all" ? "all" : unlessEmpty(ignoreChanges),
     connection: override.connection,
     provisioners: unlessEmpty(override.provisioners),
+    skipDestroy: inLifecycle("destroy", override.skipDestroy),
+    actionTriggers: unlessEmpty(override.actionTriggers),
   });
+  return { ...merged, preventDestroyIf: (inLifecycle("prevent_destroy", override) ?? base).preventDestroyIf };
 };
+
+export const mergeAction: Merge<Action> = (base, override, block) =>
+  amended(base, {
+    config: base.config && override.config ? mergeBodies(base.config, override.config) : override.config,
+    repetition: override.repetition,
+    provider: whereWritten(block.body)("provider", override.provider),
+  });
 
 /** A copy of `base` with the changes that are not undefined. */
 function amended<T extends object>(base: T, changes: Partial<T>): T {

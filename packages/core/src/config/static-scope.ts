@@ -120,6 +120,10 @@ export class StaticEvaluator {
 
   #lookUp(tree: ModuleTree, use: Traversal): Evaluation {
     const slot = slotOf(tree, use);
+    if (slot?.declaration.kind === "variable" && slot.declaration.constant === false) {
+      const detail = `var.${slot.declaration.name} has const = false, so nothing that is settled while loading can use it.`;
+      return failed([error("Unable to use variable in static context", detail, use.range)]);
+    }
     if (slot !== undefined) return this.#read(slot, use);
     if (use.name === "var" || use.name === "local") return failed([undefinedName(tree, use)]);
     const { environment, workspace, otherNames } = this.#options;

@@ -73,6 +73,6 @@ function unmarkedValue(variable: Variable, given: Value | undefined, range: Rang
 }
 
 function noValue({ name, range }: Variable): Diagnostic {
-  const detail = `var.${name} has no default. Set it with --var, --var-file or TF_VAR_${name}.`;
+  const detail = `var.${name} has no default. Give it a value.`;
   return error("No value for required variable", detail, range);
 }

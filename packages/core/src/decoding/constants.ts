@@ -1,25 +1,15 @@
 import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import { constantScope } from "@tfwalk/hcl/eval/constant-scope";
 import { evaluate } from "@tfwalk/hcl/eval/expression";
-import type { Environment, Scope } from "@tfwalk/hcl/eval/scope";
 import type { Attribute } from "@tfwalk/hcl/syntax/ast";
 import { convert } from "@tfwalk/hcl/values/convert";
 import { boolType, stringType, type PrimitiveType } from "@tfwalk/hcl/values/type";
 import type { Value } from "@tfwalk/hcl/values/value";
 import type { Decoder } from "./decoder";
 
-/** For values that must stand alone. Its messages repeat no name, since a secret that lost its quotes reads as one. */
-export function constantScope(environment: Environment): Scope {
-  return {
-    environment,
-    resolve: ({ range }) =>
-      error("Variables not allowed", "Only a constant can stand here. If this is text, put it in quotes.", range),
-    forbidsCalls: true,
-    findFunction: ({ range }) =>
-      error("Function calls not allowed", "Only a constant can stand here. Write the result out.", range),
-  };
-}
+export { constantScope };
 
 export function constantText(attribute: Attribute | undefined, decoder: Decoder): string | undefined {
   if (attribute?.expression.kind === "string") return attribute.expression.value;

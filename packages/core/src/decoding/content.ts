@@ -2,8 +2,8 @@ import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Range } from "@tfwalk/hcl/diagnostics/range";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import type { Attribute, Block, Body } from "@tfwalk/hcl/syntax/ast";
-import type { Foreign } from "./model";
 import { isJson, type Decoder } from "./decoder";
+import type { Foreign } from "./model";
 import type { BlockSchema, Schema } from "./schema";
 
 /** A body, sorted by a schema. */
@@ -29,7 +29,7 @@ export function readContent(body: Body, schema: Schema, decoder: Decoder, owner?
       if (isOpen) rest.attributes.push(attribute);
       else decoder.report([unexpectedArgument(attribute, schema, owner)]);
     } else if (schema.foreign.includes(attribute.name)) {
-      warnForeign(`the argument ${attribute.name}`, "Unsupported argument", attribute.range, decoder);
+      noteForeign(`the argument ${attribute.name}`, "Unsupported argument", attribute.range, decoder);
       // A type or a keyword only looks like a reference.
       if (mode === "template") foreign.push(attribute);
     } else attributes.set(attribute.name, attribute);
@@ -41,7 +41,7 @@ export function readContent(body: Body, schema: Schema, decoder: Decoder, owner?
       if (isOpen) rest.blocks.push(block);
       else decoder.report([unexpectedBlock(block, schema, owner)]);
     } else if (schema.foreign.includes(block.type)) {
-      warnForeign(`${block.type} blocks`, "Unsupported block type", block.range, decoder);
+      noteForeign(`${block.type} blocks`, "Unsupported block type", block.range, decoder);
       foreign.push(block);
     } else if (block.labels.length === expected.labels) blocks.push(block);
     else decoder.report([wrongLabels(block, expected)]);
@@ -70,11 +70,12 @@ export function onlyAttributes(body: Body, decoder: Decoder): readonly Attribute
   return body.attributes;
 }
 
-export function warnForeign(what: string, summary: string, range: Range, decoder: Decoder): void {
+function noteForeign(what: string, summary: string, range: Range, decoder: Decoder): void {
   const detail =
     `Only Terraform or a newer OpenTofu accepts ${what} here; OpenTofu 1.11 does not. ` +
     "tfwalk counts the references inside, but evaluates nothing there.";
   decoder.warn(summary, detail, range);
+  decoder.unevaluated(what, "Only its references count.", range);
 }
 
 export function missingArgument(name: string, owner: Block): Diagnostic {

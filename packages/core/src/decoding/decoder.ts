@@ -1,4 +1,4 @@
-import { error, warning, withCode, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { error, warning, withCode, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { formatPlace, type Range } from "@tfwalk/hcl/diagnostics/range";
 import type { TypeScope } from "@tfwalk/hcl/eval/type-expression";
 import type { Block } from "@tfwalk/hcl/syntax/ast";
@@ -10,6 +10,7 @@ export type Summary = string | { readonly code: string; readonly text: string };
 /** What decoding the blocks of one file needs, and where its diagnostics go. */
 export class Decoder {
   readonly diagnostics: Diagnostic[] = [];
+  readonly gaps: Gap[] = [];
   /** Has no names and no functions. */
   readonly constants: TypeScope;
   readonly isOverride: boolean;
@@ -26,6 +27,11 @@ export class Decoder {
 
   warn(summary: string, detail: string, range: Range): void {
     this.diagnostics.push(warning(summary, detail, range));
+  }
+
+  /** For what is accepted and not evaluated. `effect` is a sentence that says what is lost. */
+  unevaluated(subject: string, effect: string, range: Range): void {
+    this.gaps.push({ kind: "unevaluated", subject, detail: `tfwalk does not evaluate ${subject}. ${effect}`, range });
   }
 
   report(diagnostics: readonly Diagnostic[]): void {

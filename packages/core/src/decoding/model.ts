@@ -1,7 +1,7 @@
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Attribute, Block, Expression } from "@tfwalk/hcl/syntax/ast";
 
-/** What only Terraform or a newer OpenTofu knows. It is not evaluated, but its references count. */
+/** What is accepted and not evaluated, but its references count. */
 export type Foreign = readonly (Attribute | Block)[];
 
 export interface Condition {

@@ -1,4 +1,4 @@
-import type { InstanceAddress, InstanceKey, ModuleStep } from "../addresses/instance";
+import type { InstanceAddress, ModuleStep } from "../addresses/instance";
 import { formatProviderSource, type ProviderSource } from "../addresses/provider";
 import type { ResourceAddress } from "../addresses/resource";
 import { Overrides, type MockValues } from "./overrides";
@@ -52,21 +52,6 @@ export class Mocks {
   outputsFor(module: readonly ModuleStep[]): MockValues | undefined {
     const everywhere = [this.file, ...this.providers.map(({ layer }) => layer)];
     return everywhere.map(({ overrides }) => overrides.find({ module })).find((values) => values !== undefined);
-  }
-
-  valuesOf(
-    { resource }: { readonly resource: { readonly address: ResourceAddress } },
-    scope: {
-      readonly instance: { readonly steps: readonly ModuleStep[] };
-      readonly names: { readonly iteration?: { readonly key: InstanceKey } | undefined };
-    },
-  ): MockValues | undefined {
-    const key = scope.names.iteration?.key;
-    return this.valuesFor({ module: scope.instance.steps, resource: { ...resource.address, key } }, undefined);
-  }
-
-  outputsOf({ steps }: { readonly steps: readonly ModuleStep[] }): MockValues | undefined {
-    return this.outputsFor(steps);
   }
 }
 

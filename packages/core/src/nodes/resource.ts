@@ -17,7 +17,7 @@ import type {
 } from "./capabilities";
 import { ConfigNode } from "./config-node";
 
-/** An `import` block, with the root module, whose names it uses. */
+/** An `import` block, with the module that its names and its address start from. */
 export interface PlacedImport {
   readonly root: ModuleTree;
   readonly block: Import;

@@ -27,7 +27,7 @@ export class Effort {
   readonly #budget: Budget;
   #depth = 0;
 
-  constructor(outside: Pick<Environment, "limits" | "directory" | "reportGap">) {
+  constructor(outside: Pick<Environment, "limits" | "directory" | "reportGap" | "warn">) {
     this.environment = { ...outside, files: noFiles, homeDirectory: undefined };
     this.#budget = new Budget(outside.limits);
   }

@@ -3,6 +3,7 @@ import { withMarks } from "@tfwalk/hcl/values/marking";
 import { EPHEMERAL, NO_MARKS, SENSITIVE } from "@tfwalk/hcl/values/marks";
 import type { Value } from "@tfwalk/hcl/values/value";
 import type { ModuleTree, Output } from "../config/model";
+import { typedOutput } from "../config/output-value";
 import type { Checks } from "../evaluation/checks";
 import type { InstanceScope } from "../evaluation/instance-scope";
 import type { Scopes } from "../evaluation/scopes";
@@ -22,8 +23,9 @@ export class Outputs implements OutputService {
     return this.#scopes.inEachInstance(tree, (scope) => {
       const unmet = this.#testPreconditions(output, scope);
       if (hasErrors(unmet)) return unmet;
-      const evaluation = scope.evaluate(output.expression);
-      const diagnostics = [...unmet, ...evaluation.diagnostics];
+      const written = scope.evaluate(output.expression);
+      const evaluation = typedOutput(output, written.value);
+      const diagnostics = [...unmet, ...written.diagnostics, ...evaluation.diagnostics];
       const leak = findLeak(tree, output, evaluation.value);
       if (leak !== undefined && !hasErrors(diagnostics)) diagnostics.push(leak);
       if (hasErrors(diagnostics)) {

@@ -1,6 +1,6 @@
 import { compareAddresses } from "@tfwalk/core/addresses/order";
 import { isCertain, objectName, type Action, type Change } from "@tfwalk/core/changes/change";
-import { cannotDestroy } from "@tfwalk/core/changes/prevent-destroy";
+import { checkDestroy } from "@tfwalk/core/changes/prevent-destroy";
 import type { BuiltGraph } from "@tfwalk/core/graph/built";
 import type { ApplyStep, WayOut } from "@tfwalk/core/reports/result";
 import { isError, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
@@ -24,18 +24,18 @@ export function planApply(given: Scenario): Apply {
   const { built, planGraph } = buildScenario(given);
   const scenario = { ...given, planGraph };
   const changes = given.kind === "destroy" ? destroyed(built) : given.changes;
-  const kept = changes.flatMap(({ action, deposed, name, resource }) =>
-    given.kind === "destroy" && action === "delete" && deposed === undefined && resource?.preventDestroy === true
-      ? cannotDestroy(name, resource)
+  const kept = changes.flatMap(({ action, deposed, name, resource, protection }) =>
+    given.kind === "destroy" && action === "delete" && deposed === undefined && resource !== undefined
+      ? checkDestroy(name, resource, protection)
       : [],
   );
-  const errors = [...built.diagnostics.filter(isError), ...kept];
+  const errors = [...built.diagnostics, ...kept].filter(isError);
   const cycles = errors.length > 0 ? { diagnostics: [], waysOut: [] } : judgeCycles(scenario, built);
   const isOrdered = errors.length === 0 && built.cycles.length === 0;
   return {
     built,
     changes,
-    diagnostics: [...errors, ...cycles.diagnostics],
+    diagnostics: [...errors, ...kept.filter((diagnostic) => !isError(diagnostic)), ...cycles.diagnostics],
     waysOut: cycles.waysOut,
     order: () => (isOrdered ? orderOfActions(built, scenario) : []),
   };

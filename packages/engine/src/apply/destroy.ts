@@ -1,5 +1,5 @@
 import { formatDeclaration, formatInstance } from "@tfwalk/core/addresses/instance";
-import { CERTAIN, objectName, type Change } from "@tfwalk/core/changes/change";
+import { CERTAIN, objectName, whyKept, type Change } from "@tfwalk/core/changes/change";
 import type { Config } from "@tfwalk/core/config/model";
 import { reach, type Digraph } from "@tfwalk/core/graph/digraph";
 import { isProvider, type GraphNode } from "@tfwalk/core/nodes/capabilities";
@@ -19,8 +19,10 @@ export function destroyEverything(
     const name = formatInstance(address);
     const normal = byName.get(objectName({ name, deposed }));
     const placement = placementOf(address, config);
+    const resource = placement.kind === "declared" ? placement.resource : undefined;
+    const reason = whyKept(resource, { skipDestroy });
     // A removed block spares a deposed object here, and no other.
-    const isForgotten = skipDestroy || (deposed !== undefined && normal?.action === "forget");
+    const isForgotten = reason !== undefined || (deposed !== undefined && normal?.action === "forget");
     return [
       {
         address,
@@ -31,7 +33,9 @@ export function destroyEverything(
         alternatives: CERTAIN,
         createsFirst: false,
         provider: normal?.provider ?? provider,
-        resource: placement.kind === "declared" ? placement.resource : undefined,
+        reason,
+        resource,
+        protection: normal?.protection,
         schema: normal?.schema,
         before: normal?.before,
       },

@@ -2,6 +2,7 @@ import { Refusal, ValueError } from "../diagnostics/failure";
 import { formatPlace, type Range } from "../diagnostics/range";
 import type { CallContext, HclFunction } from "../functions/define";
 import type { CallExpression, Expression } from "../syntax/ast";
+import { typeArgumentOf } from "../syntax/static";
 import { CONVERSION, hasUncertainOrder } from "../values/inexact";
 import { withMarks } from "../values/marking";
 import { dynamicType } from "../values/type";
@@ -9,10 +10,12 @@ import { describeType } from "../values/type-text";
 import { unknownFrom } from "../values/unknown";
 import { isMapping, isSequence, PART_SIZE, unknownValue, type Value } from "../values/value";
 import { callFunction, parameterAt } from "./call";
+import { constantScope } from "./constant-scope";
 import { hasOfflineOrder } from "./loop";
 import { FAILED, type Run } from "./run";
 import type { Environment } from "./scope";
 import { evaluateCan, evaluateTry } from "./try";
+import { decodeConstraint } from "./type-expression";
 import { resolveVariable } from "./variables";
 
 const CALL_STEPS = 3;
@@ -27,7 +30,14 @@ export function evaluateCall(call: CallExpression, run: Run): Value {
   }
   const fn = run.scope.findFunction(call);
   if ("severity" in fn) return run.report(fn);
+  const type = fn.withType && typeArgumentOf(call);
+  if (fn.withType === undefined || type === undefined) return callWith(fn, call, run);
+  const { constraint, diagnostics } = decodeConstraint(type, constantScope(run.scope.environment));
+  if (diagnostics[0] !== undefined) return run.report(diagnostics[0]);
+  return callWith(fn.withType(constraint), { ...call, args: call.args.slice(0, -1) }, run);
+}
 
+function callWith(fn: HclFunction, call: CallExpression, run: Run): Value {
   const errorCount = run.errors.length;
   const args = evaluateArguments(call, run);
   if (!Array.isArray(args)) return args;

@@ -1,11 +1,12 @@
 import type { Diagnostic } from "../diagnostics/diagnostic";
 import { ValueError } from "../diagnostics/failure";
 import type { Range } from "../diagnostics/range";
+import { needsNewerRelease } from "../releases";
 import type { BinaryExpression, BinaryOperator, UnaryExpression } from "../syntax/ast";
 import { calculate, compare, isArithmetic } from "../values/arithmetic";
 import { equals } from "../values/equality";
 import { withMarks, withoutMarks } from "../values/marking";
-import { INEXACT } from "../values/marks";
+import { DECLARED_SECRET, INEXACT, NO_MARKS, SECRET } from "../values/marks";
 import { negate } from "../values/number";
 import { boolType, numberType, type Type } from "../values/type";
 import { marksWhileWaiting, unknownFrom } from "../values/unknown";
@@ -43,7 +44,10 @@ export function evaluateBinary({ first, rest, range }: BinaryExpression, run: Ru
       const right = run.evaluate(operand);
       run.budget.spendOnSize(Math.min(left.size, right.size));
       if (run.errors.length > errorCount) left = unknownValue(boolType, undefined);
-      else left = operator === "==" ? equals(left, right) : invert(equals(left, right));
+      else {
+        const same = compareForEquality(left, right, range, run);
+        left = operator === "==" ? same : invert(same);
+      }
     } else {
       const given = run.evaluate(operand);
       const a = convertOperand(left, numberType, leftRange, run);
@@ -55,6 +59,16 @@ export function evaluateBinary({ first, rest, range }: BinaryExpression, run: Ru
     if (rest.length > 1) leftRange = first.range.through(operand.range);
   }
   return left;
+}
+
+/** Whether a value is null tells nothing of the secrets inside it. */
+function compareForEquality(left: Value, right: Value, range: Range, run: Run): Value {
+  const same = equals(left, right);
+  const inner = same.marks & SECRET & ~(left.marks | right.marks);
+  if (inner === NO_MARKS || (left.kind !== "null" && right.kind !== "null")) return same;
+  if ((inner & DECLARED_SECRET) !== 0)
+    needsNewerRelease("nullComparison", { environment: run.scope.environment, range });
+  return withoutMarks(same, inner);
 }
 
 function convertOperand(value: Value, type: Type, range: Range, run: Run): Value | undefined {

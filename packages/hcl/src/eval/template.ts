@@ -1,9 +1,9 @@
-import { lazy } from "../lazy";
 import type { Expression, ForDirective, IfDirective, TemplateExpression, TemplatePart } from "../syntax/ast";
 import { CONVERSION, hasUncertainOrder } from "../values/inexact";
 import { withMarks } from "../values/marking";
 import { INEXACT, NO_MARKS, type Marks } from "../values/marks";
 import { joinOrigins, type Origin } from "../values/origin";
+import { stablePrefix } from "../values/prefix";
 import { normalise } from "../values/text";
 import { stringType } from "../values/type";
 import { unknownFrom } from "../values/unknown";
@@ -13,8 +13,6 @@ import { evaluateCollection, loop } from "./loop";
 import { FAILED, type Run } from "./run";
 
 const INVALID_PART = "Invalid template interpolation value";
-const MAX_PREFIX = 128;
-const graphemes = lazy(() => new Intl.Segmenter());
 
 export function evaluateTemplate({ parts, unwrap }: TemplateExpression, run: Run): Value {
   const only = parts[0];
@@ -52,19 +50,6 @@ class TextBuilder {
     if (this.#isKnown) return new StringValue(normalise(this.#text), this.#marks);
     return new UnknownValue(stringType, this.#origin, { notNull: true, prefix: stablePrefix(this.#text) }, this.#marks);
   }
-}
-
-/** The last character may yet combine with what follows it, unless it is punctuation or a space. */
-function stablePrefix(text: string): string {
-  const start = normalise(text).slice(0, MAX_PREFIX);
-  if (/[-_:;/\\,.(){}[\]|?!~ \t@#$%^&*+"']$/.test(start)) return start;
-  if (/^[ -~]*$/.test(start)) return start.slice(0, -1);
-  return start.slice(
-    0,
-    graphemes()
-      .segment(start)
-      .containing(start.length - 1)?.index,
-  );
 }
 
 function render(parts: readonly TemplatePart[], run: Run): Value {

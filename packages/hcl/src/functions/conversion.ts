@@ -1,4 +1,5 @@
 import { ValueError } from "../diagnostics/failure";
+import { applyConstraint, type TypeConstraint } from "../values/constraint";
 import { convert } from "../values/convert";
 import { boolType, dynamicType, listType, mapType, numberType, setType, stringType, type Type } from "../values/type";
 import { describeType } from "../values/type-text";
@@ -19,6 +20,30 @@ function conversion(type: Type): HclFunction {
   });
 }
 
+const CONVERT = "Converts a value to a type, which is written as that of a variable.";
+const anyValue = parameter("value", dynamicType, { null: true, unknown: "anywhere", marks: true });
+
+function convertTo(constraint: TypeConstraint): HclFunction {
+  return defineFunction({
+    description: CONVERT,
+    parameters: [anyValue],
+    returns: dynamicType,
+    mayReturnNull: true,
+    run: (value) => blaming(0, () => applyConstraint(value, constraint)),
+  });
+}
+
+const convertFunction: HclFunction = {
+  description: CONVERT,
+  parameters: [anyValue, parameter("type", dynamicType)],
+  returns: dynamicType,
+  withType: convertTo,
+  // Only a call that expands its arguments with ... gets here.
+  invoke() {
+    throw new ValueError("it must be a type, written out", 1);
+  },
+};
+
 function withdrawn(advice: string): HclFunction {
   function fail(): never {
     throw new ValueError(`this function no longer exists; write ${advice} instead`);
@@ -33,6 +58,7 @@ function withdrawn(advice: string): HclFunction {
 }
 
 export const conversionFunctions: Readonly<Record<string, HclFunction>> = {
+  convert: convertFunction,
   list: withdrawn("tolist([...])"),
   map: withdrawn("tomap({...})"),
   tobool: conversion(boolType),

@@ -1,6 +1,7 @@
 import type { Range } from "../diagnostics/range";
 import type { Environment } from "../environment";
 import type { Expression } from "../syntax/ast";
+import type { TypeConstraint } from "../values/constraint";
 import type { Numeric } from "../values/number";
 import { stringType, type Type } from "../values/type";
 import {
@@ -52,6 +53,8 @@ export interface HclFunction {
   readonly returns: Type | ((args: readonly Value[]) => Type);
   /** Otherwise an unknown result is refined as not null. */
   readonly mayReturnNull?: boolean | undefined;
+  /** For a function whose last argument is a type: the function of the other arguments. */
+  readonly withType?: ((constraint: TypeConstraint) => HclFunction) | undefined;
   /** Gets checked and converted arguments. Throws a ValueError or a Refusal to fail. */
   invoke(args: readonly Value[], context: CallContext): Value;
 }
@@ -88,7 +91,7 @@ type Arguments<P extends readonly Parameter[], V> = [
 
 interface Definition<P extends readonly Parameter[], V extends Parameter | undefined> extends Omit<
   HclFunction,
-  "invoke"
+  "invoke" | "withType"
 > {
   readonly parameters: P;
   readonly variadic?: V;

@@ -1,4 +1,5 @@
 import { ValueError } from "../diagnostics/failure";
+import { needsNewerRelease } from "../releases";
 import { convert } from "../values/convert";
 import { typesEqual } from "../values/equality";
 import { withMarks } from "../values/marking";
@@ -162,7 +163,7 @@ const merge = defineFunction({
   parameters: [],
   variadic: parameter("maps", dynamicType, { null: true, unknown: "inside", marks: true }),
   returns: mergedType,
-  run: (maps) => {
+  run: (maps, context) => {
     const entries = new Map<string, Value>();
     // OpenTofu stops checking types at a bare null, and then finds nothing wrong with an empty list or another null.
     let isChecking = true;
@@ -174,7 +175,7 @@ const merge = defineFunction({
       if (kind !== "map" && kind !== "object" && (isChecking || !isEmpty)) throw notMapping(map);
     }
     if (maps.every((map) => map.kind === "null") && isObjectWithAttributes(sharedType(maps))) {
-      throw new ValueError("null objects of one type cannot be merged on their own; add {} as an argument");
+      needsNewerRelease("mergeNull", context);
     }
     const type = maps.every((map) => typeKind(map) === "map") ? sharedType(maps) : undefined;
     const merged = type === undefined ? objectValue(entries) : mapValue(elementType(type), entries);

@@ -1,4 +1,5 @@
 import { ValueError } from "../diagnostics/failure";
+import { needsNewerRelease } from "../releases";
 import { magnitude } from "../values/big-float";
 import { isInteger, toBigInt, type Numeric } from "../values/number";
 import { boolType, listType, numberType, stringType } from "../values/type";
@@ -16,7 +17,6 @@ import {
 } from "./ip-address";
 
 const PREFIX = parameter("prefix", stringType);
-const MOST_NEW_BITS = 32;
 
 function integerOf(number: Numeric): bigint {
   if (!isInteger(number)) throw new ValueError("a whole number is required");
@@ -76,16 +76,16 @@ const cidrsubnets = defineFunction({
   parameters: [PREFIX],
   variadic: parameter("newbits", numberType),
   returns: listType(stringType),
-  run(text, extensions) {
+  run(text, extensions, context) {
     const prefix = parsePrefix(text, 0);
     const { width } = prefix;
     let free = prefix.value;
     const subnets = extensions.map((bits, index) => {
       const argument = index + 1;
       const newBits = wholeNumber(bits, argument);
-      if (newBits < 1 || newBits > MOST_NEW_BITS)
-        throw new ValueError(`it must be from 1 to ${MOST_NEW_BITS}`, argument);
+      if (newBits < 1) throw new ValueError("it must be at least 1", argument);
       const length = extendedLength(prefix, newBits, argument);
+      if (newBits > 32) needsNewerRelease("longSubnet", context);
       const count = addressCount({ width, length });
       const value = ((free + count - 1n) / count) * count;
       free = value + count;

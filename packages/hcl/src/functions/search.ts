@@ -1,4 +1,5 @@
 import { ValueError } from "../diagnostics/failure";
+import { needsNewerRelease } from "../releases";
 import { convert } from "../values/convert";
 import { equals, valueKey } from "../values/equality";
 import { boolType, dynamicType, listType, numberType, type Type } from "../values/type";
@@ -53,9 +54,10 @@ const searchParameters = [
 
 const contains = defineFunction({
   description: "Tells whether a list or set holds a value. Nothing is converted.",
-  parameters: searchParameters,
+  parameters: [searchParameters[0], parameter("value", dynamicType, { null: true, unknown: "inside" })],
   returns: onceTyped(() => boolType),
   run: (collection, value, context) => {
+    if (value.kind === "null") needsNewerRelease("containsNull", context);
     if (!isSequence(collection)) throw wrongKind("a list, set or tuple", collection);
     const { position, isUncertain } = find(collection, value, context);
     return position !== undefined || (isUncertain ? unknownResult(boolType, [collection, value]) : false);

@@ -1,5 +1,5 @@
 import { withMarks, withoutMarks } from "../values/marking";
-import { AS_WRITTEN, EPHEMERAL, SENSITIVE } from "../values/marks";
+import { AS_STORED, AS_WRITTEN, EPHEMERAL, LIKELY_SECRET, SENSITIVE } from "../values/marks";
 import { mapEntries, mapParts } from "../values/parts";
 import { boolType, dynamicType } from "../values/type";
 import { boolValue, nullValue, unknownValue, type UnknownValue, type Value } from "../values/value";
@@ -41,13 +41,15 @@ const issensitive = defineFunction({
     const isSensitive = (value.marks & SENSITIVE) !== 0;
     const answer = value.kind === "unknown" ? unknownResult(boolType, [value]) : boolValue(isSensitive);
     // A provider may call a written argument sensitive, so the answer is only as good as the argument.
-    return withMarks(answer, value.marks & AS_WRITTEN);
+    return withMarks(answer, value.marks & (AS_WRITTEN | AS_STORED));
   },
 });
 
 export const sensitivityFunctions: Readonly<Record<string, HclFunction>> = {
   ephemeralasnull: markFunction("Puts a null in place of each ephemeral part of a value.", nullifyEphemeral),
   issensitive,
-  nonsensitive: markFunction("Lets a sensitive value be shown.", (value) => withoutMarks(value, SENSITIVE)),
+  nonsensitive: markFunction("Lets a sensitive value be shown.", (value) =>
+    withoutMarks(value, SENSITIVE | LIKELY_SECRET),
+  ),
   sensitive: markFunction("Keeps a value from being shown.", (value) => withMarks(value, SENSITIVE)),
 };

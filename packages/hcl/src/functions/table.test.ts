@@ -16,8 +16,12 @@ const OPENTOFU_NAMES = `
   .trim()
   .split(/\s+/);
 
+const SINCE_1_13 = ["list", "map", "set"]
+  .flatMap((kind) => ["", "max", "min"].map((end) => `assume${kind}length${end}`))
+  .concat("assumeequal", "assumenotnull", "assumestringprefix", "convert");
+
 test("the names are exactly OpenTofu's", () => {
-  expect(builtinNames()).toEqual(OPENTOFU_NAMES);
+  expect(builtinNames()).toEqual([...OPENTOFU_NAMES, ...SINCE_1_13].sort());
 });
 
 test("only try and can are left to the evaluator", () => {

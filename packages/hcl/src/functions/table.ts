@@ -1,3 +1,4 @@
+import { assumeFunctions } from "./assume";
 import { charsetFunctions } from "./charset";
 import { choiceFunctions } from "./choice";
 import { conversionFunctions } from "./conversion";
@@ -25,6 +26,7 @@ import { yamlFunctions } from "./yaml";
 
 const builtins = new Map<string, HclFunction>(
   [
+    assumeFunctions,
     charsetFunctions,
     choiceFunctions,
     conversionFunctions,

@@ -1,5 +1,6 @@
 import type { Alias, ParsedNode, Scalar, YAMLMap, YAMLSeq } from "yaml";
 import { ValueError } from "../diagnostics/failure";
+import { needsNewerRelease } from "../releases";
 import { convert } from "../values/convert";
 import { quote } from "../values/quote";
 import { stringType } from "../values/type";
@@ -102,12 +103,19 @@ class YamlReader {
         this.#fail(item.key, "a value needs a : before it");
       const value = this.read(item.value, flow);
       if (name.value !== "<<") entries.set(name.value, value);
-      else if (isMapping(value)) {
-        this.#context.spend(value.entries.size);
-        for (const [merged, entry] of value.entries) entries.set(merged, entry);
-      } else this.#fail(item.key, "<< can merge only one mapping; repeat the key for each");
+      else this.#merge(value, entries, item.key);
     }
     return objectValue(entries);
+  }
+
+  /** Unlike in YAML's own rule, a later key always wins. */
+  #merge(value: Value, entries: Map<string, Value>, key: ParsedNode): void {
+    for (const mapping of value.kind === "tuple" ? value.items : [value]) {
+      if (!isMapping(mapping)) this.#fail(key, "<< takes a mapping, or a list of mappings");
+      this.#context.spend(mapping.entries.size);
+      for (const [name, entry] of mapping.entries) entries.set(name, entry);
+    }
+    if (value.kind === "tuple") needsNewerRelease("yamlMerges", this.#context);
   }
 
   #fail(node: ParsedNode, cause: string): never {

@@ -1,4 +1,5 @@
 import type { Block, Body, CallExpression, Step, TemplatePart, Traversal } from "./ast";
+import { typeArgumentOf } from "./static";
 import { inSourceOrder, type Syntax } from "./walk";
 
 export interface UseVisitor {
@@ -63,7 +64,7 @@ function visitPart(part: TemplatePart, visitor: UseVisitor, bound: Bound): void 
       break;
     case "call":
       visitor.call(part);
-      visitParts(part.args, visitor, bound);
+      visitParts(typeArgumentOf(part) === undefined ? part.args : part.args.slice(0, -1), visitor, bound);
       break;
     case "access":
       visitPart(part.source, visitor, bound);

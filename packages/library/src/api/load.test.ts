@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildGraph } from "./build-graph";
 import { load } from "./load";
-import { block, briefly, call, edgeLines, graphOf, locals, output, resource } from "../test-support/graphs";
+import { block, briefly, call, edgeLines, graphOf, locals, output } from "../test-support/graphs";
 import { folderOf } from "../test-support/folders";
 
 const declared = (config) =>
@@ -62,31 +62,6 @@ describe("a file as people save it", () => {
 test("a syntax error does not come back as errors in the other files", async () => {
   const files = { "a.tf": 'variable "a" {', "b.tf": output("b", "var.a"), "override.tf": locals("c = 1") };
   expect((await graphOf(files)).diagnostics.map(({ range }) => range.filename)).toEqual(["a.tf"]);
-});
-
-describe("what only Terraform or a newer OpenTofu knows", () => {
-  const lifecycle = (...lines) => resource("a", block("lifecycle", ...lines));
-  const action = block('action "aws_lambda_invoke" "go"', block("config", "payload = var.v"));
-  const trigger = block("action_trigger", "events = [after_create]", "actions = [action.aws_lambda_invoke.go]");
-
-  test.each([
-    ["an action", action + lifecycle(trigger)],
-    ["a computed prevent_destroy", lifecycle("prevent_destroy = var.v")],
-    ["destroy in a lifecycle", lifecycle("destroy = var.v")],
-    ["an import by identity", resource("a") + block("import", "to = terraform_data.a", "identity = { name = var.v }")],
-  ])("%s is a warning, and its references count", async (_, text) => {
-    const { graph, diagnostics } = await graphOf(block('variable "v"') + text);
-    expect(new Set(diagnostics.map(({ severity }) => severity))).toEqual(new Set(["warning"]));
-    expect(diagnostics.map(({ detail }) => detail)).toEqual(
-      diagnostics.map(() => expect.stringContaining("Only Terraform")),
-    );
-    expect(graph.outNeighbors("terraform_data.a (expand)")).toContain("var.v");
-  });
-
-  test("the type of an output is not taken for a reference", async () => {
-    const { diagnostics } = await graphOf(block('output "a"', "type = list(string)", "value = []"));
-    expect(briefly(diagnostics)).toEqual(["warning: Unsupported argument @2"]);
-  });
 });
 
 describe("the source of a module", () => {

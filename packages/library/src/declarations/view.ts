@@ -118,6 +118,8 @@ function particularsOf(declaration: model.Declaration, module: model.Module): Pa
     case "local":
     case "check":
       return { kind: declaration.kind, address: `${declaration.kind}.${declaration.name}` };
+    case "action":
+      return { kind: "action", address: declaration.address };
     case "import":
     case "removed":
       return { kind: declaration.kind, address: declaration.kind };

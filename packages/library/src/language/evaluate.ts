@@ -1,5 +1,6 @@
 import { refusedFiles } from "@tfwalk/core/files/refused";
 import { error, hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { basicScope } from "@tfwalk/hcl/eval/basic-scope";
 import { evaluate as evaluateInScope } from "@tfwalk/hcl/eval/expression";
@@ -37,32 +38,34 @@ export function evaluate(expression: Expression | string, options: EvaluateOptio
   checkOptions("evaluate()", options, evaluateShapes);
   const limits = limitsOf(options);
   const parsed = isText(expression) ? parseExpression(expression, { limits }) : { expression, diagnostics: [] };
-  const { variables, faults } = readVariables(options.variables ?? {}, limits);
-  const earlier = [...parsed.diagnostics, ...faults];
+  const { variables, errors } = readVariables(options.variables ?? {}, limits);
+  const earlier = [...parsed.diagnostics, ...errors];
   if (hasErrors(earlier)) return { value: undefined, diagnostics: earlier, gaps: [] };
 
   const gaps: Gap[] = [];
   const reportGap = (gap: Gap): void => void gaps.push(gap);
-  const environment = { files: noFiles, directory: process.cwd(), homeDirectory: undefined, limits, reportGap };
+  const warnings: Diagnostic[] = [];
+  const warn = (warning: Diagnostic): void => void warnings.push(warning);
+  const environment = { files: noFiles, directory: process.cwd(), homeDirectory: undefined, limits, reportGap, warn };
   const { value, diagnostics } = evaluateInScope(parsed.expression, basicScope(environment, variables));
   const report = hasErrors(diagnostics) ? undefined : reportValue(value, options);
-  return { value: report, diagnostics: [...earlier, ...diagnostics], gaps };
+  return { value: report, diagnostics: [...earlier, ...distinct(warnings), ...diagnostics], gaps };
 }
 
 function readVariables(
   given: Readonly<Record<string, unknown>>,
   limits: LanguageLimits,
-): { variables: ReadonlyMap<string, Value>; faults: readonly Diagnostic[] } {
+): { variables: ReadonlyMap<string, Value>; errors: readonly Diagnostic[] } {
   const variables = new Map<string, Value>();
-  const faults: Diagnostic[] = [];
+  const errors: Diagnostic[] = [];
   for (const [name, data] of Object.entries(given)) {
     try {
       variables.set(name, valueFromData(data, limits));
     } catch (thrown) {
-      if (thrown instanceof Refusal) faults.push(thrown.at(undefined));
+      if (thrown instanceof Refusal) errors.push(thrown.at(undefined));
       else if (!(thrown instanceof ValueError)) throw thrown;
-      else faults.push(error("Invalid variable value", `The value of ${name} is not plain data: ${thrown.message}.`));
+      else errors.push(error("Invalid variable value", `The value of ${name} is not plain data: ${thrown.message}.`));
     }
   }
-  return { variables, faults };
+  return { variables, errors };
 }

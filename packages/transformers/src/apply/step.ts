@@ -1,6 +1,6 @@
 import { formatDeclaration } from "@tfwalk/core/addresses/instance";
 import type { Change } from "@tfwalk/core/changes/change";
-import type { Draft } from "@tfwalk/core/graph/draft";
+import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import type { ApplyOperation } from "@tfwalk/core/graph/operation";
 import type { Delay, Dependencies } from "@tfwalk/core/nodes/capabilities";
 import { providerRequestFor } from "@tfwalk/core/nodes/orphan";
@@ -31,15 +31,18 @@ export class StepTransformer implements StandardTransformer {
       // As in OpenTofu, a deposed object is ordered by the dependencies of its instance's current one.
       const stored = address.resource.mode === "managed" ? state.at(name) : undefined;
       const dependencies = stored && dependenciesOf(stored);
-      if (needsCreator(change)) addCreator(draft, change, dependencies ?? NEW_OBJECT);
+      const creator = needsCreator(change) ? addCreator(draft, change, dependencies ?? NEW_OBJECT) : undefined;
       if (action !== "delete" && action !== "replace" && action !== "forget") continue;
       const provider = providerRequestFor(change, placementOf(address, draft.config));
       const removing = { provider, dependencies: dependencies ?? NO_DEPENDENCIES };
-      draft.addVertex(
-        action === "forget"
-          ? new ForgetNode(change, removing)
-          : new DestroyNode(change, removing, this.#delayOf(change, stored)),
-      );
+      if (action === "delete" || (action === "replace" && change.forgets !== true)) {
+        draft.addVertex(new DestroyNode(change, removing, this.#delayOf(change, stored)));
+        continue;
+      }
+      const forgetter = draft.addVertex(new ForgetNode(change, removing));
+      const note = `${name} has destroy = false, so its old object leaves the state before the new one is created.`;
+      if (creator !== undefined)
+        draft.graph.connect(creator, forgetter, { kind: "replace", range: change.resource?.range, note });
     }
     return [];
   }
@@ -73,11 +76,12 @@ function needsCreator({ action, resource, address }: Change): boolean {
   return conditions > 0 && address.resource.mode === "managed";
 }
 
-function addCreator(draft: Draft, change: Change, dependencies: Dependencies): void {
+function addCreator(draft: Draft, change: Change, dependencies: Dependencies): DraftVertex {
   const block = draft.vertexOf(`${formatDeclaration(change.address)} (expand)`);
   const step = draft.addVertex(new InstanceStepNode(change, block.value as StepBlock, dependencies));
   // OpenTofu makes this edge only outside repeated modules, except for an ephemeral resource.
-  if (change.action !== "open" && change.address.module.some(({ key }) => key !== undefined)) return;
+  if (change.action !== "open" && change.address.module.some(({ key }) => key !== undefined)) return step;
   const note = "An instance waits until the instances of its block are counted.";
   draft.graph.connect(step, block, { kind: "instance", range: block.value.range, note });
+  return step;
 }

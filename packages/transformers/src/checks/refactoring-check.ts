@@ -11,10 +11,10 @@ import type { StandardTransformer } from "../standard";
 export class RefactoringCheckTransformer implements StandardTransformer {
   readonly name = "RefactoringCheckTransformer";
 
-  transform({ config: { root, modules }, planErrors }: Draft): readonly Diagnostic[] {
+  transform({ config: { modules }, planErrors }: Draft): readonly Diagnostic[] {
     const found = distinct([
       ...[...modules.values()].flatMap((tree) => tree.module.removals.flatMap((removal) => stillExists(removal, tree))),
-      ...root.module.imports.flatMap((block) => missingTarget(block, root)),
+      ...[...modules.values()].flatMap((tree) => tree.module.imports.flatMap((block) => missingTarget(block, tree))),
     ]);
     if (found.length > 0) planErrors.byVertex.set(rootNode.id, found);
     return [];
@@ -29,8 +29,8 @@ function stillExists({ from, range }: Removal, tree: ModuleTree): Diagnostic[] {
   return [error(summary, `${formatInstance(from)} is still declared. Delete its block, or this one.`, range)];
 }
 
-function missingTarget({ to, range }: Import, root: ModuleTree): Diagnostic[] {
-  const trees = modulesAlong(root, to.module);
+function missingTarget({ to, range }: Import, tree: ModuleTree): Diagnostic[] {
+  const trees = modulesAlong(tree, to.module);
   const target = trees[to.module.length]?.module.resources.get(formatResource(to.resource));
   if (target?.address.mode === "managed" || trees.some(({ opaque }) => opaque !== undefined)) return [];
   const detail = `There is no resource block for ${to.range.text} to import into. Write one, or correct the address.`;

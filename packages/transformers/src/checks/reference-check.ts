@@ -1,6 +1,6 @@
 import type { Reference } from "@tfwalk/core/addresses/reference";
-import { traversalsIn } from "@tfwalk/core/config/blocks/names";
 import type { ModuleTree } from "@tfwalk/core/config/model";
+import { traversalsIn } from "@tfwalk/core/decoding/names";
 import type { Draft } from "@tfwalk/core/graph/draft";
 import {
   hasSyntax,

@@ -1,4 +1,5 @@
 import { formatDeclaration, inModule } from "@tfwalk/core/addresses/instance";
+import { hasStore } from "@tfwalk/core/config/blocks/resource";
 import type { ModuleTree } from "@tfwalk/core/config/model";
 import { sourceOf } from "@tfwalk/core/config/provider-source";
 import type { Draft } from "@tfwalk/core/graph/draft";
@@ -14,10 +15,12 @@ export class ResourceTransformer implements StandardTransformer {
 
   transform(draft: Draft): readonly Diagnostic[] {
     const { schemas, operation } = draft.inputs;
-    const imports = importsByResource(draft.config.root);
+    const imports = importsByResource(draft.config.modules.values());
     for (const tree of draft.config.modules.values()) {
       for (const [name, resource] of tree.module.resources) {
-        const schema = schemaOf(schemas, sourceOf(tree.module, resource.provider.name), resource.address);
+        const schema = hasStore(resource)
+          ? undefined
+          : schemaOf(schemas, sourceOf(tree.module, resource.provider.name), resource.address);
         draft.addVertex(
           operation.kind === "plan"
             ? new ResourceNode(tree, resource, schema, imports.get(inModule(tree.path, name)) ?? [])
@@ -29,8 +32,11 @@ export class ResourceTransformer implements StandardTransformer {
   }
 }
 
-function importsByResource(root: ModuleTree): Map<string, PlacedImport[]> {
+function importsByResource(trees: Iterable<ModuleTree>): Map<string, PlacedImport[]> {
   const imports = new Map<string, PlacedImport[]>();
-  for (const block of root.module.imports) appendTo(imports, formatDeclaration(block.to), { root, block });
+  for (const tree of trees) {
+    for (const block of tree.module.imports)
+      appendTo(imports, inModule(tree.path, formatDeclaration(block.to)), { root: tree, block });
+  }
   return imports;
 }

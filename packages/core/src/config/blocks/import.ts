@@ -1,8 +1,8 @@
 import type { Block, Expression } from "@tfwalk/hcl/syntax/ast";
 import { namePathOf, writtenAddressOf } from "../../addresses/parse-instance";
-import type { Import } from "../model";
 import { contentOf, missingArgument } from "../../decoding/content";
 import { extentOf, type Decoder } from "../../decoding/decoder";
+import type { Import } from "../model";
 import { decodeProviderReference } from "./meta-arguments";
 import { importSchema } from "./schema";
 
@@ -11,6 +11,13 @@ export function decodeImport(block: Block, decoder: Decoder): Import | undefined
   const id = attributes.get("id")?.expression;
   const hasIdentity = block.body.attributes.some(({ name }) => name === "identity");
   if (id === undefined && !hasIdentity) decoder.report([missingArgument("id", block)]);
+  if (id !== undefined && hasIdentity) {
+    decoder.error(
+      "Conflicting import arguments",
+      "id and identity both say which object to import. Keep one.",
+      block.range,
+    );
+  }
   const target = attributes.get("to")?.expression;
   const to = target && decodeTarget(target, decoder);
   const written = attributes.get("provider")?.expression;

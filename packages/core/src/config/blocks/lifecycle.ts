@@ -4,19 +4,19 @@ import { visitUses } from "@tfwalk/hcl/syntax/visit";
 import { formatResource, type ResourceAddress } from "../../addresses/resource";
 import { subjectOf } from "../../addresses/subject";
 import { constantFlag } from "../../decoding/constants";
-import { contentOf, warnForeign } from "../../decoding/content";
+import { contentOf } from "../../decoding/content";
 import type { Decoder } from "../../decoding/decoder";
 import { itemsOf, staticReference, stepName, traversalsIn, unquoted } from "../../decoding/names";
 import type { Condition, Resource } from "../model";
+import { decodeActionTrigger } from "./actions";
 import { decodeConditions } from "./condition";
 import { lifecycleSchema } from "./schema";
 
-type ResourceRules = "preconditions" | "postconditions" | "ignoreChanges" | "replaceTriggeredBy";
+type Rules = "preconditions" | "postconditions" | "ignoreChanges" | "replaceTriggeredBy" | "actionTriggers";
+type Destroying =
+  "preventDestroy" | "preventDestroyIf" | "skipDestroy" | "createBeforeDestroy" | "createBeforeDestroyRange";
 
-export interface Lifecycle extends Pick<
-  Resource,
-  ResourceRules | "preventDestroy" | "createBeforeDestroy" | "createBeforeDestroyRange" | "foreign"
-> {
+export interface Lifecycle extends Pick<Resource, Rules | Destroying | "foreign"> {
   readonly enabled: Attribute | undefined;
 }
 
@@ -25,6 +25,9 @@ const NO_LIFECYCLE: Lifecycle = {
   preconditions: [],
   postconditions: [],
   preventDestroy: false,
+  preventDestroyIf: undefined,
+  skipDestroy: false,
+  actionTriggers: [],
   createBeforeDestroy: false,
   createBeforeDestroyRange: undefined,
   ignoreChanges: [],
@@ -49,13 +52,16 @@ export function decodeLifecycle(block: Block | undefined, address: ResourceAddre
     postconditions: conditions("postcondition"),
     foreign,
   };
+  const triggers = blocks.filter(({ type }) => type === "action_trigger");
   if (address.mode !== "managed") {
+    for (const { range } of triggers)
+      decoder.error("Unsupported block type", "Only a resource block can trigger an action.", range);
     for (const attribute of attributes.values()) checkUnmanaged(attribute, block, address, decoder);
     return { ...NO_LIFECYCLE, ...common };
   }
   const preventDestroy = attributes.get("prevent_destroy");
   const isComputed = preventDestroy !== undefined && !isConstant(preventDestroy.expression);
-  if (isComputed) warnForeign("a computed prevent_destroy", "Variables not allowed", preventDestroy.range, decoder);
+  if (isComputed) checkSameForAll(preventDestroy, decoder);
   return {
     ...common,
     preventDestroy: !isComputed && constantFlag(preventDestroy, decoder) === true,
@@ -65,8 +71,18 @@ export function decodeLifecycle(block: Block | undefined, address: ResourceAddre
     replaceTriggeredBy: itemsOf(attributes.get("replace_triggered_by"), decoder).filter((item) =>
       isTrigger(item, decoder),
     ),
-    foreign: isComputed ? [...foreign, preventDestroy] : foreign,
+    preventDestroyIf: isComputed ? preventDestroy.expression : undefined,
+    skipDestroy: constantFlag(attributes.get("destroy"), decoder) === false,
+    actionTriggers: triggers.map((trigger) => decodeActionTrigger(trigger, decoder)),
   };
+}
+
+function checkSameForAll(attribute: Attribute, decoder: Decoder): void {
+  for (const { name, range } of traversalsIn(attribute)) {
+    if (name !== "count" && name !== "each") continue;
+    const detail = `prevent_destroy also protects instances that are no longer declared, so it cannot use ${name}.`;
+    decoder.error("Invalid reference in prevent_destroy", detail, range);
+  }
 }
 
 function isConstant(expression: Expression): boolean {

@@ -1,10 +1,11 @@
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Attribute, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
+import { isIdentifier } from "@tfwalk/hcl/syntax/identifier";
 import { namePathOf } from "../../addresses/parse-instance";
 import { isProviderName } from "../../addresses/provider";
-import type { ProviderReference, Repetition } from "../model";
 import type { Decoder } from "../../decoding/decoder";
 import { referenceList, unquoted } from "../../decoding/names";
+import type { ProviderReference, Repetition } from "../model";
 
 type Attributes = ReadonlyMap<string, Attribute>;
 
@@ -64,4 +65,12 @@ export function checkProviderName(name: string, range: Range, decoder: Decoder):
   const detail = `"${name}" cannot name a provider. Use lower-case letters and digits, with single dashes between them.`;
   decoder.error("Invalid provider local name", detail, range);
   return false;
+}
+
+/** The configuration that a type implies, such as `aws` for `aws_vpc`. */
+export function impliedProvider(type: string, range: Range, decoder: Decoder): ProviderReference {
+  const underscore = type.indexOf("_");
+  const name = underscore < 0 ? type : type.slice(0, underscore);
+  if (isIdentifier(type)) checkProviderName(name.toLowerCase(), range, decoder);
+  return { name, alias: undefined, key: undefined, range };
 }

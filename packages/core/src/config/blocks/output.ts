@@ -1,11 +1,12 @@
 import type { Block } from "@tfwalk/hcl/syntax/ast";
-import type { Output } from "../model";
-import { decodeConditions } from "./condition";
 import { constantFlag, constantText } from "../../decoding/constants";
 import { contentOf } from "../../decoding/content";
 import { extentOf, type Decoder } from "../../decoding/decoder";
+import type { Output } from "../model";
+import { decodeConditions } from "./condition";
 import { decodeDependsOn } from "./meta-arguments";
 import { outputSchema } from "./schema";
+import { decodeType, withLibraryType } from "./variable";
 
 export function decodeOutput(block: Block, decoder: Decoder): Output {
   const {
@@ -25,6 +26,7 @@ export function decodeOutput(block: Block, decoder: Decoder): Output {
     if (nested.type !== "postcondition") continue;
     decoder.error("Postconditions are not allowed", "In an output, use a precondition block.", nested.range);
   }
+  const type = attributes.get("type");
   return {
     kind: "output",
     name,
@@ -33,10 +35,11 @@ export function decodeOutput(block: Block, decoder: Decoder): Output {
     expression: attributes.get("value")?.expression ?? { kind: "invalid", range },
     sensitive: constantFlag(attributes.get("sensitive"), decoder) ?? false,
     ephemeral: constantFlag(attributes.get("ephemeral"), decoder) ?? false,
+    constraint: type && decodeType(type.expression, decoder),
     description,
     deprecated,
     dependsOn: decodeDependsOn(attributes, decoder),
     preconditions: decodeConditions(blocks, "precondition", decoder),
-    foreign,
+    foreign: withLibraryType(foreign, type),
   };
 }

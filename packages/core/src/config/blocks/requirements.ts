@@ -61,6 +61,13 @@ function decodeSource({ expression }: Attribute, decoder: Decoder): ProviderSour
     return undefined;
   }
   const source = parseProviderSource(value.value);
+  if (source?.namespace.includes("_") === true) {
+    decoder.warn(
+      "Newer release needed",
+      "Only Terraform 1.16 and later take an underscore in a namespace.",
+      expression.range,
+    );
+  }
   if (source !== undefined && !PLUGIN_PREFIX.test(source.type)) return source;
   reject(whySourceIsInvalid(value.value), expression.range);
   return undefined;

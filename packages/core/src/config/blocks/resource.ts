@@ -1,12 +1,10 @@
-import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Block } from "@tfwalk/hcl/syntax/ast";
-import { isIdentifier } from "@tfwalk/hcl/syntax/identifier";
 import type { ResourceMode } from "../../addresses/resource";
 import { contentOf } from "../../decoding/content";
-import { extentOf, type Decoder } from "../../decoding/decoder";
-import type { ProviderReference, Resource } from "../model";
+import { extentOf, isJson, type Decoder } from "../../decoding/decoder";
+import type { Resource } from "../model";
 import { decodeLifecycle } from "./lifecycle";
-import { checkProviderName, decodeDependsOn, decodeProviderReference, decodeRepetition } from "./meta-arguments";
+import { decodeDependsOn, decodeProviderReference, decodeRepetition, impliedProvider } from "./meta-arguments";
 import { decodeProvisioners } from "./provisioner";
 import { dataSchema, resourceSchema } from "./schema";
 
@@ -31,6 +29,9 @@ export function decodeResource(block: Block, mode: ResourceMode, decoder: Decode
   const lifecycle = decodeLifecycle(decoder.single(blocks, "lifecycle"), address, decoder);
   const connection = decoder.single(blocks, "connection")?.body;
   const written = attributes.get("provider")?.expression;
+  if (hasStore({ address, body: rest })) {
+    decoder.unevaluated(`the store of ${type}.${name}`, "The resource is planned like one that has no schema.", range);
+  }
   return {
     kind: "resource",
     address,
@@ -43,6 +44,9 @@ export function decodeResource(block: Block, mode: ResourceMode, decoder: Decode
     preconditions: lifecycle.preconditions,
     postconditions: lifecycle.postconditions,
     preventDestroy: lifecycle.preventDestroy,
+    preventDestroyIf: lifecycle.preventDestroyIf,
+    skipDestroy: lifecycle.skipDestroy,
+    actionTriggers: lifecycle.actionTriggers,
     createBeforeDestroy: lifecycle.createBeforeDestroy,
     createBeforeDestroyRange: lifecycle.createBeforeDestroyRange,
     ignoreChanges: lifecycle.ignoreChanges,
@@ -54,15 +58,15 @@ export function decodeResource(block: Block, mode: ResourceMode, decoder: Decode
   };
 }
 
-export function hasProviderArgument({ provider, range }: Resource): boolean {
-  return provider.range !== range;
+/** Terraform 1.16 gives `terraform_data` a `store` block, which the schema of tfwalk's own lacks. */
+export function hasStore({ address, body }: Pick<Resource, "address" | "body">): boolean {
+  if (address.type !== "terraform_data" || address.mode !== "managed") return false;
+  const isBlock = body.blocks.some(({ type, labels }) => (type === "dynamic" ? labels[0] : type) === "store");
+  return isBlock || body.attributes.some(({ name, range }) => name === "store" && isJson(range));
 }
 
-function impliedProvider(type: string, range: Range, decoder: Decoder): ProviderReference {
-  const underscore = type.indexOf("_");
-  const name = underscore < 0 ? type : type.slice(0, underscore);
-  if (isIdentifier(type)) checkProviderName(name.toLowerCase(), range, decoder);
-  return { name, alias: undefined, key: undefined, range };
+export function hasProviderArgument({ provider, range }: Resource): boolean {
+  return provider.range !== range;
 }
 
 function rejectProvisioning(blocks: readonly Block[], decoder: Decoder): void {

@@ -24,7 +24,6 @@ export const variableSchema = body({
   constants: ["default", "description", "nullable", "sensitive", "ephemeral", "deprecated", "const"],
   names: ["type"],
   blocks: { validation: condition },
-  foreign: ["const"],
 });
 
 export const outputSchema = body({
@@ -33,17 +32,19 @@ export const outputSchema = body({
   names: ["depends_on", "type"],
   blocks: { precondition: condition, postcondition: condition },
   required: ["value"],
-  foreign: ["type"],
 });
 
-const actionTrigger = block(body({ values: ["condition"], names: ["events", "actions", "on_failure"] }));
+export const actionTriggerSchema = body({
+  values: ["condition"],
+  names: ["events", "actions", "on_failure"],
+  required: ["events", "actions"],
+});
 
 export const lifecycleSchema = body({
-  values: ["enabled", "prevent_destroy", "destroy"],
-  constants: ["create_before_destroy"],
+  values: ["enabled", "prevent_destroy"],
+  constants: ["create_before_destroy", "destroy"],
   names: ["ignore_changes", "replace_triggered_by"],
-  blocks: { precondition: condition, postcondition: condition, action_trigger: actionTrigger },
-  foreign: ["destroy", "action_trigger"],
+  blocks: { precondition: condition, postcondition: condition, action_trigger: block(actionTriggerSchema) },
 });
 
 export const provisionerSchema = body({
@@ -136,7 +137,12 @@ export const removedSchema = body({
   foreign: ["connection"],
 });
 
-const actionSchema = body({ values: repeated, names: ["provider"], blocks: { config: providerBlock } });
+export const languageSchema = body({
+  names: ["edition", "experiments"],
+  blocks: { compatible_with: block(literalsSchema) },
+});
+
+export const actionSchema = body({ values: repeated, names: ["provider"], blocks: { config: providerBlock } });
 
 export const fileSchema = body({
   blocks: {
@@ -155,8 +161,7 @@ export const fileSchema = body({
     moved: block(movedSchema),
     removed: block(removedSchema),
     action: block(actionSchema, "type", "name"),
-    language: block(body({ names: ["experiments"], others: "literal" })),
+    language: block(languageSchema),
     symbols: block(literalsSchema, "name"),
   },
-  foreign: ["action"],
 });

@@ -2,13 +2,14 @@ import { error, hasErrors } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { evaluate } from "@tfwalk/hcl/eval/expression";
 import { decodeConstraint } from "@tfwalk/hcl/eval/type-expression";
-import type { Block, Expression } from "@tfwalk/hcl/syntax/ast";
+import type { Attribute, Block, Expression } from "@tfwalk/hcl/syntax/ast";
 import { keywordOf } from "@tfwalk/hcl/syntax/static";
 import type { TypeConstraint } from "@tfwalk/hcl/values/constraint";
 import type { Value } from "@tfwalk/hcl/values/value";
 import { constantFlag, constantText } from "../../decoding/constants";
 import { contentOf } from "../../decoding/content";
 import { extentOf, type Decoder } from "../../decoding/decoder";
+import type { Foreign } from "../../decoding/model";
 import { stepName, traversalsIn } from "../../decoding/names";
 import type { Condition, Variable } from "../model";
 import { concealed, isSecret } from "../secrets";
@@ -51,12 +52,12 @@ export function decodeVariable(block: Block, decoder: Decoder): Variable {
     default: undefined,
     description: constantText(attributes.get("description"), decoder),
     nullable: constantFlag(attributes.get("nullable"), decoder) ?? true,
+    constant: constantFlag(attributes.get("const"), decoder),
     sensitive: constantFlag(attributes.get("sensitive"), decoder) ?? false,
     ephemeral: constantFlag(attributes.get("ephemeral"), decoder) ?? false,
     deprecated: constantText(attributes.get("deprecated"), decoder),
     validations: decodeConditions(blocks, "validation", decoder),
-    // A type from a symbol library is not evaluated in the walk either, but the variable depends on that library.
-    foreign: type?.expression.range.text.includes("symbols") === true ? [...foreign, type] : foreign,
+    foreign: withLibraryType(foreign, type),
   };
   if (variable.deprecated?.trim() === "") {
     decoder.error("Invalid `deprecated` value", "Say in this message what callers should use instead.", range);
@@ -64,6 +65,11 @@ export function decodeVariable(block: Block, decoder: Decoder): Variable {
   for (const validation of variable.validations) checkValidation(name, validation, decoder);
   const written = attributes.get("default")?.expression;
   return written === undefined ? variable : { ...variable, default: decodeDefault(variable, written, decoder) };
+}
+
+/** A type from a symbol library is not evaluated in the walk either, but its declaration depends on that library. */
+export function withLibraryType(foreign: Foreign, type: Attribute | undefined): Foreign {
+  return type?.expression.range.text.includes("symbols") === true ? [...foreign, type] : foreign;
 }
 
 /** Converts a default to the variable's type. One that does not fit comes back as it is, after an error at `range`. */
@@ -87,7 +93,7 @@ function decodeDefault(variable: Variable, expression: Expression, decoder: Deco
   return hasErrors(diagnostics) ? value : fitDefault(variable, value, expression.range, decoder);
 }
 
-function decodeType(expression: Expression, decoder: Decoder): TypeConstraint | undefined {
+export function decodeType(expression: Expression, decoder: Decoder): TypeConstraint | undefined {
   if (expression.kind === "string") {
     const wasLegal = ["string", "list", "map"].includes(expression.value);
     const summary = wasLegal ? "Invalid quoted type constraints" : "Invalid legacy variable type hint";

@@ -6,10 +6,10 @@ import { dynamicType } from "@tfwalk/hcl/values/type";
 import { constantScope } from "../../decoding/constants";
 import { Decoder } from "../../decoding/decoder";
 import { findType, type SymbolTable } from "../../symbols/table";
+import { SYMBOLS_EXPERIMENT } from "../blocks/language";
 import type { LoadContext } from "../context";
 import { hasFailedImport, LibraryFolders } from "./folders";
 
-const EXPERIMENT = "symbol_libraries";
 const NONE: SymbolTable = new Map();
 
 const foldersOfLoad = new WeakMap<LoadContext, LibraryFolders>();
@@ -39,9 +39,9 @@ function readImports(context: LoadContext, folder: string, files: readonly Body[
   if (keyword !== undefined) {
     const detail =
       "Symbol libraries follow an experiment of OpenTofu 1.13, and may change with it. OpenTofu 1.11 rejects this module.";
-    decoder.warn(`Experimental feature "${EXPERIMENT}" is active`, detail, keyword.range);
+    decoder.warn(`Experimental feature "${SYMBOLS_EXPERIMENT}" is active`, detail, keyword.range);
   } else if (imports[0] !== undefined) {
-    const detail = `To use a symbol library, add this to the module: language { experiments = [${EXPERIMENT}] }`;
+    const detail = `To use a symbol library, add this to the module: language { experiments = [${SYMBOLS_EXPERIMENT}] }`;
     decoder.error("Language Experiment not enabled", detail, imports[0].range);
   }
   if (imports.length === 0) return NONE;
@@ -51,7 +51,7 @@ function readImports(context: LoadContext, folder: string, files: readonly Body[
 }
 
 /** The keyword that switches symbol libraries on, if this `language` block has it. */
-export function experimentIn({ body }: Block): Expression | undefined {
+function experimentIn({ body }: Block): Expression | undefined {
   const list = body.attributes.find(({ name }) => name === "experiments")?.expression;
-  return list?.kind === "tuple" ? list.items.find((item) => keywordOf(item) === EXPERIMENT) : undefined;
+  return list?.kind === "tuple" ? list.items.find((item) => keywordOf(item) === SYMBOLS_EXPERIMENT) : undefined;
 }

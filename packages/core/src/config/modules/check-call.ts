@@ -1,4 +1,4 @@
-import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { error, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import { placeOfMissing, unsupportedArgument } from "../../decoding/content";
 import type { Module, ModuleCall } from "../model";
@@ -22,6 +22,10 @@ export function* checkCall(call: ModuleCall, child: Module): Iterable<Diagnostic
     yield error("Missing required argument", detail, placeOfMissing(call.range, call.extent));
   }
   for (const { range } of child.imports) {
-    yield error("Invalid import configuration", "Only the root module can import. Move this block there.", range);
+    yield warning(
+      "Newer release needed",
+      "Only Terraform 1.16 and later take an import block outside the root module.",
+      range,
+    );
   }
 }

@@ -9,6 +9,7 @@ import { emptyModule } from "../read-module";
 import { StaticEvaluator } from "../static-scope";
 import { checkCall } from "./check-call";
 import { checkProviders, checkRestriction, restrictionOf } from "./check-providers";
+import { checkConstantVariables } from "./constant-variables";
 import { Folders, ownVertices, type LoadedFolder } from "./folders";
 import { readManifest, type Manifest } from "./manifest";
 import { checkProviderInstances } from "./provider-instances";
@@ -40,7 +41,8 @@ class TreeLoader {
   readonly #folders: Folders;
   readonly #manifest: () => Manifest;
   readonly #sources: StaticEvaluator;
-  readonly #providerKeys: StaticEvaluator;
+  /** For what does not shape the tree, so that a plan may still supply its variables. */
+  readonly #unsettled: StaticEvaluator;
   readonly #nothing = emptyModule("", false);
   readonly #modules = new Map<string, ModuleTree>();
   /** A block is met once for each call of its module, but its diagnostics are reported once. */
@@ -64,8 +66,7 @@ class TreeLoader {
       return manifest;
     });
     this.#sources = new StaticEvaluator({ ...run, environment });
-    // The graph does not depend on these, so a plan may still supply the variables behind them.
-    this.#providerKeys = new StaticEvaluator({ ...run, environment, unsetIsUnknown: true });
+    this.#unsettled = new StaticEvaluator({ ...run, environment, unsetIsUnknown: true });
   }
 
   load(): Loaded {
@@ -84,7 +85,8 @@ class TreeLoader {
   #enter(frame: Frame): void {
     const { tree } = frame;
     this.#vertices += ownVertices(tree.module);
-    if (!tree.module.incomplete) this.#report(checkProviderInstances(tree, this.#providerKeys));
+    if (!tree.module.incomplete) this.#report(checkProviderInstances(tree, this.#unsettled));
+    if (tree.caller?.tree.module.incomplete === false) this.#report(checkConstantVariables(tree, this.#unsettled));
     for (const call of tree.module.moduleCalls.values()) this.#addChild(frame, call);
   }
 

@@ -21,7 +21,7 @@ export interface ImportTarget {
   readonly range: Range;
 }
 
-/** Evaluates the `import` blocks of one resource, in the root's scope. */
+/** Evaluates the `import` blocks of one resource, each in every instance of the module that holds it. */
 export class ImportTargets {
   /** By printed address. */
   readonly targets = new Map<string, ImportTarget>();
@@ -31,21 +31,21 @@ export class ImportTargets {
   /** Some target could not be told, so any instance may be imported. */
   isIncomplete = false;
 
-  constructor(blocks: readonly Import[], root: InstanceScope) {
-    for (const block of blocks) for (const scope of this.#scopesOf(block, root)) this.#add(block, scope);
+  constructor(blocks: readonly (readonly [block: Import, module: InstanceScope])[]) {
+    for (const [block, module] of blocks) for (const scope of this.#scopesOf(block, module)) this.#add(block, scope);
   }
 
-  #scopesOf({ forEach }: Import, root: InstanceScope): InstanceScope[] {
-    if (forEach === undefined) return [root];
+  #scopesOf({ forEach }: Import, module: InstanceScope): InstanceScope[] {
+    if (forEach === undefined) return [module];
     const summary = "Invalid for_each argument";
-    const collection = this.#known(forEach, root, summary, (value) => value.kind === "set");
+    const collection = this.#known(forEach, module, summary, (value) => value.kind === "set");
     const entries = collection && entriesOf(collection);
     if (collection === undefined) this.isIncomplete = true;
     else if (entries === undefined)
       this.diagnostics.push(error(summary, "for_each takes a map, a set or a tuple.", forEach.range));
     return (entries ?? []).map(([key, value]) => {
       const iteration = { key: toKey(key), value: withMarks(value, collection?.marks ?? 0) };
-      return root.with({ repetition: "for_each", iteration });
+      return module.with({ repetition: "for_each", iteration });
     });
   }
 
@@ -56,7 +56,7 @@ export class ImportTargets {
       this.isIncomplete = true;
       return;
     }
-    const module = to.module.map(({ name }, at) => ({ name, key: keys[at] }));
+    const module = [...scope.instance.steps, ...to.module.map(({ name }, at) => ({ name, key: keys[at] }))];
     const address = { module, resource: { ...to.resource, key: keys.at(-1) } };
     const printed = formatInstance(address);
     if (this.targets.has(printed)) {

@@ -6,7 +6,7 @@ import { formatResource } from "../../addresses/resource";
 import type { StoredProvider } from "../../addresses/stored-provider";
 import { strongest, type Certainty } from "../../changes/certainty";
 import { isCertain, type Action, type ActionReason, type Change } from "../../changes/change";
-import { cannotDestroy } from "../../changes/prevent-destroy";
+import type { Protection } from "../../changes/prevent-destroy";
 import type { Resource } from "../../config/model";
 import type { Checks } from "../../evaluation/checks";
 import type { InstanceScope } from "../../evaluation/instance-scope";
@@ -28,6 +28,7 @@ import { decide } from "./decide";
 import { noteGap } from "./gaps";
 import type { ImportTargets } from "./imports";
 import type { InstanceFacts, Outcome } from "./outcome";
+import { protectionOf, refuseIfProtected } from "./protection";
 import type { Replacements } from "./replacements";
 import { isTriggered } from "./triggers";
 import { evaluateWritten, shownArguments } from "./written";
@@ -74,6 +75,7 @@ interface Gathered {
   readonly facts: InstanceFacts;
   readonly provider: ProviderInstance | undefined;
   readonly isTriggered: boolean;
+  readonly protection: Protection | undefined;
 }
 
 /** Plans the instances of one resource: it evaluates them all, has each decided, and then tests their postconditions. */
@@ -168,10 +170,11 @@ export class InstancePlanner {
       facts,
       provider: provider instanceof ProviderInstance ? provider : undefined,
       isTriggered: triggers.includes("yes"),
+      protection: stored && protectionOf(resource, scope),
     };
   }
 
-  #settle(instance: PlannedInstance, { facts, provider, isTriggered }: Gathered, outcome: Outcome): void {
+  #settle(instance: PlannedInstance, { facts, provider, isTriggered, protection }: Gathered, outcome: Outcome): void {
     const { node, binding, schema } = this.#block;
     const { address, name } = instance;
     const { stored, importing } = facts;
@@ -189,6 +192,8 @@ export class InstancePlanner {
       changedArguments,
       previousAddress: address.resource.mode === "managed" ? stored?.movedFrom : undefined,
       createsFirst: this.#parts.createFirst.has(node.address),
+      forgets: resource.skipDestroy,
+      protection,
       importing,
       provider: addressOfProvider(binding, provider, resource),
       resource,
@@ -197,8 +202,8 @@ export class InstancePlanner {
       after: value,
       written: this.#parts.showValues ? shownArguments(facts) : undefined,
     };
-    if (action === "replace" && resource.preventDestroy && isCertain(outcome))
-      instance.diagnostics.push(cannotDestroy(name, resource));
+    if (action === "replace" && !resource.skipDestroy && isCertain(outcome))
+      instance.diagnostics.push(...refuseIfProtected(instance.change, this.#parts.notes));
     noteGap(this.#parts.notes, node, facts, outcome);
     this.#parts.notes.noteUse(instance.change.written?.origin);
   }

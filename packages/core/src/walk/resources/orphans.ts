@@ -8,9 +8,11 @@ import {
   type InstanceKey,
 } from "../../addresses/instance";
 import { formatStoredProvider } from "../../addresses/stored-provider";
-import { CERTAIN, type ActionReason, type Change } from "../../changes/change";
-import { cannotDestroy } from "../../changes/prevent-destroy";
+import { CERTAIN, whyKept, type ActionReason, type Change } from "../../changes/change";
+import type { Protection } from "../../changes/prevent-destroy";
 import type { Config, ModuleTree, Removal, Resource } from "../../config/model";
+import type { Notes } from "../../evaluation/notes";
+import type { Passes } from "../../evaluation/passes";
 import { instanceAt, presenceOf } from "../../evaluation/presence";
 import type { Scopes } from "../../evaluation/scopes";
 import type { Targeting } from "../../evaluation/targeting";
@@ -30,6 +32,7 @@ import type { Providers } from "../providers/providers";
 import type { ChangeLog } from "./change-log";
 import { unreadableState } from "./decide";
 import { addressOfProvider } from "./instance-planner";
+import { protectionOf, refuseIfProtected } from "./protection";
 import { NoAnswer, ProviderTalk } from "./provider-talk";
 import { storedBySchema } from "./schema-only";
 import { storedObject } from "./schemaless";
@@ -39,6 +42,8 @@ interface Parts {
   readonly built: Pick<BuiltGraph, "providers">;
   readonly schemas: Schemas;
   readonly scopes: Scopes;
+  readonly passes: Passes;
+  readonly notes: Notes;
   readonly providers: Providers;
   readonly queue: CallQueue;
   readonly state: StateIndex;
@@ -112,7 +117,8 @@ export class Orphans implements OrphanService {
     const provider = this.#providerOf(leaving);
     if (provider !== undefined && "severity" in provider) return [provider];
     const removal = this.#findRemoval(address);
-    const isForgotten = removal === undefined ? stored.skipDestroy : !removal.destroy;
+    const kept = whyKept(resource, stored);
+    const isForgotten = removal === undefined ? kept !== undefined : !removal.destroy;
     const source = binding?.node.source ?? stored.provider.source;
     const schema =
       provider?.resources?.schema.resource("managed", address.resource.type) ??
@@ -129,9 +135,10 @@ export class Orphans implements OrphanService {
       deposed,
       action: isForgotten ? "forget" : "delete",
       alternatives: CERTAIN,
-      reason,
+      reason: (isForgotten ? kept : undefined) ?? reason,
       previousAddress: movedFrom,
       createsFirst: false,
+      protection: await this.#protectionOf(leaving),
       provider: resource === undefined ? stored.provider : addressOfProvider(binding, provider, resource),
       resource,
       schema,
@@ -142,7 +149,15 @@ export class Orphans implements OrphanService {
     instanceAt(address.module, this.#parts.scopes.root.instance)
       ?.resources.get(resource)
       ?.changes.set(address.resource.key, change);
-    return resource.preventDestroy && !isForgotten ? [cannotDestroy(name, resource)] : [];
+    return isForgotten ? [] : refuseIfProtected(change, this.#parts.notes);
+  }
+
+  /** A module instance that is gone has no values to evaluate it with. */
+  async #protectionOf({ stored, resource }: Leaving): Promise<Protection | undefined> {
+    const { scopes, passes } = this.#parts;
+    if (resource?.preventDestroyIf === undefined || stored.deposed !== undefined) return undefined;
+    const module = instanceAt(stored.address.module, scopes.root.instance);
+    return module && passes.run(() => protectionOf(resource, scopes.root.within(module)));
   }
 
   /** An instance that is gone cannot evaluate its provider's key, so the state has to say which one made it. */

@@ -4,6 +4,7 @@ import { compareAddresses } from "../../addresses/order";
 import { formatResource } from "../../addresses/resource";
 import type { Certainty } from "../../changes/certainty";
 import type { Change } from "../../changes/change";
+import { hasStore } from "../../config/blocks/resource";
 import type { Resource } from "../../config/model";
 import type { Expanded, Expander } from "../../evaluation/expander";
 import { assemble, iterationsOf, SINGLE, sizeOf, type Expansion } from "../../evaluation/expansion";
@@ -59,8 +60,7 @@ export class Resources implements ResourceService {
       range,
     });
     if (hasErrors(diagnostics)) return diagnostics;
-    const imports =
-      node.imports.length === 0 ? new ImportTargets([], scopes.root) : await this.#readImports(node, schema);
+    const imports = node.imports.length === 0 ? new ImportTargets([]) : await this.#readImports(node, schema);
     if (hasErrors(imports.diagnostics)) return [...diagnostics, ...imports.diagnostics];
 
     const waits = (module: ModuleInstance): Certainty =>
@@ -88,7 +88,7 @@ export class Resources implements ResourceService {
     { declaration, schema }: ResourceNode,
     binding: ProviderBinding | undefined,
   ): ResourceSchema | Diagnostic | undefined {
-    if (binding === undefined) return schema;
+    if (binding === undefined || hasStore(declaration)) return schema;
     const { address, range } = declaration;
     const { source } = binding.node;
     const [provider] = this.#parts.providers.instancesOf(binding.node);
@@ -115,13 +115,10 @@ export class Resources implements ResourceService {
         changes: new Map(),
       });
     }
-    return passes.run(
-      () =>
-        new ImportTargets(
-          node.imports.map(({ block }) => block),
-          root,
-        ),
+    const blocks = node.imports.flatMap(({ root: tree, block }) =>
+      scopes.realOf(tree).map((scope) => [block, scope] as const),
     );
+    return passes.run(() => new ImportTargets(blocks));
   }
 
   #store(

@@ -1,0 +1,14 @@
+import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { ModuleTree } from "../model";
+import type { StaticEvaluator } from "../static-scope";
+
+/** The caller must give each `const` variable a value that is known while loading. */
+export function* checkConstantVariables(
+  { module, caller }: ModuleTree,
+  evaluator: StaticEvaluator,
+): Iterable<Diagnostic> {
+  if (caller === undefined) return;
+  for (const [name, { expression }] of caller.call.arguments) {
+    if (module.variables.get(name)?.constant === true) yield* evaluator.evaluate(caller.tree, expression).diagnostics;
+  }
+}

@@ -1,1 +1,0 @@
-export { subjectOf, type Meaning } from "../addresses/subject";
