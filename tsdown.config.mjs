@@ -11,12 +11,16 @@ export const libraryEntries = {
 
 /** What every command needs. In one file it loads faster, and its calls do not go through the getters of exports. */
 const ENGINE =
-  /packages[\\/](hcl[\\/]src|transformers|core[\\/]src[\\/](config|graph|queries)|library[\\/]src[\\/]api[\\/](load|build-graph|queries))/;
+  /packages[\\/](hcl[\\/]src|transformers|core[\\/]src[\\/](config|graph|queries)|library[\\/]src[\\/]api[\\/](load|deployments|build-graph|queries))/;
 
 // CommonJS, because a user's plain jest can load nothing else, and it serves `import` too.
 export default defineConfig({
   // One build, so that every entry point shares one copy of the engine.
-  entry: { cli: "packages/cli/src/main.ts", ...libraryEntries },
+  entry: {
+    cli: "packages/cli/src/main.ts",
+    "roots-worker": "packages/repository/src/inspection/worker.ts",
+    ...libraryEntries,
+  },
   plugins: [viewerBundle, thirdPartyNotices],
   format: "cjs",
   platform: "node",

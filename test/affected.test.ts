@@ -115,7 +115,8 @@ test.each<[string, Edits, Edits]>([
   ["no change", main(resource("a")), {}],
   ["comments, layout and line endings", main(resource("a", "x = [1, 2]\ny = 2")), main(`\ufeff# note\r\n${resource("a", "y=2\r\nx = [\r\n1,\r\n2,\r\n]")}`)],
   ["a renamed file", main(resource("a")), { "root/main.tf": null, "root/things.tf": resource("a") }],
-  ["another root", { ...main(variable("a")), "root-2/main.tf": variable("a") }, { "root-2/main.tf": "", "root-2/prod.tfvars": "a = 2" }],
+  ["another root", { ...main(variable("a")), "root-2/main.tf": variable("a") + resource("a") }, { "root-2/main.tf": "", "root-2/terraform.tfvars": "a = 2" }],
+  ["another root's own version of a variable file", { ...main(variable("a")), "root/env/prod.tfvars": "", "root-2/main.tf": resource("a") }, { "root-2/env/prod.tfvars": "a = 2" }],
   ["an ignored file, and what init leaves", { ".gitignore": "*.log" }, { "root/a.log": "", "root/.terraform/providers/x": "" }],
   ["a file that a pattern rules out", main(resource("a", 'for_each = {}\nx = file("../a/${each.key}.json")')), { "a/x.md": "", "ab/x.json": "" }],
   ["text that only looks like a path", main(resource("a", 'path = "/"\nurl = "https://example.com/../.."\ncidr = "10.0.0.0/8"')), { "README.md": "" }],
@@ -123,10 +124,10 @@ test.each<[string, Edits, Edits]>([
   expect(await since(files, edits)).toMatchObject({ affected: false, causes: [], nodes: [], diagnostics: [] });
 });
 
-test("a path of which nothing is known is a gap, once a file outside the modules changes", async () => {
+test("a path of which nothing is known may lead to any file, with a gap that names one outside the modules", async () => {
   const files = main('variable "f" {}\n' + output("a", "file(var.f)"));
-  const gaps = [{ kind: "unknown-path", subject: "main.tf:2" }];
-  expect(await since(files, { "README.md": "" })).toMatchObject({ affected: false, gaps });
+  const gaps = [{ kind: "unknown-path", subject: "main.tf:2", detail: expect.stringContaining("../README.md") }];
+  expect(await since(files, { "README.md": "" })).toMatchObject({ affected: true, gaps });
   expect(await since(files, { "root/a": "" })).toMatchObject({ affected: true, gaps: [] });
 });
 

@@ -2,10 +2,20 @@
 export {
   affected,
   affectedRoots,
+  type AffectedDeployment,
   type AffectedNode,
   type AffectedOptions,
   type AffectedResult,
   type AffectedRootsOptions,
   type AffectedRootsResult,
   type Cause,
+  type ChangedFile,
 } from "./api/affected";
+export {
+  listRoots,
+  type Deployment,
+  type RepositoryOptions,
+  type RootGraph,
+  type RootLink,
+  type RootsResult,
+} from "./api/roots";

@@ -1,6 +1,6 @@
 import type { OptionDeclaration } from "./option-declaration";
 import { providerOptions } from "./provider-options";
-import { repositoryOptions } from "./repository-options";
+import { deploymentOptions, repositoryOptions, upstreamOptions } from "./repository-options";
 import type { CommandSyntax } from "./syntax";
 
 export type { OptionDeclaration };
@@ -9,6 +9,7 @@ const loadingOptions = {
   var: { value: "NAME=VALUE", description: "Set a variable; the last --var or --var-file wins" },
   "var-file": { value: "FILE", description: "Set variables from a file" },
   workspace: { value: "NAME", description: "The value of terraform.workspace" },
+  ...deploymentOptions,
   target: { value: "ADDR", description: "Keep only this resource or module, and what it needs" },
   exclude: { value: "ADDR", description: "Leave out this resource or module, and what needs it" },
   confine: { value: "DIR", description: "Read no file outside DIR, and start no plugin" },
@@ -22,6 +23,7 @@ const evaluatingOptions = {
   "no-input": { description: "Never ask for a variable" },
   state: { value: "FILE", description: "Read a state, never writing to it; - is stdin" },
   mock: { value: "FILE", description: "Take what providers would supply from override blocks" },
+  ...upstreamOptions,
   "show-values": { description: "Print the arguments of resources" },
   "show-sensitive": { description: "Print sensitive values" },
   parallelism: { value: "N", description: "Run at most N nodes at once (default 10)" },

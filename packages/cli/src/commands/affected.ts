@@ -9,7 +9,7 @@ import { affectedLines, rootLines } from "../render/text/affected";
 import { gapLines } from "../render/text/gaps";
 import { sections } from "../render/text/layout";
 import { exitStatus, gather, printDiagnostics, type Findings } from "../session/findings";
-import { buildOptions, loadConfig, loadOptions } from "../session/load";
+import { buildOptions, loadConfig, repositoryOptions } from "../session/load";
 
 interface Answer {
   readonly findings: Findings;
@@ -28,7 +28,10 @@ export const run: Command = async (invocation) => {
     // An opaque module has a warning of its own.
     const gaps = findings.gaps.filter(({ kind }) => kind !== "opaque-module");
     // After an error, an answer that names no file would add only a guess.
-    const isWorthPrinting = exitStatus(findings) === 0 || causes.some(({ file }) => file !== undefined);
+    const isWorthPrinting =
+      exitStatus(findings) === 0 ||
+      causes.some(({ file }) => file !== undefined) ||
+      causes.some(({ kind }) => kind === "upstream");
     if (isWorthPrinting) await stdout.print(sections([lines, gapLines(gaps, flags.has("full"))]));
     await printDiagnostics(invocation, findings);
   }
@@ -46,10 +49,7 @@ async function ofNodes(invocation: Invocation): Promise<Answer> {
 
 async function ofRoots(invocation: Invocation): Promise<Answer> {
   const { flags, directory } = invocation;
-  if (flags.has("target") || flags.has("exclude")) {
-    throw new UsageError("--target and --exclude choose within one root module, so they do not go with --recursive.");
-  }
-  const result = await affectedRoots(directory, { ...loadOptions(invocation), ...changeOptions(flags) });
+  const result = await affectedRoots(directory, { ...repositoryOptions(invocation), ...changeOptions(flags) });
   const findings = gather(flags, result);
   const causes = result.roots.flatMap((root) => root.causes);
   const lines = rootLines(result, flags.has("full"));

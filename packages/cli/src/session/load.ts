@@ -1,16 +1,34 @@
-import { defaultLimits, load, type BuildOptions, type Config, type LoadOptions } from "@tfwalk/library/index";
+import {
+  defaultLimits,
+  load,
+  type BuildOptions,
+  type Config,
+  type LoadOptions,
+  type RepositoryOptions,
+} from "@tfwalk/library/index";
 import type { Flag, Flags } from "../arguments/flags";
 import { parseLimits } from "../arguments/limits";
 import { UsageError } from "../arguments/usage-error";
 import type { Invocation } from "../command";
 
 export async function loadConfig(invocation: Invocation): Promise<Config> {
-  const config = await load(invocation.directory, loadOptions(invocation));
+  const { directory, flags } = invocation;
+  const choice = { deployment: flags.value("deployment"), upstream: flags.has("upstream") };
+  const config = await load(directory, { ...loadOptions(invocation), ...choice });
   invocation.timings.lap("load");
   return config;
 }
 
-export function loadOptions({ flags, host }: Invocation): LoadOptions {
+/** For a command that covers every deployment under a folder. */
+export function repositoryOptions(invocation: Invocation): RepositoryOptions {
+  const { flags } = invocation;
+  const single = (["target", "exclude", "deployment"] as const).find((name) => flags.has(name));
+  if (single !== undefined)
+    throw new UsageError(`--${single} is for one root module, so it does not go with --recursive.`);
+  return { ...loadOptions(invocation), threads: flags.integer("threads", 1) };
+}
+
+export function loadOptions({ flags, host }: Invocation): Omit<RepositoryOptions, "threads"> {
   return {
     inputs: flags.inOrder.flatMap(variableInput),
     env: host.env,

@@ -59,8 +59,6 @@ export function noConfiguration(name: string, names: readonly string[]): Diagnos
     const detail = `The folder ${name} holds no .tf or .tofu file, nor their JSON forms. Name the folder of a root module.`;
     return error("No configuration files", detail);
   }
-  const detail =
-    `The folder ${name} holds ${terragrunt}, which tfwalk does not read, and no .tf file. Name the module that its ` +
-    "source points to, or the copy that Terragrunt makes under .terragrunt-cache.";
+  const detail = `The folder ${name} holds ${terragrunt} and no .tf file. Terragrunt's files are read only from the disk.`;
   return error("Terragrunt configuration is not supported", detail);
 }

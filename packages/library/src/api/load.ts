@@ -1,5 +1,5 @@
 import { filenamesOf } from "@tfwalk/core/config/libraries/folders";
-import { loadConfig, reloadConfig, type LoadOptions } from "@tfwalk/core/config/load";
+import { reloadConfig, type LoadOptions as RootOptions } from "@tfwalk/core/config/load";
 import type { Config as Model } from "@tfwalk/core/config/model";
 import { readTemplates } from "@tfwalk/core/references/file-reads";
 import { cloneable } from "@tfwalk/hcl/diagnostics/cloneable";
@@ -7,10 +7,11 @@ import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { lazy } from "@tfwalk/hcl/lazy";
 import { fileTable, loadShapes } from "../arguments/options";
 import { checkArgument, checkOptions, isRecord, isText, shape } from "../arguments/shape";
+import { deploymentShapes, loadRoot, type DeploymentOptions } from "./deployments";
 import type { ConfigModule } from "../declarations/types";
 import { viewModules } from "../declarations/view";
 
-export type { LoadOptions };
+export interface LoadOptions extends RootOptions, DeploymentOptions {}
 
 /** A root module with all the modules that it calls. It never changes. */
 export interface Config {
@@ -39,10 +40,10 @@ const models = new WeakMap<Config, Model>();
 /** Reads a configuration from a folder, or from memory. What is wrong with it is in `diagnostics`, and is never thrown. */
 export async function load(source: string | LoadOptions = {}, options: LoadOptions = {}): Promise<Config> {
   checkArgument("The first argument of load()", source, folderOrOptions);
-  checkOptions("load()", options, loadShapes);
-  if (isText(source)) return publishConfig(await loadConfig({ ...options, directory: source }));
-  checkOptions("load()", source, loadShapes);
-  return publishConfig(await loadConfig({ ...source, ...options }));
+  checkOptions("load()", options, { ...loadShapes, ...deploymentShapes });
+  if (isText(source)) return publishConfig(await loadRoot({ ...options, directory: source }));
+  checkOptions("load()", source, { ...loadShapes, ...deploymentShapes });
+  return publishConfig(await loadRoot({ ...source, ...options }));
 }
 
 export function modelOf(config: Config): Model {

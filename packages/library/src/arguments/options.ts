@@ -1,7 +1,7 @@
 import type { LoadOptions } from "@tfwalk/core/config/load";
 import type { Hooks } from "@tfwalk/core/evaluation/hooks";
 import type { PlanOptions } from "@tfwalk/engine/start-walk";
-import type { ChangeOptions } from "@tfwalk/repository/affected/survey";
+import type { ChangeOptions } from "@tfwalk/repository/tracing/survey";
 import type { BuildOptions } from "@tfwalk/transformers/build";
 import { callback, flag, isRecord, isText, number, record, shape, text, texts, type Shapes } from "./shape";
 

@@ -1,22 +1,26 @@
-import { dirname } from "node:path";
-import { error, isError, warning, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
-import { formatPlace } from "@tfwalk/hcl/diagnostics/range";
+import { isWithin } from "@tfwalk/core/files/within";
+import { appendTo } from "@tfwalk/core/lists";
+import { hasErrors, warning, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { compareText } from "@tfwalk/hcl/values/text";
-import { isConfigurationFile } from "@tfwalk/core/config/filenames";
-import { loadConfig, type LoadOptions } from "@tfwalk/core/config/load";
-import type { Config } from "@tfwalk/core/config/model";
-import { ParseCache } from "@tfwalk/core/config/parse-cache";
-import { folderOnDisk } from "@tfwalk/core/config/root-folder";
-import { resolveLimits } from "@tfwalk/core/limits";
-import { unknownOrigin, type Cause } from "./cause";
-import { foldersOf } from "./folders";
-import { findOrigins } from "./origins";
-import { PieceReader } from "./piece-reader";
-import { findCandidates, type Candidate } from "./roots";
-import { SharedSyntax } from "./shared-syntax";
-import { startSurvey, UNLISTED, type ChangeOptions, type Survey } from "./survey";
+import { DEPLOYMENT_FILE } from "../checkout/checkout";
+import { declarationsIn } from "../deployments/declarations";
+import { ignoredByGit } from "../git/since";
+import type { Deployment } from "../inspection/describe";
+import { Inspector, type Inspection } from "../inspection/inspect";
+import { Quotes } from "../inspection/quotes";
+import {
+  distinctGaps,
+  inspectRepository,
+  noDeployments,
+  openRepository,
+  type RepositoryOptions,
+} from "../inspection/repository";
+import { unknownOrigin, type Cause } from "../pieces/cause";
+import { listChanges, UNLISTED, type ChangeOptions, type Survey } from "../tracing/survey";
+import { followLinks } from "./follow-links";
+import { emptiedFolders, outcomesOf, type ChangedFile } from "./outcomes";
 
-export type AffectedRootsOptions = ChangeOptions & Omit<LoadOptions, "directory" | "files">;
+export type AffectedRootsOptions = ChangeOptions & RepositoryOptions;
 
 export interface AffectedRoot {
   /** Relative to the folder that was searched, as the file names in its causes are. */
@@ -24,87 +28,125 @@ export interface AffectedRoot {
   readonly causes: readonly Cause[];
 }
 
+export interface AffectedDeployment extends Deployment {
+  readonly causes: readonly Cause[];
+}
+
 export interface AffectedRootsResult {
   /** Sorted. Where the changes could not be listed, every root module is here. */
   readonly roots: readonly AffectedRoot[];
+  /** Sorted by name. A root module has one for each that tfwalk.hcl declares, or else just one. */
+  readonly deployments: readonly AffectedDeployment[];
   /** The folders that lost their last configuration file. */
   readonly removed: readonly string[];
+  /** Every changed file, sorted. */
+  readonly files: readonly ChangedFile[];
   readonly diagnostics: readonly Diagnostic[];
   readonly gaps: readonly Gap[];
 }
 
-interface Examined extends AffectedRoot, Pick<AffectedRootsResult, "diagnostics" | "gaps"> {
-  readonly candidate: Candidate;
-}
+/** The deployments under a folder that a change reaches. */
+export async function affectedRoots(name: string, options: AffectedRootsOptions): Promise<AffectedRootsResult> {
+  const { files, since, threads, ...settings } = options;
+  const folder = openRepository(name, settings);
+  if (folder.failure !== undefined)
+    return { roots: [], deployments: [], removed: [], files: [], diagnostics: [folder.failure], gaps: [] };
+  const { listing, diagnostics: ofChanges } = listChanges(folder, { files, since });
+  const inspector = new Inspector({ directory: folder.directory, settings, listing }, folder.files);
+  const { checkout, survey } = inspector;
+  const { inside, all, scan } = await inspectRepository(inspector, { threads });
 
-/** The root modules under a folder that a change reaches: those that no other calls, and those that keep a state. */
-export async function affectedRoots(directory: string, options: AffectedRootsOptions): Promise<AffectedRootsResult> {
-  const { files, since, ...loading } = options;
-  const top = folderOnDisk(directory, loading.confine);
-  const { limits, diagnostics: limitFaults } = resolveLimits(loading.limits);
-  const failure = top.failure ?? limitFaults[0];
-  if (failure !== undefined) return { roots: [], removed: [], diagnostics: [failure], gaps: [] };
-  const { survey, diagnostics: ofChanges } = startSurvey({ ...top, limits }, { files, since }, true);
-  const reader = survey?.reader ?? new PieceReader({ ...top, limits });
-  const { candidates, diagnostics: ofSearch } = findCandidates(top, reader);
-
-  const examined: Examined[] = [];
-  const syntax = new ParseCache();
-  const called = new Set<string>();
-  const isRoot = ({ keepsState, realPath }: Candidate): boolean => keepsState || !called.has(realPath);
-  // A folder that is named only by modules that no root reaches, as in a loop of calls, gets its turn last.
-  for (const candidate of candidates.toSorted((left, right) => Number(left.isCalled) - Number(right.isCalled))) {
-    if (!isRoot(candidate)) continue;
-    const config = await loadConfig(
-      { ...loading, directory: candidate.path },
-      new SharedSyntax(syntax, candidate.realPath),
-    );
-    for (const { path } of foldersOf(config)) if (path !== config.directory) called.add(path);
-    examined.push({ ...examine(config, reader.nameOf(candidate.path), survey), candidate });
-  }
-
-  const roots = examined.filter(({ candidate }) => isRoot(candidate));
-  roots.sort((left, right) => compareText(left.directory, right.directory));
-  const removed = survey === undefined ? [] : emptiedFolders(top.directory, candidates, survey);
-  const isEmpty = candidates.length + removed.length === 0;
+  const followed = survey && followLinks(all, survey);
+  const unseen = survey === undefined ? new Set() : new Set(ignoredFolders(survey, inside));
+  const quotes = new Quotes(checkout);
+  const deployments = inside.flatMap((member) => {
+    const origins = followed === undefined ? [unknownOrigin(UNLISTED)] : (followed.origins.get(member) ?? []);
+    return origins.length === 0
+      ? []
+      : [{ ...member.deployment, causes: origins.map(({ cause }) => quotes.of(cause, member.id)) }];
+  });
+  const reports = inside.map((member) => {
+    const { id, failure, tracing, deployment } = member;
+    const ofLinks = followed?.reportOn(member);
+    const gaps = [
+      ...member.gaps,
+      ...(tracing?.gaps ?? []),
+      ...(ofLinks?.gaps ?? []),
+      ...(unseen.has(id.path) ? [ignoredGap(deployment)] : []),
+    ];
+    // One broken root module must not stop the others from being deployed, so its own job is left to fail.
+    const ofLoad =
+      failure === undefined
+        ? []
+        : [warning("Root module does not load", `Any change counts for ${id.name}. ${failure}`)];
+    return {
+      gaps: gaps.map((gap) => quotes.of(gap, id)),
+      diagnostics: [...ofLoad, ...(ofLinks?.diagnostics ?? []).map((each) => quotes.of(each, id))],
+    };
+  });
+  const removed = survey === undefined ? [] : emptiedFolders(survey, scan);
+  const outcomes = survey && outcomesOf(survey, inside, removed);
+  const isEmpty = scan.modules.size + scan.units.length + scan.stacks.length + removed.length + inside.length === 0;
   return {
-    roots: roots.filter(({ causes }) => causes.length > 0).map(({ directory, causes }) => ({ directory, causes })),
+    roots: rootsOf(deployments),
+    deployments,
     removed,
+    files: outcomes?.files ?? [],
     diagnostics: [
       ...ofChanges,
-      ...ofSearch,
-      ...(isEmpty ? [error("No configuration files", `No folder under ${directory} holds a .tf or .tofu file.`)] : []),
-      ...roots.flatMap(({ diagnostics }) => diagnostics),
+      ...declarationsIn(checkout).diagnostics,
+      ...scan.diagnostics,
+      ...(isEmpty ? [noDeployments(name)] : []),
+      ...reports.flatMap(({ diagnostics }) => diagnostics),
       ...removed.map(removalWarning),
+      ...(survey === undefined ? [] : undeclaredWarnings(survey)),
     ],
-    gaps: [...new Map(roots.flatMap(({ gaps }) => gaps).map((gap) => [gap.subject + gap.detail, gap])).values()],
+    gaps: distinctGaps([...(outcomes?.gaps ?? []), ...reports.flatMap(({ gaps }) => gaps)]),
   };
 }
 
-function examine(config: Config, directory: string, survey: Survey | undefined): Omit<Examined, "candidate"> {
-  const { origins, gaps } = survey ? findOrigins(config, survey) : { origins: [unknownOrigin(UNLISTED)], gaps: [] };
-  const causes = origins.map(({ cause }) => cause);
-  // One broken root module must not stop the others from being deployed, so its own job is left to fail.
-  const diagnostics = config.diagnostics
-    .filter(isError)
-    .slice(0, 1)
-    .map(({ summary, detail, range }) => {
-      const place = range === undefined ? "" : ` at ${formatPlace(range)}`;
-      return warning("Root module does not load", `Any change counts for ${directory}. ${summary}${place}: ${detail}`);
-    });
-  return { directory, causes, diagnostics, gaps };
+function rootsOf(deployments: readonly AffectedDeployment[]): AffectedRoot[] {
+  const byFolder = new Map<string, AffectedDeployment[]>();
+  for (const deployment of deployments) appendTo(byFolder, deployment.directory, deployment);
+  const keyOf = ({ detail, range }: Cause): string => `${detail} ${range?.filename ?? ""} ${range?.startOffset ?? ""}`;
+  const roots = Array.from(byFolder, ([directory, own]) => {
+    const causes = own.flatMap((deployment) => deployment.causes);
+    return {
+      directory,
+      causes: own.length === 1 ? causes : [...new Map(causes.map((cause) => [keyOf(cause), cause])).values()],
+    };
+  });
+  return roots.sort((left, right) => compareText(left.directory, right.directory));
 }
 
-function emptiedFolders(top: string, candidates: readonly Candidate[], { changes, reader }: Survey): string[] {
-  const remaining = new Set(candidates.map(({ realPath }) => realPath));
-  const deleted = changes
-    .inside(top)
-    .filter(({ path, before }) => isConfigurationFile(path) && before !== null && reader.now(path) === undefined);
-  const folders = new Set(deleted.map(({ path }) => dirname(path)));
-  return [...folders].filter((path) => !remaining.has(path)).map((path) => reader.nameOf(path));
+function ignoredFolders({ earlier }: Survey, members: readonly Inspection[]): string[] {
+  const repository = earlier?.revision?.repository;
+  if (repository === undefined) return [];
+  return ignoredByGit(
+    repository,
+    members.map(({ id }) => id.path).filter((path) => path !== repository && isWithin(repository, path)),
+  );
+}
+
+function ignoredGap({ directory }: Deployment): Gap {
+  return {
+    kind: "outside-repository",
+    subject: directory,
+    detail: "Git ignores this folder, so a change there is not seen.",
+  };
 }
 
 function removalWarning(directory: string): Diagnostic {
   const detail = `${directory} no longer holds any configuration. If it was a root module, what it deployed is still there.`;
   return warning("Module removed", detail);
+}
+
+function undeclaredWarnings({ checkout, earlier }: Survey): Diagnostic[] {
+  const { byName, diagnostics } = declarationsIn(checkout);
+  const before = earlier === undefined || hasErrors(diagnostics) ? [] : [...declarationsIn(earlier).byName.values()];
+  return before
+    .filter(({ name, root }) => !byName.has(name) && isWithin(checkout.directory, root))
+    .map(({ name }) =>
+      warning("Deployment removed", `${DEPLOYMENT_FILE} no longer declares ${name}. What it deployed is still there.`),
+    );
 }

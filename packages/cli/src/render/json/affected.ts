@@ -1,6 +1,7 @@
 import type { AffectedResult, AffectedRootsResult, Cause } from "@tfwalk/library/index";
 import { exitStatus, type Findings } from "../../session/findings";
 import { json, jsonDocument, jsonList, type Pieces } from "./document";
+import { deploymentShape } from "./roots";
 
 export function affectedDocument({ affected, causes, nodes, outputs }: AffectedResult, findings: Findings): Pieces {
   const indexes = new Map(causes.map((cause, index) => [cause, index]));
@@ -17,14 +18,21 @@ export function affectedDocument({ affected, causes, nodes, outputs }: AffectedR
   );
 }
 
-export function rootsDocument({ roots, removed }: AffectedRootsResult, findings: Findings): Pieces {
-  const causes = roots.flatMap(({ directory, causes }) => causes.map((cause) => ({ directory, cause })));
+export function rootsDocument({ roots, deployments, removed, files }: AffectedRootsResult, findings: Findings): Pieces {
+  const causes = deployments.flatMap(({ name, directory, causes }) =>
+    causes.map((cause) => ({ name, directory, cause })),
+  );
+  const isOpen = exitStatus(findings) !== 0 || files.some(({ outcome }) => outcome === "untraced");
   return jsonDocument(
     {
-      affected: [json(roots.length > 0 || exitStatus(findings) !== 0)],
+      affected: [json(roots.length > 0 || isOpen)],
       roots: jsonList(roots, ({ directory }) => json(directory)),
       removed: jsonList(removed, json),
-      causes: jsonList(causes, ({ directory, cause }) => json({ root: directory, ...causeShape(cause) })),
+      deployments: jsonList(deployments, (deployment) => json(deploymentShape(deployment))),
+      files: jsonList(files, ({ file, outcome, detail }) => json({ file, outcome, detail })),
+      causes: jsonList(causes, ({ name, directory, cause }) =>
+        json({ root: directory, deployment: name, ...causeShape(cause) }),
+      ),
     },
     findings,
   );

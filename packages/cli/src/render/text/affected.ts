@@ -1,8 +1,8 @@
-import type { AffectedNode, AffectedResult, AffectedRootsResult, Cause } from "@tfwalk/library/index";
+import type { AffectedNode, AffectedResult, AffectedRootsResult, Cause, ChangedFile } from "@tfwalk/library/index";
 import { styled, type Line } from "../../io/line";
 import { columnWidth, count, groupBy, heading, place, sections } from "./layout";
 
-const SHOWN = { causes: 25, nodes: 12, causesOfRoot: 3 };
+const SHOWN = { causes: 25, nodes: 12, causesOfRoot: 3, files: 10 };
 
 export function affectedLines({ affected, causes, nodes, outputs }: AffectedResult, full: boolean): Iterable<Line> {
   if (!affected) return ["The change affects nothing in this configuration."];
@@ -20,11 +20,25 @@ export function affectedLines({ affected, causes, nodes, outputs }: AffectedResu
   ]);
 }
 
-export function rootLines({ roots }: AffectedRootsResult, full: boolean): Iterable<Line> {
-  if (roots.length === 0) return ["The change affects no root module."];
-  return roots.flatMap(({ directory, causes }) => [
-    [styled("bold", directory)],
+export function rootLines({ deployments, files }: AffectedRootsResult, full: boolean): Iterable<Line> {
+  const listed = deployments.flatMap(({ name, directory, causes }): Line[] => [
+    [styled("bold", name), name === directory ? "" : styled("dim", `  ${directory}`)],
     ...folded(causes, full ? Infinity : SHOWN.causesOfRoot, (cause) => [causeLine(cause, "  ")], "  ", "cause"),
+  ]);
+  const isOpen = files.some(({ outcome }) => outcome === "untraced");
+  const none = isOpen
+    ? "No root module is known to be affected, but not every file could be traced."
+    : "The change affects no root module.";
+  const unreached = files.filter(({ outcome, detail }) => outcome === "unreached" && detail !== undefined);
+  const fileLine = ({ file, detail = "" }: ChangedFile): Line[] => [[`  ${file}  `, styled("dim", detail)]];
+  return sections([
+    listed.length > 0 ? listed : [none],
+    unreached.length === 0
+      ? []
+      : [
+          heading("Reaches no root module"),
+          ...folded(unreached, full ? Infinity : SHOWN.files, fileLine, "  ", "file"),
+        ],
   ]);
 }
 
@@ -41,7 +55,7 @@ function nodeLines(nodes: readonly AffectedNode[], shown: number): Line[] {
   return folded(nodes, shown, lineOf, "  ", "node");
 }
 
-function folded<Item>(
+export function folded<Item>(
   items: readonly Item[],
   shown: number,
   linesOf: (item: Item) => Line[],

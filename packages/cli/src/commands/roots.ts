@@ -1,0 +1,54 @@
+import { listRoots, type GraphListing, type RootsResult } from "@tfwalk/library/index";
+import { UsageError } from "../arguments/usage-error";
+import type { Command } from "../command";
+import { graphFormats } from "../render/graph/formats";
+import { orderDocument } from "../render/json/roots";
+import { gapLines } from "../render/text/gaps";
+import { sections } from "../render/text/layout";
+import { orderLines } from "../render/text/roots";
+import { exitStatus, gather, printDiagnostics } from "../session/findings";
+import { repositoryOptions } from "../session/load";
+
+export const run: Command = async (invocation) => {
+  const { flags, directory, stdout, timings } = invocation;
+  const format = flags.value("format") ?? (flags.has("json") ? "json" : "text");
+  if (flags.has("json") && format !== "json") throw new UsageError(`Give --json or --format ${format}, not both.`);
+  const result = await listRoots(directory, repositoryOptions(invocation));
+  timings.lap("roots");
+  const findings = gather(flags, result);
+  if (format === "json") {
+    await stdout.write(orderDocument(result, findings));
+    return exitStatus(findings);
+  }
+  const drawing = await graphFormats.get(format)?.();
+  if (result.graph.order > 0) {
+    const full = flags.has("full");
+    if (drawing === undefined) await stdout.print(sections([orderLines(result, full), gapLines(findings.gaps, full)]));
+    else await stdout.write(drawing.render(listingOf(result), findings, { allEdges: true }));
+  }
+  await printDiagnostics(invocation, findings);
+  return exitStatus(findings);
+};
+
+function listingOf({ graph }: RootsResult): GraphListing {
+  return {
+    nodes: graph.mapNodes((id, { wave }) => ({
+      id,
+      kind: "deployment",
+      address: id,
+      module: "",
+      bookkeeping: false,
+      wave,
+    })),
+    edges: graph.mapEdges((_key, { links, cycle }, from, to) => ({
+      from,
+      to,
+      cycle,
+      reasons: links.map(({ kind, certain, range }) => ({
+        kind,
+        range,
+        note: certain ? undefined : "This link is a guess.",
+      })),
+    })),
+  };
+}

@@ -1,0 +1,15 @@
+import type { Deployment } from "@tfwalk/repository/inspection/describe";
+import type { RepositoryOptions } from "@tfwalk/repository/inspection/repository";
+import type { RootsResult } from "@tfwalk/repository/roots/list";
+import type { RootGraph, RootLink } from "@tfwalk/repository/roots/order";
+import { settingShapes } from "../arguments/options";
+import { checkArgument, checkOptions, number, text } from "../arguments/shape";
+
+export type { Deployment, RepositoryOptions, RootGraph, RootLink, RootsResult };
+
+/** The deployments under a folder, their links, and the order to apply them in. Bad input is in `diagnostics`. */
+export async function listRoots(directory: string, options: RepositoryOptions = {}): Promise<RootsResult> {
+  checkArgument("The folder of listRoots()", directory, text);
+  checkOptions("listRoots()", options, { ...settingShapes, threads: number });
+  return (await import("@tfwalk/repository/roots/list")).listRoots(directory, options);
+}

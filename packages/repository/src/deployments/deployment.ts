@@ -1,0 +1,37 @@
+import type { Config } from "@tfwalk/core/config/model";
+import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Checkout } from "../checkout/checkout";
+import type { ExtraArguments } from "../terragrunt/arguments";
+import type { Unit } from "../terragrunt/unit";
+import type { Declaration } from "./declarations";
+
+/** One thing that is planned and applied: a root module or a Terragrunt unit, with its settings. It is plain data. */
+export interface DeploymentId {
+  /** As tfwalk.hcl declares it, or else the folder's name. */
+  readonly name: string;
+  /** The absolute folder. */
+  readonly path: string;
+  readonly isDeclared: boolean;
+}
+
+/** A deployment with its configuration loaded. */
+export interface Opened {
+  readonly id: DeploymentId;
+  readonly checkout: Checkout;
+  readonly config: Config;
+  readonly declaration?: Declaration | undefined;
+  readonly terragrunt?: { readonly unit: Unit; readonly extra: ExtraArguments } | undefined;
+  /** Its module is not on this machine, so `config` is empty and has an error that says so. */
+  readonly isOpaque?: boolean;
+  /** The first error that keeps it from being planned. A module that is only out of sight is none. */
+  readonly failure: Diagnostic | undefined;
+}
+
+/** Whether the repository says which variables and workspace it is deployed with. */
+export function isDefinite({ declaration, terragrunt }: Opened): boolean {
+  return declaration !== undefined || terragrunt !== undefined;
+}
+
+export function inferredAt(checkout: Checkout, path: string): DeploymentId {
+  return { name: checkout.nameOf(path), path, isDeclared: false };
+}
