@@ -49,15 +49,24 @@ function filesOf(choice) {
       block('module "m"', 'source = "../../modules/m"', "given = var.size", `path = "${choice.argument}"`),
       ...more,
     ].join("");
-  const reader = (value: string) => root(remoteState("net", "s3", '{ bucket = "b", key = "net" }'), thing("a", `input = ${value}`));
+  const reader = (value: string) =>
+    root(remoteState("net", "s3", '{ bucket = "b", key = "net" }'), thing("a", `input = ${value}`));
   const unit = (given: string, more = "") =>
-    block('include "root"', 'path = "../root.hcl"', "expose = true") + block("terraform", 'source = "../../modules//m"') + `${more}inputs = { given = ${given}, path = "${choice.argument}" }`;
-  const links = Object.fromEntries(["net", "app", "db"].map((name) => [`live/${name}/linked.tf`, { link: "../../shared/linked.tf" }]));
+    block('include "root"', 'path = "../root.hcl"', "expose = true") +
+    block("terraform", 'source = "../../modules//m"') +
+    `${more}inputs = { given = ${given}, path = "${choice.argument}" }`;
+  const links = Object.fromEntries(
+    ["net", "app", "db"].map((name) => [`live/${name}/linked.tf`, { link: "../../shared/linked.tf" }]),
+  );
   return {
     ...links,
     "shared/linked.tf": `locals { linked = ${choice.linked} }`,
     "modules/m/main.tf": variable("given") + variable("path") + output("out", choice.inModule),
-    "live/net/main.tf": root(backend("s3", 'bucket = "b"', 'key = "net"'), output("first", choice.first), output("second", choice.second)),
+    "live/net/main.tf": root(
+      backend("s3", 'bucket = "b"', 'key = "net"'),
+      output("first", choice.first),
+      output("second", choice.second),
+    ),
     "live/net/terraform.tfvars": choice.automatic,
     "live/app/main.tf": reader(choice.app),
     "live/db/main.tf": reader(choice.db),
@@ -66,13 +75,26 @@ function filesOf(choice) {
     "tfwalk.hcl":
       "format_version = 1\n" +
       block('deployment "net"', 'root = "live/net"') +
-      block('deployment "db"', 'for_each = { prod = ["vars/prod.tfvars"], test = [] }', 'root = "live/db"', "var_files = each.value", `variables = ${choice.declared}`),
+      block(
+        'deployment "db"',
+        'for_each = { prod = ["vars/prod.tfvars"], test = [] }',
+        'root = "live/db"',
+        "var_files = each.value",
+        `variables = ${choice.declared}`,
+      ),
     "data/a.txt": choice.a,
     "data/b.txt": choice.b,
     "data/c.txt": choice.c,
     "data/list.yaml": `[../../data/${choice.listed}.txt]`,
     "data/page.tftpl": '${file("${up}/data/b.txt")}',
-    "units/root.hcl": `locals { shared = ${choice.shared} }\n` + block('generate "g"', 'path = "g.tf"', 'if_exists = "skip"', `contents = "output \\"g\\" { value = ${choice.generated} }"`),
+    "units/root.hcl":
+      `locals { shared = ${choice.shared} }\n` +
+      block(
+        'generate "g"',
+        'path = "g.tf"',
+        'if_exists = "skip"',
+        `contents = "output \\"g\\" { value = ${choice.generated} }"`,
+      ),
     "units/base/terragrunt.hcl": unit(choice.base),
     "units/top/terragrunt.hcl": unit(choice.input, block('dependency "base"', 'config_path = "../base"')),
   };
@@ -111,7 +133,11 @@ test("every deployment whose plan differs is listed, and not all are listed for 
       counts.spared += NAMES.length - listed.length;
     }
   });
-  await fc.assert(property, { seed: Number(process.env.TFWALK_SEED ?? 5), numRuns: Number(process.env.TFWALK_RUNS ?? 4), endOnFailure: true });
+  await fc.assert(property, {
+    seed: Number(process.env.TFWALK_SEED ?? 5),
+    numRuns: Number(process.env.TFWALK_RUNS ?? 4),
+    endOnFailure: true,
+  });
   expect(counts.differing).toBeGreaterThan(15);
   expect(counts.spared).toBeGreaterThan(counts.differing);
 });

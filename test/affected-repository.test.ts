@@ -56,8 +56,20 @@ describe.each<[string, [string, Edits, Edits, string[]][]]>([
 });
 
 test("every changed file has an outcome, and one that cannot be traced has a gap", async () => {
-  const files = { ...app(thing("a")), "old/main.tf": thing("a"), "tfwalk.hcl": 'format_version = 1\nignore = ["*.md"]' };
-  const edits = { ...app(thing("b")), old: null, "app/README.md": "", "a.tfvars": "x = 1", "stack.tm.hcl": "stack {}", ".tflint.hcl": "", "ci.yml": "" };
+  const files = {
+    ...app(thing("a")),
+    "old/main.tf": thing("a"),
+    "tfwalk.hcl": 'format_version = 1\nignore = ["*.md"]',
+  };
+  const edits = {
+    ...app(thing("b")),
+    old: null,
+    "app/README.md": "",
+    "a.tfvars": "x = 1",
+    "stack.tm.hcl": "stack {}",
+    ".tflint.hcl": "",
+    "ci.yml": "",
+  };
   const result = await affectedBy(files, edits);
   expect(Object.fromEntries(result.files.map(({ file, outcome }) => [file, outcome]))).toEqual({
     ".tflint.hcl": "unreached",
@@ -78,13 +90,21 @@ describe("checkouts", () => {
   };
 
   test("a sparse one reads what it lacks from git", async () => {
-    const { folder, git, commit } = repository({ ...other, "dev/main.tf": calling("../mod"), "live/main.tf": calling("../mod"), "mod/main.tf": thing("a") });
+    const { folder, git, commit } = repository({
+      ...other,
+      "dev/main.tf": calling("../mod"),
+      "live/main.tf": calling("../mod"),
+      "mod/main.tf": thing("a"),
+    });
     git("switch", "--create", "edit");
     commit({ "mod/main.tf": thing("b") });
     git("sparse-checkout", "set", "live");
     expect(await ask(folder)).toMatchObject({ roots: ["dev", "live"], removed: [], diagnostics: [], gaps: [] });
     const { nodes } = await affected(await load(join(folder, "live")), { since: "main" });
-    expect(nodes.map(({ address }) => address).sort()).toEqual(["module.m.terraform_data.a", "module.m.terraform_data.b"]);
+    expect(nodes.map(({ address }) => address).sort()).toEqual([
+      "module.m.terraform_data.a",
+      "module.m.terraform_data.b",
+    ]);
   });
 
   test("a nested worktree is neither a change nor a root", async () => {
@@ -121,15 +141,26 @@ describe("checkouts", () => {
     expect((await ask(outer.folder)).roots).toContain("vendor/app");
     const clone = temporaryFolder();
     outer.git("clone", outer.folder, clone);
-    expect(await ask(clone, "origin/main")).toMatchObject({ files: [{ file: "vendor", outcome: "untraced" }], gaps: [{ subject: "vendor" }] });
+    expect(await ask(clone, "origin/main")).toMatchObject({
+      files: [{ file: "vendor", outcome: "untraced" }],
+      gaps: [{ subject: "vendor" }],
+    });
   });
 });
 
 test("a cause's line is masked like any other quoted source", async () => {
   const child = { "mod/main.tf": variable("key", "sensitive = true") + variable("name") + thing("a") };
   const main = (word: string, more = "") =>
-    app(variable("size"), calling("../mod", `key = "${word}"`, `name = "plain-${word.length}"`), block("locals", `a = sensitive("${word}")`, more));
-  const { folder, edit } = repository({ ...child, ...main("hunter", 'gone = "hunter0"'), "a.tfvars": 'size = "hunter"' });
+    app(
+      variable("size"),
+      calling("../mod", `key = "${word}"`, `name = "plain-${word.length}"`),
+      block("locals", `a = sensitive("${word}")`, more),
+    );
+  const { folder, edit } = repository({
+    ...child,
+    ...main("hunter", 'gone = "hunter0"'),
+    "a.tfvars": 'size = "hunter"',
+  });
   edit({ ...main("hunter2"), "a.tfvars": 'size = "hunter2"' });
   const single = await affected(await load(join(folder, "app")), { since: "main" });
   const { roots } = await affectedRoots(folder, { since: "main" });

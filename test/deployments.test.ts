@@ -6,10 +6,21 @@ import { affectedBy, block, output, thing, variable } from "./support/repository
 
 const declaring = (...parts: string[]) => ({ "tfwalk.hcl": `format_version = 1\n${parts.join("\n")}` });
 const db = (...more: string[]) =>
-  block('deployment "db"', 'for_each = ["prod", "test"]', 'root = "db"', 'var_files = ["vars/common.tfvars", "vars/${each.key}.tfvars"]', "workspace = each.key", ...more);
+  block(
+    'deployment "db"',
+    'for_each = ["prod", "test"]',
+    'root = "db"',
+    'var_files = ["vars/common.tfvars", "vars/${each.key}.tfvars"]',
+    "workspace = each.key",
+    ...more,
+  );
 const files = {
   ...declaring('ignore = ["*.md", "sandbox/"]', db()),
-  "db/main.tf": variable("size") + variable("region") + variable("tier", "default = 0") + output("all", "[var.size, var.region, var.tier, terraform.workspace]"),
+  "db/main.tf":
+    variable("size") +
+    variable("region") +
+    variable("tier", "default = 0") +
+    output("all", "[var.size, var.region, var.tier, terraform.workspace]"),
   "web/main.tf": variable("size", "default = 1") + thing("a", 'input = file("NOTES.md")'),
   "sandbox/main.tf": thing("a"),
   "vars/common.tfvars": 'region = "north"',
@@ -36,24 +47,41 @@ test.each<[string, Edits, string[]]>([
 });
 
 test("roots has each folder once, and a deployment has what a job needs but no secret", async () => {
-  const settings = db('variables = { tier = ["$${x}"], key = "hunter2" }', 'backend_config = { key = each.key, secret_key = "hunter2" }');
+  const settings = db(
+    'variables = { tier = ["$${x}"], key = "hunter2" }',
+    'backend_config = { key = each.key, secret_key = "hunter2" }',
+  );
   const all = { ...files, ...declaring(settings), "db/key.tf": variable("key", "sensitive = true") };
   const { roots, deployments } = await affectedBy(all, { "db/more.tf": thing("a") });
   expect(roots).toMatchObject([{ directory: "db", causes: [{ kind: "added" }] }]);
-  expect(deployments[0]).toMatchObject({ name: "db:prod", directory: "db", workspace: "prod", variableFiles: ["../vars/common.tfvars", "../vars/prod.tfvars"] });
+  expect(deployments[0]).toMatchObject({
+    name: "db:prod",
+    directory: "db",
+    workspace: "prod",
+    variableFiles: ["../vars/common.tfvars", "../vars/prod.tfvars"],
+  });
   expect([deployments[0].variables, deployments[0].backendConfig]).toEqual([{ tier: '["$${x}"]' }, { key: "prod" }]);
 });
 
 test("a named file counts for the deployments that use it", async () => {
   const folder = temporaryFolder(files);
-  const ask = async (name: string) => (await affectedRoots(folder, { files: [join(folder, name)] })).deployments.map(({ name }) => name);
+  const ask = async (name: string) =>
+    (await affectedRoots(folder, { files: [join(folder, name)] })).deployments.map(({ name }) => name);
   expect([await ask("vars/test.tfvars"), await ask("tfwalk.hcl")]).toEqual([["db:test"], both]);
 });
 
 test("a deployment is loaded by name from anywhere in the repository, and the caller's values win", async () => {
-  const mocked = { "db/zone.tf": block('data "aws_zone" "z"') + output("zone", "data.aws_zone.z.id"), "m.hcl": block("override_data", "target = data.aws_zone.z", 'values = { id = "z1" }') };
-  const folder = temporaryFolder({ ...files, ...mocked, ...declaring(db("variables = { tier = 3, size = 7 }", 'mock = "m.hcl"')) });
-  const outputsOf = async (options: object) => (await plan(await load(join(folder, "web"), { deployment: "db:prod", env: {}, ...options }))).outputs;
+  const mocked = {
+    "db/zone.tf": block('data "aws_zone" "z"') + output("zone", "data.aws_zone.z.id"),
+    "m.hcl": block("override_data", "target = data.aws_zone.z", 'values = { id = "z1" }'),
+  };
+  const folder = temporaryFolder({
+    ...files,
+    ...mocked,
+    ...declaring(db("variables = { tier = 3, size = 7 }", 'mock = "m.hcl"')),
+  });
+  const outputsOf = async (options: object) =>
+    (await plan(await load(join(folder, "web"), { deployment: "db:prod", env: {}, ...options }))).outputs;
   expect(await outputsOf({})).toMatchObject({ all: { value: [7, "north", 3, "prod"] }, zone: { value: "z1" } });
   expect((await outputsOf({ variables: { size: 2 }, workspace: "w" })).all.value).toEqual([2, "north", 3, "w"]);
   expect((await load(folder, { deployment: "web" })).filenames).toEqual(["main.tf"]);
@@ -62,7 +90,8 @@ test("a deployment is loaded by name from anywhere in the repository, and the ca
 test("affected takes a deployment too", async () => {
   const { folder, edit } = repository(files);
   edit({ "vars/prod.tfvars": "size = 8" });
-  const ask = async (deployment: string) => (await affected(await load(folder, { deployment }), { since: "main" })).outputs;
+  const ask = async (deployment: string) =>
+    (await affected(await load(folder, { deployment }), { since: "main" })).outputs;
   expect([await ask("db:prod"), await ask("db:test")]).toEqual([["all"], []]);
 });
 
@@ -94,6 +123,8 @@ test.each([
 test("version 1 is read with a byte order mark, CRLF, locals and a list of files", async () => {
   const environments = 'locals { names = [for file in fileset("vars", "*t.tfvars") : trimsuffix(file, ".tfvars")] }';
   const text = declaring(environments, block('deployment "db"', "for_each = local.names", 'root = "db"'))["tfwalk.hcl"];
-  const { waves, diagnostics } = await listRoots(temporaryFolder({ ...files, "tfwalk.hcl": `\ufeff${text.replaceAll("\n", "\r\n")}` }));
+  const { waves, diagnostics } = await listRoots(
+    temporaryFolder({ ...files, "tfwalk.hcl": `\ufeff${text.replaceAll("\n", "\r\n")}` }),
+  );
   expect({ waves, diagnostics }).toEqual({ waves: [["db:test", "sandbox", "web"]], diagnostics: [] });
 });

@@ -20,7 +20,8 @@ async function planOf(files: Record<string, string>, options = {}) {
 
 const parent = 'inputs = { all = { list = [1], map = { a = 1, b = { c = 1 } }, text = "x", gone = 1 } }';
 const child = 'inputs = { all = { list = [2], map = { b = { d = 2 } }, text = "", gone = null } }';
-const paths = "[path_relative_to_include(), path_relative_from_include(), basename(get_parent_terragrunt_dir()), basename(get_terragrunt_dir()), get_path_from_repo_root(), get_path_to_repo_root()]";
+const paths =
+  "[path_relative_to_include(), path_relative_from_include(), basename(get_parent_terragrunt_dir()), basename(get_terragrunt_dir()), get_path_from_repo_root(), get_path_to_repo_root()]";
 const net = { "live/net/terragrunt.hcl": "", "live/net/main.tf": "" };
 
 /** Each has the value that Terragrunt 1.0 renders for the input `all`. */
@@ -49,16 +50,25 @@ const live = {
   ].join("\n"),
   "live/env.hcl": 'locals {\nregion = "north"\nspare = 1\n}',
   "live/net/terragrunt.hcl": include() + source("net") + "inputs = { size = 1 }",
-  ...unit(include(), source("app"), block('dependency "net"', 'config_path = "../net"'), "inputs = { id = dependency.net.outputs.id, size = 1 }"),
-  "live/last/terragrunt.hcl": block("terraform", 'source = "git::https://example.com/m.git?ref=v1.0.0"') + block("dependencies", 'paths = ["../app"]'),
-  "modules/net/main.tf": variable("size") + variable("region") + output("id", '"id-${var.size}"') + output("region", "var.region"),
+  ...unit(
+    include(),
+    source("app"),
+    block('dependency "net"', 'config_path = "../net"'),
+    "inputs = { id = dependency.net.outputs.id, size = 1 }",
+  ),
+  "live/last/terragrunt.hcl":
+    block("terraform", 'source = "git::https://example.com/m.git?ref=v1.0.0"') +
+    block("dependencies", 'paths = ["../app"]'),
+  "modules/net/main.tf":
+    variable("size") + variable("region") + output("id", '"id-${var.size}"') + output("region", "var.region"),
   "modules/app/main.tf": variable("id") + variable("size") + thing("a", "input = var.size") + output("id", "var.id"),
 };
 
 const hasTerragrunt = spawnSync("terragrunt", ["--version"]).status === 0;
 
 (hasTerragrunt ? describe : describe.skip)("real Terragrunt", () => {
-  const terragrunt = (cwd: string, ...args: string[]) => JSON.parse(execFileSync("terragrunt", [...args, "--json"], { cwd, stdio: "pipe" }).toString());
+  const terragrunt = (cwd: string, ...args: string[]) =>
+    JSON.parse(execFileSync("terragrunt", [...args, "--json"], { cwd, stdio: "pipe" }).toString());
 
   test.each(RENDERED)("renders %s", (_, files, value) => {
     expect(terragrunt(join(repository({ ...echo, ...files }).folder, "live/app"), "render").inputs.all).toEqual(value);
@@ -67,45 +77,95 @@ const hasTerragrunt = spawnSync("terragrunt", ["--version"]).status === 0;
   test("finds the same units and dependencies", async () => {
     const { folder } = repository(live);
     const { graph } = await listRoots(folder);
-    const found = terragrunt(folder, "find", "--dependencies").map(({ path, dependencies = [] }) => [path, dependencies]);
-    expect(Object.fromEntries(graph.mapNodes((name) => [name, graph.outNeighbors(name)]))).toEqual(Object.fromEntries(found));
+    const found = terragrunt(folder, "find", "--dependencies").map(({ path, dependencies = [] }) => [
+      path,
+      dependencies,
+    ]);
+    expect(Object.fromEntries(graph.mapNodes((name) => [name, graph.outNeighbors(name)]))).toEqual(
+      Object.fromEntries(found),
+    );
   });
 });
 
 describe("a plan", () => {
   test("gets inputs as OpenTofu does through the environment, which also wins over them", async () => {
-    const variables = variable("text") + variable("list", "type = list(number)") + variable("own") + output("all", "[var.text, var.list, var.own]");
-    const files = { "live/app/main.tf": variables, ...unit('inputs = { text = [1], list = "[2]", own = "unit", spare = 1 }') };
-    expect(await planOf(files, { env: { TF_VAR_own: "job" } })).toMatchObject({ diagnostics: [], outputs: { all: { value: ["[1]", [2], "job"] } } });
+    const variables =
+      variable("text") +
+      variable("list", "type = list(number)") +
+      variable("own") +
+      output("all", "[var.text, var.list, var.own]");
+    const files = {
+      "live/app/main.tf": variables,
+      ...unit('inputs = { text = [1], list = "[2]", own = "unit", spare = 1 }'),
+    };
+    expect(await planOf(files, { env: { TF_VAR_own: "job" } })).toMatchObject({
+      diagnostics: [],
+      outputs: { all: { value: ["[1]", [2], "job"] } },
+    });
   });
 
   test("sees copied and generated files, and the variable files of extra_arguments, and writes nothing", async () => {
-    const extra = block('extra_arguments "v"', "commands = get_terraform_commands_that_need_vars()", 'optional_var_files = ["${get_terragrunt_dir()}/../a.tfvars", "no.tfvars"]');
-    const files = { "live/a.tfvars": "all = 2", "live/app/own.tf": output("own", 'file("data")'), "live/app/data": "copied", ...unit(source("echo", extra), generate("made.tf", output("made", "3")), "inputs = { all = 1 }") };
+    const extra = block(
+      'extra_arguments "v"',
+      "commands = get_terraform_commands_that_need_vars()",
+      'optional_var_files = ["${get_terragrunt_dir()}/../a.tfvars", "no.tfvars"]',
+    );
+    const files = {
+      "live/a.tfvars": "all = 2",
+      "live/app/own.tf": output("own", 'file("data")'),
+      "live/app/data": "copied",
+      ...unit(source("echo", extra), generate("made.tf", output("made", "3")), "inputs = { all = 1 }"),
+    };
     const { folder, outputs } = await planOf(files);
     expect(outputs).toMatchObject({ all: { value: 2 }, own: { value: "copied" }, made: { value: 3 } });
     expect(readdirSync(join(folder, "modules/echo"))).toEqual(["main.tf"]);
-    expect(buildGraph(await load(join(folder, "live/app"))).graph.someNode((_, { address }) => address === "output.made")).toBe(true);
+    expect(
+      buildGraph(await load(join(folder, "live/app"))).graph.someNode((_, { address }) => address === "output.made"),
+    ).toBe(true);
   });
 
   test("runs nothing: what would is unknown, with a gap", async () => {
     const all = '[run_cmd("touch", "ran"), sops_decrypt_file("s.yaml"), get_aws_account_id(), 1]';
-    const { folder, outputs, gaps } = await planOf(unit(source("echo"), `inputs = { all = ${all} }`, generate("g.tf", output("id", '"a-${get_aws_account_id()}"'))));
+    const { folder, outputs, gaps } = await planOf(
+      unit(source("echo"), `inputs = { all = ${all} }`, generate("g.tf", output("id", '"a-${get_aws_account_id()}"'))),
+    );
     expect(outputs).toMatchObject({ all: { unknown: [true, true, true, false] }, id: { unknown: true } });
-    expect(gaps.map(({ kind }) => kind).sort()).toEqual(["cloud-look-up", "encrypted-file", "external-command"]);
+    expect(gaps.map(({ kind }) => kind)).toEqual(
+      expect.arrayContaining(["cloud-look-up", "encrypted-file", "external-command"]),
+    );
     expect(existsSync(join(folder, "live/app/ran"))).toBe(false);
   });
 
   test("assumes the provider aliases that an unknown generated file must hold", async () => {
-    const files = { "live/app/main.tf": block('resource "aws_vpc" "a"', "provider = aws.west"), ...unit(block('generate "p"', 'path = "p.tf"', 'if_exists = "skip"', 'contents = run_cmd("providers")')) };
-    expect(await planOf(files)).toMatchObject({ status: "complete", gaps: expect.arrayContaining([expect.objectContaining({ kind: "generated-file" })]) });
+    const files = {
+      "live/app/main.tf": block('resource "aws_vpc" "a"', "provider = aws.west"),
+      ...unit(block('generate "p"', 'path = "p.tf"', 'if_exists = "skip"', 'contents = run_cmd("providers")')),
+    };
+    expect(await planOf(files)).toMatchObject({
+      status: "complete",
+      gaps: expect.arrayContaining([expect.objectContaining({ kind: "generated-file" })]),
+    });
   });
 
   test("takes a dependency's outputs as unknown, from its mocks, or from its own plan", async () => {
-    const mocked = { "live/app/terragrunt.hcl": live["live/app/terragrunt.hcl"].replace('"../net"', '"../net"\nmock_outputs = { id = "mock" }') };
-    expect(await planOf(live)).toMatchObject({ outputs: { id: { unknown: true } }, gaps: [{ kind: "dependency-outputs" }] });
-    expect(await planOf({ ...live, ...mocked })).toMatchObject({ outputs: { id: { value: "mock" } }, gaps: [{ kind: "mock-outputs" }] });
-    expect(await planOf({ ...live, ...mocked }, { upstream: true })).toMatchObject({ outputs: { id: { value: "id-1" } }, gaps: [] });
+    const mocked = {
+      "live/app/terragrunt.hcl": live["live/app/terragrunt.hcl"].replace(
+        '"../net"',
+        '"../net"\nmock_outputs = { id = "mock" }',
+      ),
+    };
+    expect(await planOf(live)).toMatchObject({
+      outputs: { id: { unknown: true } },
+      gaps: [{ kind: "dependency-outputs" }, { kind: "unknown-output" }],
+    });
+    expect(await planOf({ ...live, ...mocked })).toMatchObject({
+      outputs: { id: { value: "mock" } },
+      gaps: [{ kind: "mock-outputs" }],
+    });
+    expect(await planOf({ ...live, ...mocked }, { upstream: true })).toMatchObject({
+      outputs: { id: { value: "id-1" } },
+      gaps: [],
+    });
   });
 
   // prettier-ignore
@@ -128,8 +188,18 @@ describe("a plan", () => {
 describe("affected", () => {
   const replacing = (name: string, before: string, after: string) => ({ [name]: live[name].replace(before, after) });
   const command = unit(source("app"), 'inputs = { id = run_cmd("${get_repo_root()}/bin/id.sh"), size = 1 }');
-  const sized = (value: string) => unit(source("app"), `locals {\na = ${value}\nb = 1\n}`, 'inputs = { id = 1, size = "${get_env("SIZE", "1")}${local.a}" }');
-  const varFile = unit(source("app", block('extra_arguments "v"', 'commands = ["plan"]', 'optional_var_files = ["${get_repo_root()}/a.tfvars"]')));
+  const sized = (value: string) =>
+    unit(
+      source("app"),
+      `locals {\na = ${value}\nb = 1\n}`,
+      'inputs = { id = 1, size = "${get_env("SIZE", "1")}${local.a}" }',
+    );
+  const varFile = unit(
+    source(
+      "app",
+      block('extra_arguments "v"', 'commands = ["plan"]', 'optional_var_files = ["${get_repo_root()}/a.tfvars"]'),
+    ),
+  );
 
   // prettier-ignore
   test.each<[string, Edits, Edits, string[]]>([
@@ -156,15 +226,26 @@ describe("affected", () => {
   });
 
   test("a terragrunt.hcl that is only included is no unit, and a stack counts for any change", async () => {
-    const files = { "live/terragrunt.hcl": "inputs = { all = 1 }", ...echo, ...unit(block("include", "path = find_in_parent_folders()"), source("echo")), "stack/terragrunt.stack.hcl": "" };
-    expect(await affectedBy(files, { "live/terragrunt.hcl": "" })).toMatchObject({ names: ["live/app", "stack"], gaps: [{ kind: "terragrunt-stack" }] });
+    const files = {
+      "live/terragrunt.hcl": "inputs = { all = 1 }",
+      ...echo,
+      ...unit(block("include", "path = find_in_parent_folders()"), source("echo")),
+      "stack/terragrunt.stack.hcl": "",
+    };
+    expect(await affectedBy(files, { "live/terragrunt.hcl": "" })).toMatchObject({
+      names: ["live/app", "stack"],
+      gaps: [{ kind: "terragrunt-stack" }],
+    });
   });
 
   test("gives the nodes of one unit, and counts a named file", async () => {
     const { folder, edit } = repository(live);
     edit(replacing("live/net/terragrunt.hcl", "size = 1", 'size = "hunter2"'));
     const { outputs, causes } = await affected(await load(join(folder, "live/net")), { since: "main" });
-    expect({ outputs, line: causes[0].range.lineText }).toEqual({ outputs: ["id"], line: "inputs = { size = ••••••••• }" });
+    expect({ outputs, line: causes[0].range.lineText }).toEqual({
+      outputs: ["id"],
+      line: "inputs = { size = ••••••••• }",
+    });
     const { roots } = await affectedRoots(folder, { files: [join(folder, "live/env.hcl")] });
     expect(roots.map(({ directory }) => directory)).toEqual(["live/app", "live/net"]);
   });

@@ -1,5 +1,5 @@
 import { listRoots, type GraphListing, type RootsResult } from "@tfwalk/library/index";
-import { UsageError } from "../arguments/usage-error";
+import { chooseFormat } from "../arguments/format";
 import type { Command } from "../command";
 import { graphFormats } from "../render/graph/formats";
 import { orderDocument } from "../render/json/roots";
@@ -11,8 +11,7 @@ import { repositoryOptions } from "../session/load";
 
 export const run: Command = async (invocation) => {
   const { flags, directory, stdout, timings } = invocation;
-  const format = flags.value("format") ?? (flags.has("json") ? "json" : "text");
-  if (flags.has("json") && format !== "json") throw new UsageError(`Give --json or --format ${format}, not both.`);
+  const format = chooseFormat(flags, ["text", ...graphFormats.keys()]);
   const result = await listRoots(directory, repositoryOptions(invocation));
   timings.lap("roots");
   const findings = gather(flags, result);

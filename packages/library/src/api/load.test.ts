@@ -15,9 +15,13 @@ describe("a folder that is no root module", () => {
     ["is missing", "absent", "Folder not found"],
     ["is a file", "plain/main.tf", "Not a folder"],
     ["has other files only", "other", "No configuration files"],
-    ["is Terragrunt's", "live", "Terragrunt source is not available"],
+    ["is Terragrunt's", "live", "Terragrunt source is not available @1"],
   ])("%s", async (_, name, summary) => {
-    const folder = folderOf({ "plain/main.tf": "", "other/.hidden.tf": "", "live/terragrunt.hcl": 'terraform { source = "tfr:///acme/net/aws" }' });
+    const folder = folderOf({
+      "plain/main.tf": "",
+      "other/.hidden.tf": "",
+      "live/terragrunt.hcl": 'terraform { source = "tfr:///acme/net/aws" }',
+    });
     expect(briefly((await load(join(folder, name))).diagnostics)).toEqual([`error: ${summary}`]);
   });
 });

@@ -1,8 +1,9 @@
 import type { DirectedGraph } from "graphology";
 import { componentsOf } from "@tfwalk/core/graph/components";
-import { cycleError, shortestLoop } from "@tfwalk/core/graph/cycles";
+import { cycleOf } from "@tfwalk/core/graph/cycles";
 import { Digraph, type Vertex } from "@tfwalk/core/graph/digraph";
-import { withCode, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { GraphNode } from "@tfwalk/core/nodes/capabilities";
+import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Deployment } from "../inspection/describe";
 
@@ -69,10 +70,9 @@ export async function orderDeployments(
     const groups = new Map(componentsIn(graph).flatMap((members) => members.map(({ id }) => [id, members] as const)));
     links = links.filter(({ from, to, certain }) => certain || groups.get(from) !== groups.get(to));
     graph = graphOf(links);
-    for (const members of componentsIn(graph).filter(({ length }) => length > 1)) {
-      const loop = shortestLoop(members);
-      diagnostics.push(withCode("cycle", cycleError(members, loop)));
-      for (const { from, to } of loop) graph.setEdgeAttribute(from.id, to.id, "cycle", true);
+    for (const { members, loop, diagnostic } of componentsIn(graph).flatMap((component) => cycleOf(component) ?? [])) {
+      diagnostics.push(diagnostic);
+      for (const { from, to } of loop) graph.setEdgeAttribute(from, to, "cycle", true);
       for (const { id } of members) leaders.set(id, members[0]?.id ?? id);
     }
   }
@@ -95,9 +95,9 @@ export async function orderDeployments(
 }
 
 /** graphology's own search for components recurses, which a long chain of deployments would overflow. */
-function componentsIn(graph: RootGraph): Vertex<undefined>[][] {
-  const plain = new Digraph<undefined>();
-  graph.forEachNode((name) => void plain.add(name, undefined));
+function componentsIn(graph: RootGraph): Vertex<GraphNode>[][] {
+  const plain = new Digraph<GraphNode>();
+  graph.forEachNode((id) => void plain.add(id, { id, kind: "deployment", address: id, module: "" }));
   graph.forEachEdge((_, { links }, source, target) => {
     const [from, to] = [plain.get(source), plain.get(target)];
     if (from && to)

@@ -174,21 +174,22 @@ export class ConfigFile implements CallPlace {
     if (this.#includes === undefined) {
       // The paths themselves are evaluated as if nothing were included.
       this.#includes = [];
-      this.#includes = this.#blocks("include").flatMap((block) => this.#include(block) ?? []);
+      this.#includes = this.#blocks("include").flatMap((block) => this.#include(block));
     }
     return this.#includes;
   }
 
-  #include(block: Block): Include | undefined {
+  #include(block: Block): Include | [] {
     const { name, values, range } = this.#section(block);
-    const fail = (summary: string, detail: string): undefined =>
-      void this.reading.diagnostics.push(error(summary, detail, range));
-    if (this.#child !== undefined)
-      return fail("Nested include", "An included file cannot include another. Include both from the unit.");
+    const fail = (summary: string, detail: string): [] => {
+      this.reading.diagnostics.push(error(summary, detail, range));
+      return [];
+    };
+
     const path = values.get("path")?.value;
     if (path?.kind !== "string") {
       // An evaluation that failed has reported why.
-      if (hasErrors(this.reading.diagnostics)) return undefined;
+      if (hasErrors(this.reading.diagnostics)) return [];
       return fail(
         "Invalid include path",
         `The path of an include must be ${path?.kind === "unknown" ? "known without running anything" : "a string"}.`,
@@ -204,12 +205,14 @@ export class ConfigFile implements CallPlace {
         `There is no file ${this.reading.checkout.nameOf(target)}. Check the path.`,
       );
     }
-    return {
-      name,
-      strategy,
-      file: new ConfigFile(this.reading, target, this),
-      isExposed: isTrue(values.get("expose")?.value),
-    };
+    const file = new ConfigFile(this.reading, target, this);
+    if (file.#blocks("include").length > 0) {
+      return fail(
+        "Nested include",
+        `${this.reading.checkout.nameOf(target)} has an include of its own, which an included file cannot. Include both from here.`,
+      );
+    }
+    return { name, strategy, file, isExposed: isTrue(values.get("expose")?.value) };
   }
 
   #section({ type, labels: [name = ""], body, range }: Block): Section {
