@@ -13,7 +13,9 @@ const sources = readdirSync(join(checkout, "packages")).flatMap((name) => {
   if (name.includes(".")) return [];
   const folder = join(checkout, "packages", name, "src");
   const files = readdirSync(folder, { recursive: true }).filter((file) => /(?<!\.test)\.ts$/.test(file));
-  return files.filter((file) => !file.includes("test-support")).map((file) => readFileSync(join(folder, file), "utf8"));
+  return files
+    .filter((file) => !/test-support|catalog/.test(file))
+    .map((file) => readFileSync(join(folder, file), "utf8"));
 });
 const codes = sources
   .flatMap((text) => Array.from(text.matchAll(WRITTEN), (match) => match[2]))

@@ -148,3 +148,27 @@ test.each([
   for (const { detail, range, hideSource } of errors)
     expect(detail + (hideSource ? "" : range?.lineText)).not.toContain("hunter2");
 });
+
+test("a mock_provider serves its own configuration, wherever that is passed", async () => {
+  const main = `provider "cloud" { alias = "west" }
+    resource "cloud_subnet" "home" {}
+    module "m" {
+      source    = "./m"
+      providers = { cloud = cloud.west }
+    }
+    output "ids" { value = [cloud_subnet.home.id, module.m.id] }`;
+  const child = 'resource "cloud_subnet" "a" {}\noutput "id" { value = cloud_subnet.a.id }';
+  const config = await load({ files: { "main.tf": main, "m/main.tf": child }, env: {} });
+  const text = provider('alias = "west"', defaults('{ id = "west" }'));
+  const { outputs } = await plan(config, { mock: { filename: "mock.hcl", text } });
+  expect(outputs.ids).toMatchObject({ value: [null, "west"], unknown: [true, false] });
+});
+
+test.each([
+  ["mock.hcl", ZONES],
+  ["mock.json", '{\n"override_data": { "target": "data.cloud_zones.all", "values": { "names": ["a", "b"] } }\n}'],
+])("%s serves with a byte order mark and CRLF", async (filename, clean) => {
+  const text = `\ufeff${clean.replaceAll("\n", "\r\n")}`;
+  const { outputs } = await plan(await load({ files, env: {} }), { mock: { filename, text } });
+  expect(outputs.names.value).toEqual(["net-a", "net-b"]);
+});

@@ -32,7 +32,7 @@ function decodeModule(context: LoadContext, folder: Folder, names: readonly stri
   const reports = files.map(({ name, body, diagnostics }) => {
     const decoder = new Decoder(constants, isOverrideFile(name));
     if (body !== undefined) draft.addFile(body, decoder);
-    // What the parser lost would show up again as missing arguments, and as overrides with no original.
+    // After a syntax error, decoding would wrongly report missing arguments and overrides with no original.
     return hasErrors(diagnostics) || (incomplete && decoder.isOverride)
       ? diagnostics
       : [...diagnostics, ...decoder.diagnostics].sort(byPlace);

@@ -8,7 +8,7 @@ import { isSecret } from "./secrets";
 // What is masked wherever a line is quoted. It goes by syntax, and follows no value through a local. It searches whole
 // files, since a declaration that is overridden or repeated is in no module, yet its line can be quoted.
 
-export const CREDENTIALS_IN_URL = /:\/\/[^/]*@|[?&](?!ref=|depth=)\w+=/;
+const CREDENTIALS_IN_URL = /:\/\/[^/]*@|[?&](?!ref=|depth=)\w+=/;
 
 /** Every secret in the files of a configuration. */
 export function secretRanges(config: Config): Range[] {
@@ -30,7 +30,7 @@ export function ownSecrets(file: Body): Range[] {
   return secrets.flatMap(literalsIn);
 }
 
-/** The secrets that take a declaration to recognise, which may be in another file. */
+/** The literals that are secret because a declaration says so. That declaration may be in another file. */
 export function declaredSecrets(config: Config): Range[] {
   const secrets = new Set<Syntax>();
   const addValues = (attributes: readonly Attribute[], { variables }: Module): void => {

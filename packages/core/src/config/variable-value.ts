@@ -28,7 +28,7 @@ export function finalValue(variable: Variable, given: Value | undefined, range: 
   return { value: marks === NO_MARKS ? value : withMarks(value, marks), diagnostics };
 }
 
-/** Applies the variable's type. `mismatch` gets the cause, which for a secret names not even a key. */
+/** Applies the variable's type. `mismatch` gets the cause, which for a secret leaves out the value's keys. */
 export function conform(
   variable: Variable,
   value: Value,

@@ -52,12 +52,17 @@ export function readMocks(source: SourceFile | undefined, config: Config, enviro
 
 /** A file that is given by mistake may hold secrets, so nothing is quoted from one that is not plainly a mock file. */
 function readFile(source: SourceFile, mocks: Mocks, config: Config, environment: Environment): readonly Diagnostic[] {
-  const { filename, text } = source;
+  const { filename } = source;
+  const text = source.text.replace(/^\ufeff/, "");
   const isJson = filename.endsWith(".json") || /^\s*\{/.test(text);
   if (isJson && /"lineage"\s*:/.test(text) && /"serial"\s*:/.test(text)) {
     return [error("State given as a mock file", `${filename} is a state. Give it as the state instead.`)];
   }
-  const { body, diagnostics } = parseSource(source, isJson ? mockFileSchema : undefined, config.limits);
+  const { body, diagnostics } = parseSource(
+    new SourceFile(filename, text),
+    isJson ? mockFileSchema : undefined,
+    config.limits,
+  );
   const hasMocks = body?.blocks.some(({ type }) => /^(override|mock)_/.test(type)) === true;
   if (body === undefined || hasErrors(diagnostics))
     return hasMocks && !isJson ? diagnostics : diagnostics.map(concealed);

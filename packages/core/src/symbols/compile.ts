@@ -42,7 +42,7 @@ class Compiler {
   readonly #types = new OnDemand<TypeConstraint>();
   readonly #values = new OnDemand<Value>();
   readonly #functions = new Map<string, SymbolFunction>();
-  /** All that need a broken declaration give its diagnostic. */
+  /** A set, because each user of a broken declaration returns the same diagnostic. */
   readonly #diagnostics = new Set<Diagnostic>();
 
   constructor(declarations: Declarations, imports: SymbolTable, environment: Environment) {

@@ -15,7 +15,7 @@ const LEVELS_PER_CALL = 4;
 const STEPS_PER_CALL = 50;
 /**
  * Both results of `?:` are evaluated, so recursion always goes on down to the limit on nesting. Plain recursion gets
- * there once. Recursion that forks gets there without end, and this price makes its refusal quick.
+ * there once. Recursion that forks gets there exponentially often, so each time costs many steps.
  */
 const STEPS_AT_BOTTOM = 5000;
 

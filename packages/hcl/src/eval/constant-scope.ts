@@ -1,7 +1,7 @@
 import { error } from "../diagnostics/diagnostic";
 import type { Environment, Scope } from "./scope";
 
-/** For values that must stand alone. Its messages repeat no name, since a secret that lost its quotes reads as one. */
+/** A scope with no names or functions. Its messages quote no name, since that may be a secret written without quotes. */
 export function constantScope(environment: Environment): Scope {
   return {
     environment,

@@ -38,7 +38,7 @@ export class Lexer {
   start = 0;
   end = 0;
   previousEnd = 0;
-  /** They do in a body and in an object, but not inside other brackets. */
+  /** Newlines matter in a body and in an object, but not inside other brackets. */
   newlinesMatter = false;
   /** The first line break between the previous token and this one, or -1. */
   newlineAt = -1;
@@ -61,7 +61,7 @@ export class Lexer {
     );
   }
 
-  /** A method, because the compiler would take a comparison of the field to hold still after `next()`. */
+  /** This is a method because TypeScript would keep its narrowing of the field across `next()`. */
   sees(token: Token): boolean {
     return this.token === token;
   }

@@ -72,7 +72,7 @@ class Collector {
       this.given.set(name, { from: "flag", text: assignment.slice(name.length + 1) });
       return;
     }
-    // The text is left out, since it may be a secret that lost its name.
+    // The text is left out, since it may be a secret that was given without its NAME=.
     this.diagnostics.push(error("Invalid -var option", 'Write each one as NAME=VALUE, with no space before the "=".'));
   }
 

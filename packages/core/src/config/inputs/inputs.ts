@@ -103,7 +103,7 @@ export class VariableInputs {
     return input?.from === "file" ? input.attribute.expression.range : undefined;
   }
 
-  /** With more values, which win: plain `data`, and `text` that is read as a flag's is. */
+  /** A copy with more values, which take precedence. `text` is read like the value of an assignment. */
   with(more: { data?: Record<string, unknown>; text?: Record<string, string> }): VariableInputs {
     const given = callerInputs(more.data ?? {}, this.#constants.environment.limits);
     for (const [name, text] of Object.entries(more.text ?? {})) given.set(name, { from: "flag", text });
@@ -129,7 +129,7 @@ export class VariableInputs {
     }
   }
 
-  /** Text stands for itself, unless the variable's type is one that text could not convert to, or `any`. */
+  /** The text is a string for a primitive type or no type. For any other type it is parsed as an expression. */
   #readText(text: string, { name, constraint }: Variable): Evaluation {
     const kind = constraint?.type.kind ?? "string";
     if (kind === "string" || kind === "number" || kind === "bool") return { value: stringValue(text), diagnostics: [] };

@@ -105,7 +105,7 @@ export class LibraryFolders {
     return undefined;
   }
 
-  /** Each stage runs only if those before it had no error, since all that it could add would be echoes. */
+  /** Each stage runs only if those before it had no error, since its own errors would only repeat theirs. */
   #read(folder: string, names: readonly string[], importer: Decoder): SymbolLibrary | undefined {
     const context = this.#context;
     const { cache, limits, environment, directory } = context;

@@ -25,7 +25,7 @@ interface Imported {
 export function importLibraries(context: LoadContext, folder: string, files: readonly Body[]): Imported {
   const decoder = new Decoder(constantScope(context.environment), false);
   const libraries = readImports(context, folder, files, decoder);
-  // A library that failed has said why, so its types are not blamed as well.
+  // A library that failed to load has its own error, so a use of its types gets no second one.
   const typeOf: TypeScope["findType"] = (call) =>
     hasFailedImport(libraries) ? { type: dynamicType } : findType(libraries, call);
   return { libraries, constants: { ...decoder.constants, findType: typeOf }, diagnostics: decoder.diagnostics };

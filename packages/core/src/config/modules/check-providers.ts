@@ -74,7 +74,7 @@ function* checkWelcome({ inChild }: Passed, child: Module, expected: ReadonlySet
 
 function* checkSameProvider({ inChild, inParent }: Passed, parent: Module, child: Module): Iterable<Diagnostic> {
   const wanted = formatProviderSource(sourceOf(child, inChild.name));
-  // OpenTofu goes by the caller's own entry under the child's name, if there is one, whatever is passed.
+  // If the caller requires a provider under the child's local name, OpenTofu compares with that one.
   const name = inChild.alias === undefined && parent.requiredProviders.has(inChild.name) ? inChild.name : inParent.name;
   const given = formatProviderSource(sourceOf(parent, name));
   if (given === wanted) return;

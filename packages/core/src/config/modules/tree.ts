@@ -50,7 +50,7 @@ class TreeLoader {
   readonly #gaps = new Map<ModuleCall, Gap>();
   readonly #checked = new Map<ModuleCall, Module>();
   #vertices = 0;
-  /** Set past a limit, after which going on could take for ever. */
+  /** Set once a limit is passed, so that no more modules are loaded. */
   #halted = false;
 
   constructor(context: LoadContext, root: LoadedFolder, run: Pick<Config, "inputs" | "workspace">) {

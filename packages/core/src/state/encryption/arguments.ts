@@ -46,7 +46,7 @@ export class EncryptionArguments {
     const { value, diagnostics } = this.#evaluator.evaluate(this.#config.root, expression);
     const failure = diagnostics.find(isError);
     if (failure === undefined) return value;
-    // A passphrase that lost its quotes reads as a name, which most messages repeat.
+    // A passphrase written without quotes is parsed as a name, and most messages quote the name.
     const isSafe = /^(no-value-for-required-variable|reference-to-undeclared-.*|undefined-.*)$/.test(
       failure.code ?? "",
     );

@@ -16,7 +16,7 @@ export interface Derivation {
 
 /** Undefined for any other text, whose reader will say what is wrong with it. */
 export function readEnvelope(text: string): Envelope | undefined {
-  const root = text.includes('"encryption_version"') ? objectIn(text) : undefined;
+  const root = text.includes('"encryption_version"') ? objectIn(text.trimStart()) : undefined;
   if (typeof root?.encryption_version !== "string") return undefined;
   return {
     version: root.encryption_version,
