@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { runCli } from "./support/cli";
+import { runCli, temporaryFolder } from "./support/cli";
 import { copyOfFixture } from "./support/plugins";
 
 /** An unpacked mirror that holds hashicorp/time, such as the .terraform/providers of fixtures/functions/plugin. */
@@ -14,6 +14,20 @@ if (mirror === undefined)
 
   test("serves the example", () => {
     expect(run("plan").stdout).toContain('weekday = "Thursday"');
+  });
+
+  test("gives a schema that validates with no plugin, and its own checks when it is asked", () => {
+    const cwd = temporaryFolder({ "main.tf": 'resource "time_sleep" "a" {\n  create_duration = "soon"\n}' });
+    const codes = (...args) =>
+      JSON.parse(runCli(["validate", "--json", "--strict", ...args], { cwd }).stdout).diagnostics.map(
+        ({ code }) => code,
+      );
+    expect(codes()).toEqual(["incomplete-answer"]);
+    expect(runCli(["schema", "--plugin-dir", resolve(mirror)], { cwd }).stdout).toMatch(
+      /hashicorp\/time \S+: 1 type\n/,
+    );
+    expect(codes()).toEqual([]);
+    expect(codes("--ask-providers", "--plugin-dir", resolve(mirror))).toEqual(["from-provider"]);
   });
 
   test.each([

@@ -1,4 +1,5 @@
 import { formatResource } from "@tfwalk/core/addresses/resource";
+import { hasStore } from "@tfwalk/core/config/blocks/resource";
 import type { Resource } from "@tfwalk/core/config/model";
 import { sourceOf } from "@tfwalk/core/config/provider-source";
 import { entriesOf } from "@tfwalk/core/evaluation/entries";
@@ -66,11 +67,13 @@ export class ProviderBlocks {
     if (absent !== undefined) return [absent];
     const schema = this.#types.blockOf(scope.tree.module, resource);
     if (schema === undefined) {
-      this.#types.noteUnchecked(
-        source,
-        address.mode === "managed" ? address.type : `${address.mode}.${address.type}`,
-        range,
-      );
+      // Loading has reported a store as a gap already.
+      if (!hasStore(resource))
+        this.#types.noteUnchecked(
+          source,
+          address.mode === "managed" ? address.type : `${address.mode}.${address.type}`,
+          range,
+        );
       return evaluateBlindly(body, scope);
     }
     const { value, diagnostics } = decodeBody(body, schema, {

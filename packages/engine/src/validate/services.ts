@@ -1,4 +1,5 @@
 import type { Import, ModuleTree, Variable } from "@tfwalk/core/config/model";
+import { typedOutput } from "@tfwalk/core/config/output-value";
 import { finalValue } from "@tfwalk/core/config/variable-value";
 import type { Work } from "@tfwalk/core/nodes/capabilities";
 import type { CheckService } from "@tfwalk/core/nodes/check";
@@ -60,7 +61,9 @@ export class ValidationServices {
           failure: (message, range) => error("Module output value precondition failed", message, range),
         });
         if (hasErrors(unmet)) return unmet;
-        const { value, diagnostics } = scope.evaluate(output.expression);
+        const written = scope.evaluate(output.expression);
+        const { value, diagnostics: ofType } = typedOutput(output, written.value);
+        const diagnostics = [...written.diagnostics, ...ofType];
         const leak = hasErrors(diagnostics) ? undefined : findLeak(tree, output, value);
         return [...unmet, ...diagnostics, ...(leak === undefined ? [] : [leak])];
       }),

@@ -1,4 +1,5 @@
 import { formatProviderSource, isBuiltinProvider, type ProviderSource } from "@tfwalk/core/addresses/provider";
+import { hasStore } from "@tfwalk/core/config/blocks/resource";
 import type { Config, Module, Resource } from "@tfwalk/core/config/model";
 import { sourceOf } from "@tfwalk/core/config/provider-source";
 import type { Provider } from "@tfwalk/core/providers/provider";
@@ -73,7 +74,9 @@ export class KnownTypes {
     return this.#known.get(formatProviderSource(source)) ?? { schema: undefined };
   }
 
-  blockOf(module: Module, { provider, address }: Resource): BlockSchema | undefined {
+  blockOf(module: Module, resource: Resource): BlockSchema | undefined {
+    if (hasStore(resource)) return undefined;
+    const { provider, address } = resource;
     const source = sourceOf(module, provider.name);
     if (isBuiltinProvider(source) && address.mode === "data") return REMOTE_STATE;
     return this.of(source).schema?.resource(address.mode, address.type)?.block;

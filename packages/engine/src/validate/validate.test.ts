@@ -97,7 +97,18 @@ test("an asked plugin adds its own checks, is not configured, and has no secret 
 });
 
 test("a plugin that is asked for and missing is a gap, and the saved schema still serves", async () => {
-  const { diagnostics, gaps } = await validate({ "main.tf": 'resource "acme_plain" "a" {}' }, { schemaFile, askProviders: true });
+  const { diagnostics, gaps } = await validate(
+    { "main.tf": 'resource "acme_plain" "a" {}' },
+    { schemaFile, askProviders: true },
+  );
   expect(diagnostics.map(({ code }) => code)).toEqual(["provider-plugin-not-available", "missing-required-argument"]);
   expect(gaps).toMatchObject([{ kind: "missing-plugin" }]);
+});
+
+test("an output's type is checked, and a store is a gap and no error", async () => {
+  const text =
+    'output "o" {\n type = number\n value = "x"\n}\nresource "terraform_data" "a" {\n store { input = 1 }\n}';
+  const { diagnostics, gaps } = await validate({ "main.tf": text });
+  expect(diagnostics.filter(({ severity }) => severity === "error")).toMatchObject([{ range: { start: { line: 3 } } }]);
+  expect(gaps).toMatchObject([{ range: { start: { line: 5 } } }]);
 });
