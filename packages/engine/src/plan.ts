@@ -1,10 +1,14 @@
 import type { Change, Deferral } from "@tfwalk/core/changes/change";
 import type { Config } from "@tfwalk/core/config/model";
 import type { Stop } from "@tfwalk/core/evaluation/cancellation";
+import type { ModuleInstance } from "@tfwalk/core/evaluation/module-instance";
+import type { BuiltGraph } from "@tfwalk/core/graph/built";
 import { reportOutputs } from "@tfwalk/core/reports/outputs";
 import { reportResources } from "@tfwalk/core/reports/resources";
 import type { PlanResult } from "@tfwalk/core/reports/result";
+import type { Schemas } from "@tfwalk/core/schemas/lookup";
 import type { FileInput } from "@tfwalk/core/state/file-input";
+import type { State } from "@tfwalk/core/state/state";
 import { reportProviders } from "@tfwalk/core/walk/providers/provider-reports";
 import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
@@ -24,11 +28,23 @@ const NOTHING_EVALUATED: Evaluated = {
 
 type Evaluated = Pick<PlanResult, "steps" | "outputs" | "removedOutputs" | "providers" | "checks" | "functions">;
 
+/** What a walk started from, and the values that it left in the root module. */
+export interface Walked {
+  readonly built: BuiltGraph;
+  readonly state: State;
+  readonly schemas: Schemas;
+  readonly root: Pick<ModuleInstance, "variables" | "outputs">;
+  /** Those of a normal plan, which a destroy makes first. */
+  readonly changes: readonly Change[];
+}
+
 /** A plan, before it is made into a report. */
 export interface PlanRun {
   readonly changes: readonly Change[];
   readonly deferrals: readonly Deferral[];
   readonly evaluated: Evaluated;
+  /** Undefined where there was no walk. */
+  readonly walked?: Walked | undefined;
   /** Undefined where no order was asked for, and after an error in planning. */
   readonly apply: Apply | undefined;
   readonly stop: Stop["status"] | undefined;
@@ -111,10 +127,12 @@ async function evaluate(config: Config, options: PlanOptions): Promise<Unordered
         state,
         changes,
         kind: isDestroying ? "destroy" : "apply",
+        refresh: options.refresh === false ? "skipped" : "merging",
         target,
         exclude,
         planGraph,
       },
+      walked: { built, state, schemas, root: scopes.root.instance, changes },
       stop: cancellation.stop?.status,
       diagnostics: [...diagnostics, ...found.diagnostics],
       gaps: [...gaps, ...notes.gaps()],

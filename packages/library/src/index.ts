@@ -40,6 +40,7 @@ export type { Mask, UnknownPart, ValueReport } from "@tfwalk/hcl/values/report";
 export type { TypeJson } from "@tfwalk/hcl/values/type-json";
 export { buildApplyGraph, type ApplyGraphOptions } from "./api/apply-graph";
 export { readArgument, type ArgumentReading } from "./api/read-argument";
+export { planAsTofuJson, type TofuJsonResult } from "./api/tofu-json";
 export type {
   ConfigModule,
   Declaration,

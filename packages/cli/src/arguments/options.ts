@@ -54,6 +54,7 @@ const commandOptions = {
   },
   replace: { value: "ADDR", description: "Replace this instance, though nothing else asks for it" },
   destroy: { description: "Plan to destroy everything in the state" },
+  "no-refresh": { description: "Order the apply as a plan with -refresh=false would" },
   plan: { value: "FILE", description: "Take the actions from the output of tofu show -json" },
   "all-edges": { description: "Keep the edges that a longer path implies" },
   resources: { description: "Keep only resources, data sources and provider functions" },

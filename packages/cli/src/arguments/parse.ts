@@ -22,6 +22,8 @@ export interface Arguments<Command extends CommandSyntax = CommandSyntax> {
 const SYNONYMS = new Map([
   ["--input=false", "--no-input"],
   ["--input=true", "--no-input=false"],
+  ["--refresh=false", "--no-refresh"],
+  ["--refresh=true", "--no-refresh=false"],
 ]);
 
 const optionTypes = Object.fromEntries(

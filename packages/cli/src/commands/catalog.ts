@@ -8,8 +8,8 @@ export const commands: readonly CommandDeclaration[] = [
     name: "plan",
     summary: "Walk the graph, and print its order, resources, checks and outputs",
     takesDirectory: true,
-    options: ["format", "json", "changes", "replace", "destroy", "plan", "full"],
     formats: ["text", "json", "tofu-json"],
+    options: ["format", "json", "changes", "replace", "destroy", "no-refresh", "plan", "full"],
     shared: "evaluates",
     examples: [
       "tfwalk plan --var-file prod.tfvars",
@@ -28,6 +28,7 @@ export const commands: readonly CommandDeclaration[] = [
       "type",
       "replace",
       "destroy",
+      "no-refresh",
       "plan",
       "all-edges",
       "resources",
@@ -49,7 +50,7 @@ export const commands: readonly CommandDeclaration[] = [
     summary: "Show why FROM waits for TO, with the source line of each edge",
     operands: ["FROM", "TO"],
     takesDirectory: true,
-    options: ["json", "type", "replace", "destroy", "plan", "full"],
+    options: ["json", "type", "replace", "destroy", "no-refresh", "plan", "full"],
     shared: "evaluates",
     examples: [
       "tfwalk why output.url var.region",

@@ -1,13 +1,15 @@
-import { plan } from "@tfwalk/library/index";
+import { plan, planAsTofuJson } from "@tfwalk/library/index";
 import { chooseFormat } from "../arguments/format";
-import type { Command } from "../command";
+import { UsageError } from "../arguments/usage-error";
+import type { Command, Invocation } from "../command";
 import { exitStatus } from "../render/findings";
 import { gather, printDiagnostics } from "../session/findings";
 import { runWalk } from "../session/walk";
 
 export const run: Command = async (invocation) => {
   const { flags, stdout } = invocation;
-  const format = chooseFormat(flags, ["text", "json"]);
+  const format = chooseFormat(flags, ["text", "json", "tofu-json"]);
+  if (format === "tofu-json") return printTofuJson(invocation);
   // A provider says which of its values are secrets, so then the text can show the others unasked.
   const showsChanges = format === "text" && flags.has("ask-providers");
   const walked = await runWalk(invocation, (config, options) =>
@@ -31,3 +33,19 @@ export const run: Command = async (invocation) => {
   }
   return exitStatus(result);
 };
+
+/** Other tools read this document, so it is printed only for a whole plan, and all else goes to stderr. */
+async function printTofuJson(invocation: Invocation): Promise<0 | 1> {
+  const { flags, stdout, stderr } = invocation;
+  if (flags.has("plan")) throw new UsageError("--plan takes that document already, so give another --format.");
+  const { document, ...found } = await runWalk(invocation, planAsTofuJson);
+  const findings = gather(flags, found);
+  const [{ exactJson }, { gapLines }] = await Promise.all([
+    import("../render/json/value"),
+    import("../render/text/gaps"),
+  ]);
+  if (document !== undefined && exitStatus(findings) === 0) await stdout.write([exactJson(document), "\n"]);
+  if (document !== undefined) await stderr.print(gapLines(findings.gaps, flags.has("full")));
+  await printDiagnostics(invocation, findings);
+  return exitStatus(findings);
+}

@@ -4,7 +4,7 @@ import { UsageError } from "../arguments/usage-error";
 import type { Invocation } from "../command";
 import { buildOptions, loadConfig } from "./load";
 
-const FOR_APPLY = ["replace", "destroy", "plan"] as const;
+const FOR_APPLY = ["replace", "destroy", "no-refresh", "plan"] as const;
 
 /** Which graph a run is about. With none, it is that of the configuration alone. */
 export function graphType(flags: Flags): string | undefined {

@@ -11,6 +11,9 @@ const BY_CODE: Readonly<Record<string, string>> = {
   "encrypted-state-file": "Pipe that into --state -.",
   "moved-resource-instances-excluded-by-targeting": "Use --target or --exclude.",
   "undecided-actions": "--ask-providers lets installed plugins decide.",
+  "provider-plugin-not-available": "--plugin-dir names a mirror, and --no-plugins and --confine start no plugin.",
+  "function-library-not-fetched": "--allow-fetch allows it.",
+  "function-not-found-in-unconfigured-provider": "Use --configure.",
 };
 
 const BY_GAP_KIND: Readonly<Record<string, string>> = {

@@ -73,6 +73,7 @@ async function planOptions(invocation: Invocation): Promise<PlanOptions> {
     schemaFile: flags.value("schema"),
     replace: flags.values("replace"),
     destroy: flags.has("destroy"),
+    refresh: !flags.has("no-refresh"),
     planFile: flags.value("plan"),
     plugins: !flags.has("no-plugins"),
     pluginDirectories: flags.values("plugin-dir"),

@@ -1,4 +1,4 @@
-import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Origin } from "@tfwalk/hcl/values/origin";
 import { compareText } from "@tfwalk/hcl/values/text";
@@ -23,10 +23,21 @@ export interface NotesMark {
 export class Notes {
   readonly #checks: CheckReport[] = [];
   readonly #gaps: Gap[] = [];
+  /** One for each place, however many instances evaluate it. */
+  readonly #warnings = new Map<Range | undefined, Diagnostic>();
   readonly #ifUsed = new Map<string, Gap>();
 
   addCheck(check: CheckReport): void {
     this.#checks.push(check);
+  }
+
+  addWarning(warning: Diagnostic): void {
+    this.#warnings.set(warning.range, warning);
+  }
+
+  warnings(): Diagnostic[] {
+    const place = ({ range }: Diagnostic): string => `${range?.filename ?? ""}[${range?.startOffset ?? 0}]`;
+    return [...this.#warnings.values()].sort((a, b) => compareAddresses(place(a), place(b)));
   }
 
   addGap(gap: Gap): void {

@@ -3,6 +3,7 @@ import { formatInstance } from "../addresses/instance";
 import { compareAddresses } from "../addresses/order";
 import { formatStoredProvider } from "../addresses/stored-provider";
 import { isCertain, objectName, stepsOf, type Change, type Deferral } from "../changes/change";
+import { hideEchoes } from "./echoes";
 import type { ResourceAction, ResourceReport } from "./result";
 
 export interface ValueOptions {
@@ -44,17 +45,18 @@ function reportChange(change: Change, options: ValueOptions): ResourceReport {
   const report = identityOf(change, change.name) as Writable<ResourceReport>;
   report.provider = formatStoredProvider(change.provider);
   report.action = summaryOf(change);
-  if (isCertain(change)) report.actions = stepsOf(action, createsFirst);
-  else report.possibleActions = [action, ...alternatives].map((one) => stepsOf(one, createsFirst));
+  if (isCertain(change)) report.actions = stepsOf(action, createsFirst, change.forgets);
+  else report.possibleActions = [action, ...alternatives].map((one) => stepsOf(one, createsFirst, change.forgets));
   if (reason !== undefined) report.reason = reason;
   if (replacePaths.length > 0) report.replacePaths = replacePaths;
   if (importing?.id !== undefined) report.importId = importing.id;
   if (changedArguments.length > 0) report.changedArguments = changedArguments;
   if (options.showValues !== true) return report;
 
-  const { written, before, after, schema } = change;
+  const { written, schema } = change;
   if (written !== undefined) report.values = reportValue(written, options);
   if (schema === undefined || !isCertain(change) || action === "open") return report;
+  const [before, after] = hideEchoes(change.before, change.after);
   if (before !== undefined) report.before = reportValue(before, options);
   if (after !== undefined) report.after = reportValue(after, options);
   return report;

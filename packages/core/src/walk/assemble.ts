@@ -85,7 +85,11 @@ export async function assembleWalk(setup: WalkSetup, options: WalkOptions): Prom
     throw new TypeError("parallelism must be a whole number, 1 or more.");
 
   const notes = new Notes();
-  const environment = environmentOf(config, (gap) => notes.addGap(gap));
+  const environment = environmentOf(
+    config,
+    (gap) => notes.addGap(gap),
+    (warning) => notes.addWarning(warning),
+  );
   const mocked = openMocks(config, environment, options.mock);
   const inputs = await RootInputs.gather(config, options, notes);
   const cancellation = new Cancellation(options.signal);

@@ -90,7 +90,8 @@ export class Console {
           detail: `It depends on ${describeOrigin(origin)}.`,
         });
       }
-      return { value, diagnostics: [...opened, ...diagnostics], gaps: notes.gaps(mark) };
+      const warnings = notes.warnings().filter(({ range }) => range?.source === expression.range.source);
+      return { value, diagnostics: [...opened, ...warnings, ...diagnostics], gaps: notes.gaps(mark) };
     } catch (thrown) {
       if (!(thrown instanceof Interrupted) || cancellation.stop === undefined) throw thrown;
       return { value: undefined, diagnostics: [cancellation.stop.diagnostic], gaps: [] };

@@ -60,6 +60,7 @@ export class Walk {
       inputs.unsetError,
       ...(this.#walked?.diagnostics ?? []),
       ...providers.all().flatMap(({ warnings }) => warnings),
+      ...this.parts.notes.warnings(),
       cancellation.stop?.diagnostic,
     ];
     return distinct([...new Set(all)].filter((diagnostic) => diagnostic !== undefined));

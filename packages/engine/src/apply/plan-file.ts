@@ -1,5 +1,5 @@
-import { formatDeclaration, formatInstance } from "@tfwalk/core/addresses/instance";
-import { CERTAIN, objectName, type Action, type Change, type Deferral } from "@tfwalk/core/changes/change";
+import { formatDeclaration } from "@tfwalk/core/addresses/instance";
+import { objectName, type Action, type Change, type Deferral } from "@tfwalk/core/changes/change";
 import { readPlan, type SavedChange } from "@tfwalk/core/changes/read-plan";
 import type { Config } from "@tfwalk/core/config/model";
 import { openFileInput, type FileInput } from "@tfwalk/core/state/file-input";
@@ -11,7 +11,7 @@ import { error, hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnos
 import { savedSchemas } from "@tfwalk/providers/schema/saved";
 import type { PlanOptions } from "../options";
 import { priorState } from "../prior-state";
-import { planGraphOf, type Scenario } from "./scenario";
+import { planGraphOf, storedName, type Scenario } from "./scenario";
 
 interface FromFile {
   /** Undefined after an error. */
@@ -49,7 +49,7 @@ export function scenarioFromFile(config: Config, options: PlanOptions, file: Fil
   const scenario: Scenario = {
     ...base,
     kind: isDestroy ? "destroy" : "apply",
-    isRefreshed: saved.priorState !== undefined,
+    refresh: saved.priorState === undefined ? "merging" : "done",
   };
   const plan = planGraphOf(scenario);
   const diagnostics = [
@@ -62,7 +62,7 @@ export function scenarioFromFile(config: Config, options: PlanOptions, file: Fil
   if (hasErrors(diagnostics)) return failed(diagnostics);
   const gaps = options.state === undefined ? lackingState(changes, isDestroy) : [];
   return {
-    scenario: { ...scenario, planGraph: plan.graph, ...(isDestroy && forDestroy(state, changes, config)) },
+    scenario: { ...scenario, planGraph: plan.graph, ...(isDestroy && { state: onlyDestroyed(state, changes) }) },
     deferrals,
     diagnostics,
     gaps,
@@ -74,12 +74,10 @@ const KEEPING: ReadonlySet<Action> = new Set(["create", "update", "replace"]);
 /** The plan's own prior state has the dependencies after the refresh. */
 function mergeStates(prior: State | undefined, stored: State): State {
   if (prior === undefined) return stored;
-  const keyOf = ({ address, deposed }: StoredInstance): string =>
-    objectName({ name: formatInstance(address), deposed });
-  const byName = new Map(stored.instances.map((instance) => [keyOf(instance), instance]));
+  const byName = new Map(stored.instances.map((instance) => [storedName(instance), instance]));
   return changeState(prior, (draft) => {
     for (const [at, instance] of prior.instances.entries()) {
-      const { provider, createBeforeDestroy } = byName.get(keyOf(instance)) ?? {};
+      const { provider, createBeforeDestroy } = byName.get(storedName(instance)) ?? {};
       if (provider !== undefined) Object.assign(draft[at] as DraftInstance, { provider, createBeforeDestroy });
     }
   });
@@ -112,19 +110,12 @@ function destroysEverything(changes: readonly Change[]): boolean {
   return changes.some(isUnexplained) && !changes.some(({ action }) => KEEPING.has(action) || action === "no-op");
 }
 
-/** A destroy is made from the state, so that must hold only what the plan destroys. Its data sources count as read. */
-function forDestroy(state: State, changes: readonly Change[], config: Config): Pick<Scenario, "state" | "changes"> {
+/** A destroy is made from the state, so that must hold only the objects which the plan destroys. */
+function onlyDestroyed(state: State, changes: readonly Change[]): State {
   const listed = new Set(changes.map(objectName));
-  const instances = state.instances.filter(({ address, deposed }) =>
-    listed.has(objectName({ name: formatInstance(address), deposed })),
-  );
-  const read = state.instances.flatMap(({ address, provider }): Change[] => {
-    const placement = address.resource.mode === "data" ? placementOf(address, config) : undefined;
-    if (placement?.kind !== "declared") return [];
-    const verdict = { action: "no-op", alternatives: CERTAIN, createsFirst: false } as const;
-    return [{ ...verdict, address, name: formatInstance(address), provider, resource: placement.resource }];
-  });
-  return { state: { ...state, instances }, changes: [...changes, ...read] };
+  const isListed = (stored: StoredInstance): boolean =>
+    stored.address.resource.mode === "data" || listed.has(storedName(stored));
+  return { ...state, instances: state.instances.filter(isListed) };
 }
 
 function mismatch([first, ...others]: readonly string[], isNoDestroy: boolean): Diagnostic[] {

@@ -1,13 +1,13 @@
-import { formatDeclaration } from "@tfwalk/core/addresses/instance";
-import type { Change } from "@tfwalk/core/changes/change";
+import { formatDeclaration, formatInstance } from "@tfwalk/core/addresses/instance";
+import { CERTAIN, objectName, type Change } from "@tfwalk/core/changes/change";
 import { refreshState } from "@tfwalk/core/changes/refresh";
 import type { Config } from "@tfwalk/core/config/model";
 import type { BuiltGraph } from "@tfwalk/core/graph/built";
-import { findCreateFirst, type CreateFirst } from "@tfwalk/core/graph/create-first";
+import { findCreateFirst } from "@tfwalk/core/graph/create-first";
 import type { Digraph } from "@tfwalk/core/graph/digraph";
 import { isStep, type GraphNode, type GraphNodeStep } from "@tfwalk/core/nodes/capabilities";
 import type { Schemas } from "@tfwalk/core/schemas/lookup";
-import type { State } from "@tfwalk/core/state/state";
+import { changeState, type DraftInstance, type State, type StoredInstance } from "@tfwalk/core/state/state";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { build, type BuildOptions } from "@tfwalk/transformers/build";
 import { destroyEverything } from "./destroy";
@@ -19,8 +19,8 @@ export interface Scenario extends Pick<BuildOptions, "target" | "exclude"> {
   readonly schemas: Schemas;
   /** After the moves. */
   readonly state: State;
-  /** The state is that of a real plan, whose refresh is done. */
-  readonly isRefreshed?: boolean | undefined;
+  /** `done` where the state is that of a real plan. */
+  readonly refresh: "merging" | "skipped" | "done";
   /** Those of a normal plan. A destroy makes its own from the state, and uses these for its refresh. */
   readonly changes: readonly Change[];
   /** Built anew where it is absent. */
@@ -34,7 +34,6 @@ export interface Scenario extends Pick<BuildOptions, "target" | "exclude"> {
 export interface BuiltScenario {
   readonly built: BuiltGraph;
   readonly planGraph: Digraph<GraphNode>;
-  readonly createFirst: CreateFirst;
 }
 
 export function planGraphOf({ config, schemas, state, target, exclude, without }: Scenario): BuiltGraph {
@@ -42,7 +41,7 @@ export function planGraphOf({ config, schemas, state, target, exclude, without }
 }
 
 export function buildScenario(scenario: Scenario): BuiltScenario {
-  const { kind, config, schemas, target, exclude, settings, without } = scenario;
+  const { kind, config, schemas, target, exclude, refresh, settings, without } = scenario;
   const planGraph = scenario.planGraph ?? planGraphOf(scenario).graph;
   const createFirst = findCreateFirst(planGraph, settings);
   const isEdited = settings !== undefined || without !== undefined;
@@ -52,16 +51,54 @@ export function buildScenario(scenario: Scenario): BuiltScenario {
         createsFirst: createFirst.has(formatDeclaration(change.address)),
       }))
     : scenario.changes;
-  const state = scenario.isRefreshed === true ? scenario.state : refreshState(scenario.state, planned);
-  const changes = kind === "destroy" ? destroyEverything(config, state, planned, planGraph) : planned;
-  const operation = { kind, changes, planGraph, createFirst };
-  return {
-    built: build(config, { target, exclude, given: { state, schemas, operation, without } }),
-    planGraph,
-    createFirst,
-  };
+  // A destroy that skips its refresh makes no normal plan first, so its state stays as it is.
+  const isKept = refresh === "done" || (refresh === "skipped" && kind === "destroy");
+  const state = isKept ? scenario.state : refreshed(scenario, planned);
+  const buildWith = (changes: readonly Change[]): BuiltGraph =>
+    build(config, {
+      target,
+      exclude,
+      given: { state, schemas, operation: { kind, changes, planGraph, createFirst }, without },
+    });
+  if (kind === "apply") return { built: buildWith(planned), planGraph };
+  const isPartial = (target?.length ?? 0) + (exclude?.length ?? 0) > 0;
+  const known = isKept ? planned.filter(({ address }) => address.resource.mode !== "data") : planned;
+  const whole = buildWith(
+    destroyEverything(config, state, isKept || isPartial ? withStoredReads(state, known) : known, planGraph),
+  );
+  // Targeting chooses what a destroy plans, and the graph of its apply is then built from only that.
+  return { built: isPartial ? buildWith(stepsIn(whole).map(({ change }) => change)) : whole, planGraph };
 }
 
 export function stepsIn({ graph }: BuiltGraph): GraphNodeStep[] {
   return graph.vertices.map(({ value }) => value).filter(isStep);
+}
+
+/** Without a refresh, only an object that does not change takes on the dependencies of its block. */
+function refreshed({ state, refresh }: Scenario, changes: readonly Change[]): State {
+  const merged = refreshState(state, changes);
+  if (refresh === "merging") return merged;
+  const changing = new Set(changes.filter(({ action }) => action !== "no-op").map(({ name }) => name));
+  return changeState(merged, (draft) => {
+    for (const [at, { address }] of merged.instances.entries()) {
+      if (changing.has(formatInstance(address))) (draft[at] as DraftInstance).dependsAsConfigured = undefined;
+    }
+  });
+}
+
+/** A data source that no refresh has read again is still in the state, so a destroy removes it. */
+function withStoredReads(state: State, changes: readonly Change[]): Change[] {
+  const planned = new Set(changes.map(({ name }) => name));
+  const verdict = { action: "no-op", alternatives: CERTAIN, createsFirst: false, resource: undefined } as const;
+  const read = state.instances.filter(
+    (stored) => stored.address.resource.mode === "data" && !planned.has(storedName(stored)),
+  );
+  return [
+    ...changes,
+    ...read.map(({ address, provider }) => ({ ...verdict, address, name: formatInstance(address), provider })),
+  ];
+}
+
+export function storedName({ address, deposed }: StoredInstance): string {
+  return objectName({ name: formatInstance(address), deposed });
 }

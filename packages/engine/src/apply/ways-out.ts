@@ -9,7 +9,7 @@ import { withLastKey } from "@tfwalk/core/state/move-index";
 import { changeState } from "@tfwalk/core/state/state";
 import { hasErrors } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { formatPlace, type Range } from "@tfwalk/hcl/diagnostics/range";
-import { buildScenario, planGraphOf, stepsIn, type Scenario } from "./scenario";
+import { buildScenario, planGraphOf, stepsIn, storedName, type Scenario } from "./scenario";
 
 /** The search stops at whichever of these comes first. */
 const MOST = { offers: 4, offersOfOneKind: 2, trials: 200, vertices: 2_000_000 };
@@ -154,9 +154,7 @@ function worksInTwoSteps(scenario: Scenario, target: readonly string[]): boolean
     return isGone(objectName(change)) ? [] : [{ ...change, action: "no-op" }];
   });
   const state = changeState(scenario.state, (draft) => {
-    const kept = scenario.state.instances.filter(
-      ({ address, deposed }) => !isGone(objectName({ name: formatInstance(address), deposed })),
-    );
+    const kept = scenario.state.instances.filter((stored) => !isGone(storedName(stored)));
     draft.length = 0;
     for (const stored of kept) draft.push(stored);
   });

@@ -65,6 +65,7 @@ export const planShapes: Shapes<PlanOptions> = {
   mock: fileInput,
   replace: texts,
   destroy: flag,
+  refresh: flag,
   askProviders: flag,
   schemaFile: text,
   showValues: flag,

@@ -24,7 +24,7 @@ const someNames = shape("a string, or an array of one or more", (value) => {
 const filterShapes: Shapes<EdgeFilters> = { kind: someNames, module: someNames };
 
 const STANDARD_KINDS = [
-  ...["variable", "local", "output", "resource", "data", "ephemeral", "module", "check", "provider"],
+  ...["variable", "local", "output", "resource", "data", "ephemeral", "module", "check", "provider", "action"],
   ...["reference", "depends-on", "provider-function"],
   ...["replace", "stored-dependency", "configured-dependency", "create-before-destroy"],
 ];

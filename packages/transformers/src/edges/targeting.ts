@@ -79,12 +79,16 @@ function targeted(resources: readonly Candidate[], targets: readonly InstanceAdd
 /** Excluding one instance keeps its block for the others, but still drops all else that waits for the block. */
 function notExcluded(resources: readonly Candidate[], excludes: readonly InstanceAddress[]): DraftVertex[] {
   const isWhole = matcher(excludes.filter((address) => formatInstance(address) === formatDeclaration(address)));
-  const starts = resources.filter(matcher(excludes)).flatMap((candidate) => {
-    if (candidate.instance !== undefined || isWhole(candidate)) return [candidate.vertex];
-    const users = candidate.vertex.in.map(({ from }) => from);
-    return users.filter(({ value }) => selectableOf(value)?.declaration !== candidate.declaration);
-  });
-  const excluded = reach(starts, "in");
+  const matched = resources.filter(matcher(excludes));
+  const isGone = (candidate: Candidate): boolean => candidate.instance !== undefined || isWhole(candidate);
+  const excluded = reach(
+    matched.filter(isGone).map(({ vertex }) => vertex),
+    "in",
+  );
+  for (const { vertex, declaration } of matched.filter((candidate) => !isGone(candidate))) {
+    for (const user of reach([vertex], "in"))
+      if (selectableOf(user.value)?.declaration !== declaration) excluded.add(user);
+  }
   return resources.map(({ vertex }) => vertex).filter((vertex) => !excluded.has(vertex));
 }
 

@@ -1,5 +1,5 @@
 import type { ValueReport } from "@tfwalk/library/index";
-import { isError, type Findings } from "../../session/findings";
+import { isError, type Findings } from "../findings";
 import { diagnosticShape, gapShape } from "./document";
 import { exactJson, valueShape } from "./value";
 

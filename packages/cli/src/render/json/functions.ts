@@ -1,5 +1,5 @@
 import type { FunctionReport } from "@tfwalk/library/index";
-import type { Findings } from "../../session/findings";
+import type { Findings } from "../findings";
 import { json, jsonDocument, jsonList, jsonRange, type Pieces } from "./document";
 
 export function functionsDocument(functions: readonly FunctionReport[], findings: Findings): Pieces {

@@ -1,4 +1,4 @@
-import type { Findings } from "../../session/findings";
+import type { Findings } from "../findings";
 import type { Chain } from "../text/why";
 import { json, jsonDocument, jsonList, type Pieces } from "./document";
 import { edgeJson } from "./edge";

@@ -1,6 +1,6 @@
 import type { Diagnostic } from "@tfwalk/library/index";
 import { styled, type Line } from "../../io/line";
-import { isError } from "../../session/findings";
+import { isError } from "../findings";
 import { abridged, count, groupBy, indented, place } from "./layout";
 import { sourceLines } from "./source";
 

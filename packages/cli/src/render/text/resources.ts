@@ -30,6 +30,8 @@ const REASONS: Readonly<Record<string, string>> = {
   delete_because_count_index: "beyond the count",
   delete_because_each_key: "not in the for_each",
   delete_because_enabled_false: "not enabled",
+  forgot_because_lifecycle_destroy_in_config: "has destroy = false",
+  forgot_because_lifecycle_destroy_in_state: "the state remembers destroy = false",
   read_because_config_unknown: "during apply, when its arguments are known",
   read_because_dependency_pending: "during apply, after a change that it depends on",
 };

@@ -1,4 +1,4 @@
-import { error, refusal, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { error, refusal, withCode, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import { unknownFunction } from "@tfwalk/hcl/eval/basic-scope";
@@ -105,7 +105,8 @@ export class FunctionFinder {
       return error("Function not found in provider", detail, call.range);
     }
     const advice = " A plugin that is not configured may lack some of its functions.";
-    return refusal("Function not found in provider", detail + advice, call.range);
+    const notFound = refusal("Function not found in provider", detail + advice, call.range);
+    return withCode("function-not-found-in-unconfigured-provider", notFound);
   }
 }
 
