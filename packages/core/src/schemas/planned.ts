@@ -1,16 +1,17 @@
 import { withMarks } from "@tfwalk/hcl/values/marking";
+import { AS_WRITTEN } from "@tfwalk/hcl/values/marks";
 import type { Origin } from "@tfwalk/hcl/values/origin";
 import { withOrigin } from "@tfwalk/hcl/values/unknown";
 import {
   isMapping,
   isSequence,
-  unknownValue,
   UnknownValue,
+  unknownValue,
   type MappingValue,
   type Value,
 } from "@tfwalk/hcl/values/value";
 import { changeMembers, changeObjects, changeParts, partAt } from "./parts";
-import { nestedIn, type BlockSchema } from "./schema";
+import { isFromOlderSdk, nestedIn, type BlockSchema } from "./schema";
 
 /** Gives the origin of the unknowns in one attribute of the resource. */
 export type OriginOf = (name: string) => Origin;
@@ -29,19 +30,22 @@ export function plannedAtApply(schema: BlockSchema, config: MappingValue, origin
 
 /**
  * What is certain of a new object or an unread data source where no provider is asked: only what is written. A schema
- * does not show the defaults of the older provider SDK, nor the blocks that it computes, so all else is unknown.
+ * does not show the defaults of the older provider SDK, nor the blocks that it computes, so all else is unknown. That SDK
+ * may also respell a string, as azurerm makes "West Europe" `westeurope`, so its strings are marked as written.
  */
 export function plannedWithoutProvider(schema: BlockSchema, config: MappingValue, originOf: OriginOf): MappingValue {
-  return changeMembers(schema, config, (written, name) => {
-    if (schema.attributes.get(name)?.writeOnly === true) return written;
-    const nested = nestedIn(schema, name);
-    const isAbsent = written.kind === "null" || (schema.blocks.has(name) && isEmpty(written));
-    if (isAbsent) return unknownAs(written, originOf(name));
-    if (nested === undefined) return written;
-    return changeObjects(nested, written, (object) =>
-      plannedWithoutProvider(nested.schema, object, () => originOf(name)),
-    );
-  });
+  const mayRespell = isFromOlderSdk(schema);
+  const plan = (block: BlockSchema, object: MappingValue, originOfPart: OriginOf): MappingValue =>
+    changeMembers(block, object, (written, name) => {
+      if (block.attributes.get(name)?.writeOnly === true) return written;
+      const nested = nestedIn(block, name);
+      const isAbsent = written.kind === "null" || (block.blocks.has(name) && isEmpty(written));
+      if (isAbsent) return unknownAs(written, originOfPart(name));
+      if (nested === undefined)
+        return mayRespell && written.kind === "string" ? withMarks(written, AS_WRITTEN) : written;
+      return changeObjects(nested, written, (inner) => plan(nested.schema, inner, () => originOfPart(name)));
+    });
+  return plan(schema, config, originOf);
 }
 
 /** The wire drops origins. An unknown takes that of the configuration where it is written, and its attribute's otherwise. */

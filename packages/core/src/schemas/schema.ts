@@ -47,6 +47,11 @@ export function isReadOnly({ computed, optional }: AttributeSchema): boolean {
   return computed === true && optional !== true;
 }
 
+/** The older provider SDK gives each type an `id` that may be written. The newer one leaves that to the provider's author. */
+export function isFromOlderSdk({ attributes }: BlockSchema): boolean {
+  return attributes.get("id")?.optional === true;
+}
+
 /** The objects under a name, whether they are written as blocks or as an attribute. */
 export function nestedIn({ attributes, blocks }: BlockSchema, name: string): NestedSchema | undefined {
   return blocks.get(name) ?? attributes.get(name)?.nested;

@@ -11,7 +11,7 @@ import { checkTypeExists } from "@tfwalk/core/schemas/lookup";
 import { markSensitiveAttributes, markWriteOnlyAttributes } from "@tfwalk/core/schemas/marks";
 import { placeOfPath } from "@tfwalk/core/schemas/place";
 import { checkProvisioner } from "@tfwalk/core/schemas/provisioners";
-import { isReadOnly, type BlockSchema } from "@tfwalk/core/schemas/schema";
+import { isFromOlderSdk, isReadOnly, type BlockSchema } from "@tfwalk/core/schemas/schema";
 import { checkIgnoredPaths } from "@tfwalk/core/schemas/traversal";
 import { problemAt } from "@tfwalk/core/walk/providers/problems";
 import { error, hasErrors, withCode, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
@@ -112,10 +112,11 @@ export class ProviderBlocks {
   }
 }
 
-/** Every provider rejects a value for what only it may set. The older SDK, which lets `id` be written, words it its own way. */
+/** Every provider rejects a value for what only it may set. Each SDK words that its own way. */
 function checkReadOnly(config: MappingValue, body: Body, schema: BlockSchema): Diagnostic[] {
-  const isOlderSdk = schema.attributes.get("id")?.optional === true;
-  const summary = isOlderSdk ? "Value for unconfigurable attribute" : "Invalid Configuration for Read-Only Attribute";
+  const summary = isFromOlderSdk(schema)
+    ? "Value for unconfigurable attribute"
+    : "Invalid Configuration for Read-Only Attribute";
   return [...contentOf(body, schema).attributes].flatMap(([name, attribute]) => {
     const value = config.entries.get(name);
     if (!isReadOnly(attribute.schema) || value === undefined || value.kind === "null" || value.kind === "unknown")
