@@ -33,6 +33,25 @@ export function satisfies(text: string, constraints: readonly Constraint[]): boo
   return version !== undefined && constraints.every((constraint) => meets(version, constraint));
 }
 
+const OPERATOR_ORDER = [">", ">=", "=", "~>", "<=", "<", "!="];
+
+/** The spelling of a lock file and of a plan's JSON: in order of version, with no repeat. */
+export function formatConstraints(constraints: readonly Constraint[]): string {
+  const sorted = constraints.toSorted(
+    (left, right) =>
+      compareReleases(left.version, right.version) ||
+      comparePrereleases(left.version.prerelease, right.version.prerelease) ||
+      OPERATOR_ORDER.indexOf(left.operator) - OPERATOR_ORDER.indexOf(right.operator) ||
+      right.version.numbers.length - left.version.numbers.length,
+  );
+  const texts = sorted.map(({ operator, version: { numbers, prerelease } }) => {
+    const length = operator === "~>" && numbers.length < 3 ? 2 : 3;
+    const release = Array.from({ length }, (_, at) => numbers[at] ?? 0).join(".");
+    return `${operator === "=" ? "" : `${operator} `}${release}${prerelease === undefined ? "" : `-${prerelease}`}`;
+  });
+  return [...new Set(texts)].join(", ");
+}
+
 export function invalidConstraint(range: Range): Diagnostic {
   return error("Invalid version constraint", 'Write it as text, such as "1.2.0", "~> 1.2" or ">= 1.2, < 2.0".', range);
 }

@@ -11,6 +11,7 @@ import type {
 } from "@tfwalk/core/config/model";
 import { sourceOf } from "@tfwalk/core/config/provider-source";
 import { evaluateStatically } from "@tfwalk/core/config/static-scope";
+import { formatConstraints, parseConstraints } from "@tfwalk/core/config/versions";
 import type { ProviderNode } from "@tfwalk/core/nodes/provider";
 import { schemaOf } from "@tfwalk/core/schemas/lookup";
 import { isLikelySecret } from "@tfwalk/core/state/likely-secrets";
@@ -57,7 +58,7 @@ export class ConfigurationWriter {
         name,
         full_name: formatProviderSource(source),
         alias: block?.alias,
-        version_constraint: tree.module.requiredProviders.get(name)?.version ?? block?.version,
+        version_constraint: constraintText(tree.module.requiredProviders.get(name)?.version, block?.version),
         module_address: tree.path === "" ? undefined : tree.path,
         expressions: block && unlessEmpty(this.#expressions.body(block.body, schema)),
       });
@@ -173,4 +174,9 @@ function providerKey(module: string, localName: string): string {
 
 function namesIn(dependsOn: readonly Traversal[]): readonly string[] | undefined {
   return unlessEmpty(dependsOn.map(({ range }) => range.text.replace(/\s+/g, "")));
+}
+
+function constraintText(...written: readonly (string | undefined)[]): string | undefined {
+  const constraints = written.flatMap((text) => (text === undefined ? [] : (parseConstraints(text) ?? [])));
+  return constraints.length === 0 ? undefined : formatConstraints(constraints);
 }
