@@ -59,18 +59,32 @@ function tooManyEdges([{ from }, to]: Path, limit: number): Refusal {
 /** Two paths to one vertex count twice, so this is an upper bound for the edges. */
 function countPaths(firsts: readonly Link<GraphNode>[]): number {
   const counts = new Map<NodeVertex, number>();
-  const below = ({ value, out }: NodeVertex): NodeVertex[] => (isJunction(value) ? out.map(({ to }) => to) : []);
   const add = ({ value }: NodeVertex, parts: readonly number[]): number =>
     isJunction(value) ? parts.reduce((sum, part) => sum + part, 0) : 1;
   return firsts.reduce((sum, { to }) => sum + foldBelow(to, counts, below, add), 0);
 }
 
+function below({ value, out }: NodeVertex): NodeVertex[] {
+  return isJunction(value) ? out.map(({ to }) => to) : [];
+}
+
+/** It skips dead ends and runs of junctions with one way on, so its time is in line with the paths that it gives. */
 function* everyPath(firsts: readonly Link<GraphNode>[]): Iterable<Path> {
+  const [stops, forks] = [new Map<NodeVertex, NodeVertex | null>(), new Map<NodeVertex, NodeVertex[]>()];
+  const nextStop = (vertex: NodeVertex, further: readonly (NodeVertex | null)[]): NodeVertex | null => {
+    if (!isJunction(vertex.value)) return vertex;
+    const ways = [...new Set(further)].filter((way) => way !== null);
+    if (ways.length < 2) return ways[0] ?? null;
+    forks.set(vertex, ways);
+    return vertex;
+  };
   for (const first of firsts) {
-    const reached = new Set([first.to]);
+    const reached = new Set([foldBelow(first.to, stops, below, nextStop)]);
     for (const vertex of reached) {
-      if (!isJunction(vertex.value)) yield [first, vertex];
-      else for (const { to } of vertex.out) reached.add(to);
+      if (vertex === null) continue;
+      const ways = forks.get(vertex);
+      if (ways === undefined) yield [first, vertex];
+      else for (const way of ways) reached.add(way);
     }
   }
 }
