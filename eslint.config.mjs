@@ -66,6 +66,8 @@ export default defineConfig(
       "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+      // The compiler allows no enum here, and this rule is among the slowest.
+      "@typescript-eslint/no-unsafe-enum-assignment": "off",
       // Evaluation is synchronous, so a library that a function needs is loaded with require() on first use.
       "@typescript-eslint/no-require-imports": ["error", { allow: ["^[^.]"] }],
     },

@@ -2,7 +2,7 @@ import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Attribute, Block, Body } from "@tfwalk/hcl/syntax/ast";
 import { walk, type Syntax } from "@tfwalk/hcl/syntax/walk";
 import { expressionsOf } from "./expressions";
-import type { Config, Module } from "./model";
+import type { Config, Module, Variable } from "./model";
 import { isSecret } from "./secrets";
 
 // What is masked wherever a line is quoted. It goes by syntax, and follows no value through a local. It searches whole
@@ -40,23 +40,38 @@ export function declaredSecrets(config: Config): Range[] {
     }
   };
   for (const { attributes } of config.inputs.files) addValues(attributes, config.root.module);
-  const modules = new Map(Array.from(modulesOf(config), (module) => [module, callBlocks(module)]));
   for (const { module, caller } of config.modules.values()) {
-    if (caller === undefined) continue;
+    if (caller === undefined || !factsOf(module).hasSecretVariable) continue;
     addValues([...caller.call.arguments.values()], module);
-    for (const { body } of modules.get(caller.tree.module)?.get(caller.call.name) ?? [])
+    for (const { body } of factsOf(caller.tree.module).calls.get(caller.call.name) ?? [])
       addValues(body.attributes, module);
   }
-  const oneLiners: Range[] = [];
-  for (const module of modules.keys()) {
-    for (const secret of secretsIn(module)) secrets.add(secret);
-    // An edge may point at a variable's header. On one line, that would show the keys of its default as well.
-    for (const variable of module.variables.values()) {
-      const { extent } = variable;
-      if (isSecret(variable) && variable.default !== undefined && !extent.text.includes("\n")) oneLiners.push(extent);
-    }
-  }
-  return [...oneLiners, ...[...secrets].flatMap(literalsIn)];
+  return [...[...modulesOf(config)].flatMap((module) => factsOf(module).secrets), ...[...secrets].flatMap(literalsIn)];
+}
+
+interface ModuleFacts {
+  readonly hasSecretVariable: boolean;
+  /** Its module blocks, those of override files included, by name. */
+  readonly calls: ReadonlyMap<string | undefined, readonly Block[]>;
+  /** The secrets that do not depend on who calls it. */
+  readonly secrets: readonly Range[];
+}
+
+/** Many roots may share a module, so each is searched once. */
+const knownFacts = new WeakMap<Module, ModuleFacts>();
+
+function factsOf(module: Module): ModuleFacts {
+  const known = knownFacts.get(module);
+  if (known !== undefined) return known;
+  const variables = [...module.variables.values()].filter(isSecret);
+  // An edge may point at a variable's header. On one line, that would show the keys of its default as well.
+  const oneLiners = variables.flatMap(({ default: value, extent }) =>
+    value === undefined || extent.text.includes("\n") ? [] : extent,
+  );
+  const secrets = [...oneLiners, ...[...secretsIn(module, variables)].flatMap(literalsIn)];
+  const facts = { hasSecretVariable: variables.length > 0, calls: callBlocks(module), secrets };
+  knownFacts.set(module, facts);
+  return facts;
 }
 
 function modulesOf({ modules }: Config): Set<Module> {
@@ -71,9 +86,8 @@ function callBlocks({ files }: Module): Map<string | undefined, Block[]> {
   return byName;
 }
 
-function* secretsIn({ files, variables, outputs }: Module): Iterable<Syntax> {
-  for (const variable of variables.values()) {
-    if (!isSecret(variable)) continue;
+function* secretsIn({ files, variables, outputs }: Module, secretVariables: readonly Variable[]): Iterable<Syntax> {
+  for (const variable of secretVariables) {
     // A validation's message is shown whenever it fails, so there is no point in masking it.
     const messages = new Set<Syntax>(variable.validations.map(({ errorMessage }) => errorMessage));
     for (const { syntax } of expressionsOf(variable)) if (!messages.has(syntax)) yield syntax;
