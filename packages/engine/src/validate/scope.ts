@@ -40,6 +40,7 @@ export interface Names extends BlockNames {
   readonly validated?: { readonly variable: Variable; readonly value: Value } | undefined;
 }
 
+const NONE: readonly never[] = [];
 const ANYTHING = unknownValue(dynamicType, undefined);
 
 const UNKNOWN_FUNCTION: HclFunction = {
@@ -127,6 +128,8 @@ export class ValidationScope implements Scope {
   #check(traversal: Traversal): readonly Diagnostic[] {
     const wrong = this.#around.setting.wrongReferences.get(traversal.range);
     if (wrong !== undefined) return [wrong];
+    // Building the graph has checked the commonest references.
+    if (traversal.name === "var" || traversal.name === "local") return NONE;
     const meaning = subjectOf(traversal);
     if (meaning.kind === "malformed") return [meaning.diagnostic];
     if (meaning.kind === "declared") {
@@ -148,7 +151,7 @@ export class ValidationScope implements Scope {
   #resolveContextual(name: Parameters<typeof resolveContextual>[0], traversal: Traversal): Resolution | Diagnostic {
     const { setting } = this.#around;
     const names = { ...this.#names, self: this.#names.owner && ANYTHING };
-    const scope = new InstanceScope(setting, new ModuleInstance(this.tree, undefined), names);
+    const scope = new InstanceScope(setting, instanceOf(this.tree), names);
     const resolved = resolveContextual(name, traversal, scope, setting.config);
     if ("severity" in resolved || resolved.value !== PLACEHOLDER) return resolved;
     const [step] = traversal.steps;
@@ -183,26 +186,30 @@ export class ValidationScope implements Scope {
   }
 }
 
-export function unknownVariable({ constraint, sensitive, ephemeral }: Variable): Value {
+export const unknownVariable = remembered(({ constraint, sensitive, ephemeral }: Variable): Value => {
   const marks = (sensitive ? SENSITIVE : NO_MARKS) | (ephemeral ? EPHEMERAL : NO_MARKS);
   return withMarks(unknownValue(withoutOptional(constraint?.type ?? dynamicType), undefined), marks);
-}
+});
 
-const moduleValues = new WeakMap<ModuleTree, Value>();
-
-function unknownModule(child: ModuleTree): Value {
+const unknownModule = remembered((child: ModuleTree): Value => {
   if (child.opaque !== undefined || child.module.incomplete) return ANYTHING;
-  let value = moduleValues.get(child);
-  if (value === undefined) {
-    const outputs = objectType(new Map(Array.from(child.module.outputs.keys(), (name) => [name, dynamicType])));
-    const kind = child.caller?.call.repetition?.kind;
-    value = unknownValue(
-      kind === "count" ? listType(outputs) : kind === "for_each" ? mapType(outputs) : outputs,
-      undefined,
-    );
-    moduleValues.set(child, value);
-  }
-  return value;
+  const outputs = objectType(new Map(Array.from(child.module.outputs.keys(), (name) => [name, dynamicType])));
+  const kind = child.caller?.call.repetition?.kind;
+  return unknownValue(
+    kind === "count" ? listType(outputs) : kind === "for_each" ? mapType(outputs) : outputs,
+    undefined,
+  );
+});
+
+const instanceOf = remembered((tree: ModuleTree) => new ModuleInstance(tree, undefined));
+
+function remembered<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => {
+    const result = results.get(key) ?? compute(key);
+    results.set(key, result);
+    return result;
+  };
 }
 
 function unknownNamespace({ name, range }: CallExpression): Diagnostic {

@@ -87,19 +87,23 @@ async function visitAll(
   const diagnostics: Diagnostic[] = [];
   const failed = new Set<Vertex<GraphNode>>();
   const limit = pLimit(IN_FLIGHT);
-  const visit = async (vertex: Vertex<GraphNode>): Promise<void> => {
-    const { value: node } = vertex;
-    const wrong = planErrors.byVertex.get(node.id)?.filter(belongs) ?? [];
-    const isSkipped = vertex.out.some(({ to }) => failed.has(to));
-    const isWalked = !isSkipped && wrong.length === 0 && isWalkable<ValidationServices>(node);
-    const found = isWalked ? await node.walk(services) : isSkipped ? [] : wrong;
+  const finish = (vertex: Vertex<GraphNode>, found: readonly Diagnostic[]): void => {
     for (const diagnostic of found) diagnostics.push(diagnostic);
-    if (isSkipped || hasErrors(found)) failed.add(vertex);
+    if (hasErrors(found)) failed.add(vertex);
   };
   for (const [, vertices] of [...waves].sort(([a], [b]) => a - b)) {
-    await Promise.all(
-      vertices.map((vertex) => (vertex.value instanceof ResourceNode ? limit(visit, vertex) : visit(vertex))),
-    );
+    const running: Promise<void>[] = [];
+    for (const vertex of vertices) {
+      const { value: node } = vertex;
+      const wrong = planErrors.byVertex.get(node.id)?.filter(belongs);
+      if (failed.size > 0 && vertex.out.some(({ to }) => failed.has(to))) failed.add(vertex);
+      else if (wrong !== undefined && wrong.length > 0) finish(vertex, wrong);
+      else if (isWalkable<ValidationServices>(node)) {
+        const work = node instanceof ResourceNode ? limit(() => node.walk(services)) : node.walk(services);
+        running.push(work.then((found) => finish(vertex, found)));
+      }
+    }
+    await Promise.all(running);
     if (signal.aborted) return [...diagnostics, refusal("Walk halted", "The validation was cancelled.")];
   }
   return diagnostics;
