@@ -41,7 +41,7 @@ function importRule(name, allowed) {
   ];
   if (name === "cli") {
     patterns.push({
-      regex: "^@tfwalk/library/(?!(index|hcl|testing|provider|provider-commands)$)",
+      regex: "^@tfwalk/library/(?!(index|hcl|testing|provider|provider-commands|own-process)$)",
       message: "The command line uses only the entry points of the library.",
     });
   }

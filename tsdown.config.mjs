@@ -1,3 +1,5 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { defineConfig } from "tsdown";
 import { viewerBundle } from "./packages/cli/src/viewer/bundle.mjs";
 import { thirdPartyNotices } from "./scripts/third-party-notices.mjs";
@@ -13,15 +15,23 @@ export const libraryEntries = {
 const ENGINE =
   /packages[\\/](hcl[\\/]src|transformers|core[\\/]src[\\/](config|graph|queries)|library[\\/]src[\\/]api[\\/](load|deployments|build-graph|queries))/;
 
+/** What every command that evaluates needs beyond that. */
+const WALK = /packages[\\/](engine[\\/]src[\\/](plan|start-walk)\.ts|providers[\\/]src[\\/]builtin)/;
+
 // CommonJS, because a user's plain jest can load nothing else, and it serves `import` too.
 export default defineConfig({
   // One build, so that every entry point shares one copy of the engine.
   entry: {
     cli: "packages/cli/src/main.ts",
+    program: "packages/cli/src/program.ts",
+    "save-compiled-code": "packages/cli/src/start/save-compiled-code.ts",
     "roots-worker": "packages/repository/src/inspection/worker.ts",
     ...libraryEntries,
   },
   plugins: [viewerBundle, thirdPartyNotices],
+  hooks: {
+    "build:done": ({ options }) => void execFileSync(process.execPath, [join(options.outDir, "save-compiled-code.js")]),
+  },
   format: "cjs",
   platform: "node",
   target: "node20",
@@ -33,6 +43,6 @@ export default defineConfig({
   outputOptions: {
     // import() becomes a lazy require(), so heavy parts still load on first use.
     dynamicImportInCjs: false,
-    codeSplitting: { groups: [{ name: "engine", test: ENGINE }] },
+    codeSplitting: { groups: [{ name: "engine", test: ENGINE, priority: 1 }, { name: "walk", test: WALK }] },
   },
 });

@@ -3,8 +3,20 @@ import { Range } from "./range";
 /** These hold the user's data, which can be large and has no range in it. */
 const DATA_KEYS = new Set(["value", "before", "after", "unknown", "sensitive"]);
 
+let isPlain = false;
+
+/** The command line only prints its results. Making them cloneable and frozen would take a sixth of a large run. */
+export function keepResultsPlain(): void {
+  isPlain = true;
+}
+
+export function resultsArePlain(): boolean {
+  return isPlain;
+}
+
 /** Makes each range in a result survive `structuredClone`. `result` is a tree of plain data, and comes back as it is. */
 export function cloneable<Result>(result: Result): Result {
+  if (isPlain) return result;
   const pending: unknown[] = [result];
   const seen = new Set<object>();
   while (pending.length > 0) {

@@ -1,6 +1,6 @@
 import type { PlanResult } from "@tfwalk/core/reports/result";
 import type { PlanOptions } from "@tfwalk/engine/start-walk";
-import { cloneable } from "@tfwalk/hcl/diagnostics/cloneable";
+import { cloneable, resultsArePlain } from "@tfwalk/hcl/diagnostics/cloneable";
 import { planShapes } from "../arguments/options";
 import { checkOptions } from "../arguments/shape";
 import { modelOf, type Config } from "./load";
@@ -9,6 +9,6 @@ import { modelOf, type Config } from "./load";
 export async function plan(config: Config, options: PlanOptions = {}): Promise<PlanResult> {
   checkOptions("plan()", options, planShapes);
   const model = modelOf(config);
-  const [{ planConfig }, { freeze }] = await Promise.all([import("@tfwalk/engine/plan"), import("immer")]);
-  return freeze(cloneable(await planConfig(model, options)), true);
+  const result = await (await import("@tfwalk/engine/plan")).planConfig(model, options);
+  return resultsArePlain() ? result : (await import("immer")).freeze(cloneable(result), true);
 }

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import type { ProviderSource } from "@tfwalk/core/addresses/provider";
 import type { Config } from "@tfwalk/core/config/model";
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
+import { nodeCrypto } from "@tfwalk/hcl/functions/digest";
 import { readLock, type Lock } from "./client/lock-file";
 import { launcherText } from "./launcher-text";
 import { executableName } from "./layout";
@@ -21,8 +21,9 @@ export function isPinnedToRegistry(source: ProviderSource, config: Config): bool
 }
 
 function launcherHash({ source, version }: Lock): string {
-  const file = createHash("sha256").update(launcherText(source, version)).digest("hex");
-  return `h1:${createHash("sha256")
+  const file = nodeCrypto().createHash("sha256").update(launcherText(source, version)).digest("hex");
+  return `h1:${nodeCrypto()
+    .createHash("sha256")
     .update(`${file}  ${executableName(source)}\n`)
     .digest("base64")}`;
 }

@@ -1,6 +1,7 @@
-import { createDecipheriv, type CipherGCMTypes } from "node:crypto";
+import type { CipherGCMTypes } from "node:crypto";
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { SourceFile, type Range } from "@tfwalk/hcl/diagnostics/range";
+import { nodeCrypto } from "@tfwalk/hcl/functions/digest";
 import { quote } from "@tfwalk/hcl/values/quote";
 import { environmentOf } from "../../config/context";
 import type { VariableInputs } from "../../config/inputs/inputs";
@@ -79,7 +80,9 @@ function decrypt(envelope: Envelope, filename: string, config: Config, inputs: V
 function open(data: Buffer, key: Buffer, aad: Buffer | undefined): Buffer | undefined {
   const cipher = CIPHERS.get(key.length);
   if (cipher === undefined || data.length < NONCE_BYTES + TAG_BYTES) return undefined;
-  const decipher = createDecipheriv(cipher, key, data.subarray(0, NONCE_BYTES)).setAuthTag(data.subarray(-TAG_BYTES));
+  const decipher = nodeCrypto()
+    .createDecipheriv(cipher, key, data.subarray(0, NONCE_BYTES))
+    .setAuthTag(data.subarray(-TAG_BYTES));
   if (aad !== undefined) decipher.setAAD(aad);
   const plain = decipher.update(data.subarray(NONCE_BYTES, -TAG_BYTES));
   try {

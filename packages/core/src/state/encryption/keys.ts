@@ -1,5 +1,5 @@
-import { pbkdf2Sync } from "node:crypto";
 import { error, refusal } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { nodeCrypto } from "@tfwalk/hcl/functions/digest";
 import type { Attribute } from "@tfwalk/hcl/syntax/ast";
 import { isMapping } from "@tfwalk/hcl/values/value";
 import { Stop, type EncryptionArguments } from "./arguments";
@@ -77,6 +77,6 @@ export class Keys {
       const detail = `Its keys take over ${MOST_ITERATIONS} iterations to derive, or are over 1024 bytes long. ${ASK_OPENTOFU}`;
       throw new Stop(refusal("State key too costly", detail));
     }
-    return pbkdf2Sync(secret, salt, iterations, length, hash);
+    return nodeCrypto().pbkdf2Sync(secret, salt, iterations, length, hash);
   }
 }

@@ -1,0 +1,6 @@
+import { keepResultsPlain } from "@tfwalk/library/own-process";
+import { run } from "./run";
+
+keepResultsPlain();
+// All output is written by then. This skips taking the heap apart, and ends whatever a module of the user left open.
+void run(process.argv.slice(2), process).then((status) => process.exit(status));
