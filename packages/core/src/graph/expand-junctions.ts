@@ -92,7 +92,8 @@ function* everyPath(firsts: readonly Link<GraphNode>[]): Iterable<Path> {
 /** The paths that no longer one implies. Each pass settles 32 targets, in O(V + E) time and memory. */
 function* essentialPaths(graph: Digraph<GraphNode>): Iterable<Path> {
   const flat = new FlatGraph(graph.vertices);
-  const { order, starts, targets } = flat;
+  const { order } = flat;
+  const { starts, ranks: targets } = flat.below;
   const junctions = Uint8Array.from(order, ({ value }) => Number(isJunction(value)));
   const ends = order.filter(
     (vertex) => !isJunction(vertex.value) && vertex.in.some(({ from }) => isJunction(from.value)),

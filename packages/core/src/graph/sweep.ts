@@ -55,7 +55,7 @@ class Sweeper<T> {
   }
 
   #sweep(first: number, last: number): void {
-    const [starts, targets, own, below] = [this.#flat.starts, this.#flat.targets, this.#own, this.#below];
+    const [starts, targets, own, below] = [this.#flat.below.starts, this.#flat.below.ranks, this.#own, this.#below];
     for (let rank = first, at = starts[first] ?? 0; rank <= last; rank++) {
       let near = 0;
       let far = 0;
