@@ -6,6 +6,10 @@ export interface Limits extends LanguageLimits {
   /** Bytes of one configuration, variable or mock file. */
   readonly fileSize: number;
   readonly moduleDepth: number;
+  /** Bytes of one fetched module's package, packed or unpacked. */
+  readonly moduleSize: number;
+  /** Milliseconds that fetching one module may take. */
+  readonly fetchTime: number;
   readonly vertices: number;
   /** Resource and module instances together. */
   readonly instances: number;
@@ -21,6 +25,8 @@ export const defaultLimits: Limits = {
   ...defaultLanguageLimits,
   fileSize: 32 * 2 ** 20,
   moduleDepth: 100,
+  moduleSize: 256 * 2 ** 20,
+  fetchTime: 120_000,
   vertices: 1_000_000,
   instances: 500_000,
   scriptTime: 3000,

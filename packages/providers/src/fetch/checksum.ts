@@ -21,7 +21,7 @@ export function parseChecksum(text: string | null): Checksum | undefined {
   const [, named, digest = ""] = /^(?:(\w+):)?([\da-f]+)$/.exec(text.toLowerCase()) ?? [];
   const algorithm = ALGORITHM_BY_LENGTH.get(digest.length);
   if (algorithm !== undefined && (named ?? algorithm) === algorithm) return { algorithm, digest };
-  throw new ValueError("A library's ?checksum= must be sha256:, sha512:, sha1: or md5: and the whole digest in hex.");
+  throw new ValueError("A source's ?checksum= must be sha256:, sha512:, sha1: or md5: and the whole digest in hex.");
 }
 
 export function digestOf(algorithm: string, data: Uint8Array | string): string {

@@ -3,7 +3,12 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import type { ProviderContext } from "@tfwalk/core/providers/provider";
 import { startGuard } from "../process-guard";
-import { readAll } from "./read-all";
+import { readAll, type SizeLimit } from "./read-all";
+
+export interface GitContext extends Pick<ProviderContext, "env" | "directory"> {
+  /** For the output of one command. */
+  readonly limit: SizeLimit;
+}
 
 /** Runs git with no shell, and gives its output. */
 export type Git = (...args: string[]) => Promise<Buffer>;
@@ -15,7 +20,7 @@ const SETTINGS = ["fetch.unpackLimit=1", "gc.auto=0", "maintenance.auto=false"].
 const MAX_LOG_LENGTH = 4096;
 const HAS_PROCESS_GROUPS = process.platform !== "win32";
 
-export function gitIn(repository: string, context: ProviderContext, signal: AbortSignal): Git {
+export function gitIn(repository: string, context: GitContext, signal: AbortSignal): Git {
   const env = {
     ...Object.fromEntries(Object.entries(context.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name))),
     GIT_DIR: repository,
@@ -38,7 +43,7 @@ export function gitIn(repository: string, context: ProviderContext, signal: Abor
     child.stderr.setEncoding("utf8").on("data", (text: string) => (log = (log + text).slice(0, MAX_LOG_LENGTH)));
     try {
       const [output] = await Promise.all([
-        readAll(child.stdout, context.limits.fileSize, "A listing of a library's repository"),
+        readAll(child.stdout, context.limit, "What git read from the repository"),
         once(child, "close", { signal }),
       ]);
       if (child.exitCode === 0) return output;

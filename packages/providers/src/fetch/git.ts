@@ -4,29 +4,39 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { ProviderContext } from "@tfwalk/core/providers/provider";
 import { limitExceeded } from "@tfwalk/hcl/limits";
-import { gitIn, type Git } from "./git-process";
+import { gitIn, type Git, type GitContext } from "./git-process";
 import { isLibraryName, type LibraryFile } from "./library-file";
 import type { GitSource } from "./source";
 
-/** A repository holds more than the library, so its download may be this many times the limit on a file. */
+/** A repository may hold more than is wanted of it, so its download may be this many times the limit. */
 const REPOSITORY_ALLOWANCE = 8;
 const SIZE_CHECK_INTERVAL = 100;
 /** A line of `ls-tree -l` for a regular file. Links and submodules have other modes. */
 const FILE_ENTRY = /^100\d{3} blob (\w+) +(\d+)\t(.+)$/;
 
 /** Reads files straight from git's objects. With no checkout, no hook, filter or link of the repository takes effect. */
-export async function fetchFromGit(
+export function fetchFromGit(source: GitSource, context: ProviderContext, signal: AbortSignal): Promise<LibraryFile[]> {
+  const { env, directory, limits } = context;
+  const limit = { name: "fileSize", bytes: limits.fileSize } as const;
+  return withCommit(source, { env, directory, limit }, signal, (git, commit) =>
+    readFiles(git, commit, source, limit.bytes),
+  );
+}
+
+/** Fetches one commit into a temporary bare repository, which lasts until `read` is done. */
+export async function withCommit<Result>(
   source: GitSource,
-  context: ProviderContext,
+  context: GitContext,
   signal: AbortSignal,
-): Promise<LibraryFile[]> {
-  const { fileSize } = context.limits;
+  read: (git: Git, commit: string, repository: string) => Promise<Result>,
+): Promise<Result> {
+  const { limit } = context;
   const repository = await mkdtemp(join(tmpdir(), "tfwalk-git-"));
   const tooLarge = new AbortController();
   const checkSize = (): void => {
-    if (downloadedSize(repository) <= fileSize * REPOSITORY_ALLOWANCE) return;
+    if (downloadedSize(repository) <= limit.bytes * REPOSITORY_ALLOWANCE) return;
     const what = `The repository of ${source.label}, even divided by ${REPOSITORY_ALLOWANCE},`;
-    tooLarge.abort(limitExceeded("fileSize", fileSize, what));
+    tooLarge.abort(limitExceeded(limit.name, limit.bytes, what));
   };
   const git = gitIn(repository, context, AbortSignal.any([signal, tooLarge.signal]));
   let sizeCheck: NodeJS.Timeout | undefined;
@@ -35,7 +45,7 @@ export async function fetchFromGit(
     sizeCheck = setInterval(checkSize, SIZE_CHECK_INTERVAL);
     const commit = await fetchCommit(git, source);
     checkSize();
-    return await readFiles(git, commit, source, fileSize);
+    return await read(git, commit, repository);
   } finally {
     clearInterval(sizeCheck);
     await rm(repository, { recursive: true, force: true, maxRetries: 3 });

@@ -1,4 +1,3 @@
-import { unescape } from "node:querystring";
 import type { ProviderContext } from "@tfwalk/core/providers/provider";
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import { cacheEntryPath, readCacheEntry, writeCacheEntry } from "./cache";
@@ -6,6 +5,7 @@ import { digestOf } from "./checksum";
 import { fetchFromGit } from "./git";
 import { download } from "./http";
 import { NotFetched, type LibraryFile } from "./library-file";
+import { reasonOf, withoutCredentials } from "./reason";
 import type { RemoteSource } from "./source";
 
 export interface FetchOptions {
@@ -72,18 +72,4 @@ function checksumFault({ checksum, label }: RemoteSource, [file, another]: reado
   const digest = digestOf(checksum.algorithm, file.bytes);
   if (digest === checksum.digest) return undefined;
   return `${label} has the checksum ${checksum.algorithm}:${digest}, not the one in its source, so it was not loaded. Find out why it changed before you update ?checksum=.`;
-}
-
-/** Node's fetch says only "fetch failed", and keeps the reason in `cause`. */
-function reasonOf(error: unknown): string {
-  const { message, cause } = error as { message?: string; cause?: { message?: string; code?: string } };
-  const reason = [cause?.message, cause?.code, message].find((text) => text !== undefined && text !== "");
-  return (reason ?? String(error)).replace(/\.$/, "");
-}
-
-/** git and servers may repeat an address, or a part of one, in their own messages. */
-function withoutCredentials(text: string, url: string): string {
-  const [, user = "", password = ""] = /^https?:\/\/([^/:]*)(?::([^/]*))?@/i.exec(url) ?? [];
-  const secrets = [password, unescape(password), user, unescape(user)].filter((secret) => secret !== "");
-  return secrets.reduce((rest, secret) => rest.replaceAll(secret, "***"), text);
 }

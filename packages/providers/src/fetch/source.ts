@@ -35,10 +35,8 @@ const REF = /^[\p{L}\p{N}_][\p{L}\p{N}_./@+-]*$/u;
 export function parseSource(text: string): LibrarySource {
   if (text === "") throw new ValueError("A library's source is empty. Give a path or an address.");
   if (/\p{Cc}/u.test(text)) throw new ValueError("A library's source has a line break or another control character.");
-  const [, repository, path = "", query = ""] = HOSTED_REPOSITORY.exec(text) ?? [];
-  if (repository !== undefined) return parseGit(`https://${repository}//${path}${query}`);
-  if (text.startsWith("git::")) return parseGit(text.slice("git::".length));
-  if (SCP_ADDRESS.test(text)) return parseGit(text);
+  const git = asGitSource(text);
+  if (git !== undefined) return git;
   if (/^https?:\/\//i.test(text)) return parseHttp(text);
   if (/^file:\/\//i.test(text)) return { kind: "local", path: pathOfFileUrl(text) };
   if (SCHEME.test(text) || /^\w+::/.test(text)) {
@@ -47,13 +45,21 @@ export function parseSource(text: string): LibrarySource {
   return { kind: "local", path: text };
 }
 
+/** Undefined where the text does not name a git repository. */
+export function asGitSource(text: string): GitSource | undefined {
+  const address = text.replace(/^git::/, "");
+  const [, repository, path = "", query = ""] = HOSTED_REPOSITORY.exec(address) ?? [];
+  if (repository !== undefined) return parseGit(`https://${repository}//${path}${query}`);
+  return address !== text || SCP_ADDRESS.test(text) ? parseGit(address) : undefined;
+}
+
 /** Not a URL in the strict sense: `file://${path.module}/lib.js` gives a relative path where a host would be. */
 function pathOfFileUrl(text: string): string {
   const path = text.replace(/^file:\/\/(localhost(?=\/))?(\/(?=[a-z]:))?/i, "");
   return path.replace(/(%[\da-f]{2})+/gi, (escapes) => Buffer.from(escapes.replaceAll("%", ""), "hex").toString());
 }
 
-function parseHttp(text: string): HttpSource {
+export function parseHttp(text: string): HttpSource {
   const url = parseUrl(text);
   const checksum = parseChecksum(url.searchParams.get("checksum"));
   // Not through searchParams, which would encode the rest anew and so break a signed address.
@@ -75,10 +81,10 @@ function parseGit(text: string): GitSource {
   const checksum = parseChecksum(options.get("checksum"));
   const segments = subdirectory.split("/").filter((segment) => segment !== "" && segment !== ".");
   if ([...options.keys()].some((key) => !["ref", "checksum", "depth"].includes(key))) {
-    throw new ValueError("A git library's source takes only ?ref= and ?checksum=.");
+    throw new ValueError("A git source takes only ?ref= and ?checksum=.");
   }
-  if (!REF.test(ref)) throw new ValueError("A git library's ?ref= must name a branch, a tag or a commit.");
-  if (segments.includes("..")) throw new ValueError("A git library's path must stay inside its repository.");
+  if (!REF.test(ref)) throw new ValueError("A git source's ?ref= must name a branch, a tag or a commit.");
+  if (segments.includes("..")) throw new ValueError("A git source's path must stay inside its repository.");
   const path = segments.join("/");
   const label = repositoryLabel(url, checksum) + (path === "" ? "" : `//${path}`);
   return { kind: "git", url, label, path, ref, checksum };
@@ -89,31 +95,34 @@ function repositoryLabel(address: string, checksum: Checksum | undefined): strin
   if (SCP_ADDRESS.test(address)) return address.slice(address.indexOf("@") + 1);
   if (/^(\.{0,2}\/|file:\/\/\/|[a-z]:[\\/])/i.test(address)) return address;
   if (!/^(https?|ssh):\/\/[^-]/.test(address)) {
-    throw new ValueError("A git library's repository must be a path, git@host:path, or an https, ssh or file address.");
+    throw new ValueError("A git source's repository must be a path, git@host:path, or an https, ssh or file address.");
   }
   const url = parseUrl(address);
-  if (!/^[\w[]/.test(url.hostname)) throw new ValueError("A git library's address has no valid host.");
+  if (!/^[\w[]/.test(url.hostname)) throw new ValueError("A git source's address has no valid host.");
   if (url.protocol !== "ssh:") requireIntegrity(url, checksum);
   return labelOf(url);
 }
 
 /** Code that comes over plain HTTP could be anyone's, unless it is pinned or never leaves this machine. */
 export function requireIntegrity(url: URL, checksum: Checksum | undefined): void {
-  const loopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
-  if (url.protocol === "https:" || (url.protocol === "http:" && (loopback || checksum !== undefined))) return;
-  throw new ValueError(`${labelOf(url)} is not an HTTPS address. Use HTTPS, or pin the library with ?checksum=.`);
+  if (url.protocol === "https:" || (url.protocol === "http:" && (isLoopback(url) || checksum !== undefined))) return;
+  throw new ValueError(`${labelOf(url)} is not an HTTPS address. Use HTTPS, or pin it with ?checksum=.`);
+}
+
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
 function parseUrl(text: string): URL {
   if (URL.canParse(text)) return new URL(text);
-  throw new ValueError("A library's source is not a valid address. Percent-encode any special characters in it.");
+  throw new ValueError("The source is not a valid address. Percent-encode any special characters in it.");
 }
 
 function labelOf(url: URL): string {
   return `${url.protocol}//${url.host}${url.pathname}`;
 }
 
-function splitOnce(text: string, separator: string, from: number): [string, string] {
+export function splitOnce(text: string, separator: string, from: number): [string, string] {
   const at = text.indexOf(separator, from);
   return at < 0 ? [text, ""] : [text.slice(0, at), text.slice(at + separator.length)];
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { DEFAULT_HOST } from "../../addresses/provider";
 
 export type ModuleAddress =
   | { readonly kind: "local"; readonly path: string }
@@ -33,6 +34,21 @@ export function parseModuleAddress(text: string): ModuleAddress | undefined {
   const parameters = new URLSearchParams(query.join("?"));
   parameters.sort();
   return { kind: "remote", identity: `${remoteIdentity(location, subdirectory)}?${parameters.toString()}` };
+}
+
+export interface RegistryAddress {
+  readonly host: string;
+  /** `NAMESPACE/NAME/SYSTEM`. */
+  readonly name: string;
+  readonly subdirectory: string;
+}
+
+/** Undefined for any other kind of source. */
+export function parseRegistryAddress(text: string): RegistryAddress | undefined {
+  if (parseModuleAddress(text)?.kind !== "registry") return undefined;
+  const [location = "", ...below] = text.split("//");
+  const [, host = DEFAULT_HOST, name = ""] = REGISTRY.exec(location) ?? [];
+  return { host: host.toLowerCase(), name, subdirectory: below.join("/") };
 }
 
 function remoteIdentity(location: string, subdirectory: string): string {

@@ -5,6 +5,7 @@ import type { LoadContext } from "../context";
 import type { Module } from "../model";
 import { readModule, type Folder } from "../read-module";
 import { parseModuleAddress } from "./address";
+import type { FetchedModules } from "./fetched";
 
 export interface LoadedFolder extends Folder {
   readonly module: Module;
@@ -21,12 +22,19 @@ const UNREADABLE = "Unreadable module directory";
 /** Reads each module's folder once, however often it is called. */
 export class Folders {
   readonly #context: LoadContext;
+  readonly #fetched: FetchedModules | undefined;
   readonly #report: (diagnostics: readonly Diagnostic[]) => void;
   readonly #byDirectory = new Map<string, LoadedFolder>();
   readonly #byRelativePath = new Map<LoadedFolder, Map<string, LoadedFolder | FolderFailure>>();
   readonly #sizes = new Map<LoadedFolder, number>();
 
-  constructor(context: LoadContext, root: LoadedFolder, report: (diagnostics: readonly Diagnostic[]) => void) {
+  constructor(
+    context: LoadContext,
+    root: LoadedFolder,
+    report: (diagnostics: readonly Diagnostic[]) => void,
+    fetched: FetchedModules | undefined,
+  ) {
+    this.#fetched = fetched;
     this.#context = context;
     this.#report = report;
     this.#byDirectory.set(root.directory, root);
@@ -83,7 +91,8 @@ export class Folders {
   }
 
   #read(folder: Folder): LoadedFolder {
-    const { module, diagnostics } = readModule(this.#context, folder, this.#context.files.list(folder.path));
+    const context = this.#fetched?.contextFor(folder.path) ?? this.#context;
+    const { module, diagnostics } = readModule(context, folder, context.files.list(folder.path));
     this.#report(diagnostics);
     const loaded = { ...folder, module };
     this.#byDirectory.set(folder.directory, loaded);

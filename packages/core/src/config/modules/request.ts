@@ -5,14 +5,14 @@ import { stringType } from "@tfwalk/hcl/values/type";
 import { asPrimitive, unsuitable } from "../../decoding/constants";
 import type { ModuleCall, ModuleTree } from "../model";
 import type { StaticEvaluator } from "../static-scope";
-import { invalidConstraint, parseConstraints, satisfies, type Constraint } from "../versions";
+import { invalidConstraint, parseConstraints, satisfies } from "../versions";
 import { parseModuleAddress, type ModuleAddress } from "./address";
 import type { InstalledModule } from "./manifest";
+import type { RemoteRequest } from "./supply";
 
 /** Which module a call asks for. */
-export interface ModuleRequest {
+export interface ModuleRequest extends RemoteRequest {
   readonly address: ModuleAddress;
-  readonly versions: readonly Constraint[];
 }
 
 export function requestOf(
@@ -32,18 +32,21 @@ export function requestOf(
     return [error("Invalid module source address", detail, call.source.range)];
   }
   const version = call.version && staticText("version", tree, call.version, evaluator);
-  if (call.version === undefined || version === undefined) return { address, versions: [] };
+  if (call.version === undefined || version === undefined) return { source, address, versions: [] };
   if (typeof version !== "string") return version;
   if (address.kind !== "registry") {
     const detail = "Only a module from a registry can have a version. Remove it; a git source takes ?ref= instead.";
     return [error("Invalid registry module source address", detail, call.source.range)];
   }
   const versions = parseConstraints(version);
-  return versions === undefined ? [invalidConstraint(call.version.range)] : { address, versions };
+  return versions === undefined ? [invalidConstraint(call.version.range)] : { source, address, versions };
 }
 
 /** Why an installed copy cannot serve a request, as the end of a sentence about the module. */
-export function staleness({ address, versions }: ModuleRequest, installed: InstalledModule): string | undefined {
+export function staleness(
+  { address, versions }: Omit<ModuleRequest, "source">,
+  installed: InstalledModule,
+): string | undefined {
   const recorded = parseModuleAddress(installed.source);
   if (identityOf(recorded) !== identityOf(address)) return "was installed from another source";
   if (versions.length === 0 || satisfies(installed.version, versions)) return undefined;

@@ -10,12 +10,14 @@ import { StaticEvaluator } from "../static-scope";
 import { checkCall } from "./check-call";
 import { checkProviders, checkRestriction, restrictionOf } from "./check-providers";
 import { checkConstantVariables } from "./constant-variables";
-import { Folders, ownVertices, type LoadedFolder } from "./folders";
+import { FetchedModules } from "./fetched";
+import { Folders, ownVertices, type FolderFailure, type LoadedFolder } from "./folders";
 import { readManifest, type Manifest } from "./manifest";
 import { checkProviderInstances } from "./provider-instances";
 import { requestOf, staleness, type ModuleRequest } from "./request";
+import { currentModuleSupply } from "./supply";
 
-type Loaded = Pick<Config, "root" | "modules" | "staticVariables" | "diagnostics" | "gaps">;
+type Loaded = Pick<Config, "root" | "modules" | "files" | "staticVariables" | "diagnostics" | "gaps">;
 
 /** A module whose calls are being loaded. */
 interface Frame {
@@ -32,13 +34,16 @@ interface Frame {
 const FAILED = "could not be loaded";
 
 export function loadTree(context: LoadContext, root: LoadedFolder, run: Pick<Config, "inputs" | "workspace">): Loaded {
-  return new TreeLoader(context, root, run).load();
+  const supply = currentModuleSupply();
+  const fetched = supply && new FetchedModules(context, supply);
+  return new TreeLoader(fetched?.context ?? context, root, run, fetched).load();
 }
 
 class TreeLoader {
   readonly #context: LoadContext;
   readonly #root: LoadedFolder;
   readonly #folders: Folders;
+  readonly #fetched: FetchedModules | undefined;
   readonly #manifest: () => Manifest;
   readonly #sources: StaticEvaluator;
   /** For what does not shape the tree, so that a plan may still supply its variables. */
@@ -53,13 +58,17 @@ class TreeLoader {
   /** Set once a limit is passed, so that no more modules are loaded. */
   #halted = false;
 
-  constructor(context: LoadContext, root: LoadedFolder, run: Pick<Config, "inputs" | "workspace">) {
+  constructor(
+    context: LoadContext,
+    root: LoadedFolder,
+    run: Pick<Config, "inputs" | "workspace">,
+    fetched: FetchedModules | undefined,
+  ) {
     const { environment } = context;
     this.#context = context;
     this.#root = root;
-    this.#folders = new Folders(context, root, (diagnostics) => {
-      this.#report(diagnostics);
-    });
+    this.#fetched = fetched;
+    this.#folders = new Folders(context, root, this.#report.bind(this), fetched);
     this.#manifest = lazy(() => {
       const manifest = readManifest(context);
       this.#report(manifest.diagnostics);
@@ -76,6 +85,7 @@ class TreeLoader {
     return {
       root,
       modules: this.#modules,
+      files: this.#context.files,
       staticVariables: this.#sources.rootVariables,
       diagnostics: [...this.#diagnostics.values()],
       gaps: [...this.#gaps.values()],
@@ -114,7 +124,7 @@ class TreeLoader {
     const found =
       address.kind === "local"
         ? this.#folders.local(parent.folder, address.path)
-        : this.#findInstalled(parent, call, request);
+        : this.#findRemote([...parent.names, call.name].join("."), request);
     if (typeof found === "string") return this.#warnOpaque(call, path, found);
     const diagnostic =
       "module" in found ? this.#pastLimit(parent, call, found) : { ...found.diagnostic, range: call.source.range };
@@ -122,8 +132,17 @@ class TreeLoader {
     return diagnostic === undefined && "module" in found ? found : FAILED;
   }
 
-  #findInstalled(parent: Frame, call: ModuleCall, request: ModuleRequest): ReturnType<Folders["installed"]> | string {
-    const installed = this.#manifest().modules.get([...parent.names, call.name].join("."));
+  /** What `init` installed wins, since that is what OpenTofu would use. */
+  #findRemote(key: string, request: ModuleRequest): LoadedFolder | FolderFailure | string {
+    const installed = this.#findInstalled(key, request);
+    if (typeof installed !== "string" || this.#fetched === undefined) return installed;
+    const fetched = this.#fetched.find(key, request);
+    if ("reason" in fetched) return `could not be fetched (${fetched.reason})`;
+    return "directory" in fetched ? this.#folders.installed(fetched.directory) : { ...fetched, isMissing: false };
+  }
+
+  #findInstalled(key: string, request: ModuleRequest): LoadedFolder | FolderFailure | string {
+    const installed = this.#manifest().modules.get(key);
     if (installed === undefined || installed.directory === "") return "is not installed";
     const found = staleness(request, installed) ?? this.#folders.installed(installed.directory);
     return typeof found !== "string" && "isMissing" in found && found.isMissing ? "is not installed" : found;
@@ -149,7 +168,8 @@ class TreeLoader {
     if (!this.#gaps.has(call)) {
       const detail = `${path} ${reason}, so what it holds is left out and its outputs are unknown. Run tofu init or tofu get to fetch it.`;
       this.#gaps.set(call, { kind: "opaque-module", subject: path, detail, range: call.range });
-      this.#report([warning("Module not installed", detail, call.range)]);
+      const summary = this.#fetched === undefined ? "Module not installed" : "Module not fetched";
+      this.#report([warning(summary, detail, call.range)]);
     }
     return reason;
   }
