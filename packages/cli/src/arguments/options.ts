@@ -1,5 +1,5 @@
 import type { OptionDeclaration } from "./option-declaration";
-import { providerOptions } from "./provider-options";
+import { fetchOptions, providerOptions } from "./provider-options";
 import { deploymentOptions, repositoryOptions, upstreamOptions } from "./repository-options";
 import type { CommandSyntax } from "./syntax";
 
@@ -10,6 +10,7 @@ const loadingOptions = {
   "var-file": { value: "FILE", description: "Set variables from a file" },
   workspace: { value: "NAME", description: "The value of terraform.workspace" },
   ...deploymentOptions,
+  ...fetchOptions,
   target: { value: "ADDR", description: "Keep only this resource or module, and what it needs" },
   exclude: { value: "ADDR", description: "Leave out this resource or module, and what needs it" },
   confine: { value: "DIR", description: "Read no file outside DIR, and start no plugin" },

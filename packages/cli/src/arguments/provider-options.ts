@@ -10,3 +10,8 @@ export const providerOptions = {
   configure: { description: "Give plugins their provider blocks, which may use credentials" },
   "allow-fetch": { description: "Download remote function libraries" },
 } as const satisfies Record<string, OptionDeclaration>;
+
+/** Every command that loads a configuration takes these. */
+export const fetchOptions = {
+  "fetch-modules": { description: "Download the modules that are not installed, into tfwalk's own cache" },
+} as const satisfies Record<string, OptionDeclaration>;

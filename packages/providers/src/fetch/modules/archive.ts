@@ -12,6 +12,7 @@ import type { ArchiveFormat } from "./source";
 const ENTRY_SIZE = 512;
 const LONGEST_PATH = 4096;
 const GZIP_MAGIC = 0x1f8b;
+const FILE_TYPES = new Set(["File", "OldFile", "ContiguousFile", "Link"]);
 
 /** Gathers a package in memory. No name in an archive is ever used as a path on the disk. */
 export class PackageBuilder implements ModulePackage {
@@ -55,35 +56,27 @@ export class PackageBuilder implements ModulePackage {
     if (archive.toString("latin1", 257, 262) !== "ustar" || archive.readUInt16BE() === GZIP_MAGIC)
       throw new Error("the download is not a tar archive");
     const { Parser } = await import("tar");
-    await new Promise<void>((done, fail) => {
-      const parser = new Parser({ strict: true, brotli: false, zstd: false });
-      parser.on("entry", (entry: ReadEntry) => {
-        try {
-          this.#addEntry(entry, folder);
-        } catch (error) {
-          parser.abort(error as Error);
-          fail(error);
-        }
-      });
-      parser.on("error", fail).on("end", done).end(archive);
+    const entries = new Map<ReadEntry, Buffer[]>();
+    const onReadEntry = (entry: ReadEntry): void => {
+      const chunks: Buffer[] = [];
+      entries.set(entry, chunks);
+      entry.on("data", (chunk) => chunks.push(chunk));
+    };
+    await new Promise((done, fail) => {
+      new Parser({ strict: true, brotli: false, zstd: false, onReadEntry })
+        .on("error", fail)
+        .on("end", done)
+        .end(archive);
     });
+    for (const [entry, chunks] of entries) this.#addEntry(entry, Buffer.concat(chunks), folder);
   }
 
-  #addEntry(entry: ReadEntry, folder: string): void {
-    const { type, linkpath = "" } = entry;
-    this.#admit(entry.path, entry.size);
-    const path = pathOf(folder, entry.path);
-    if (type === "SymbolicLink") this.links.set(path, linkpath.slice(0, LONGEST_PATH));
-    if (type === "Link") {
-      const original = this.files.get(pathOf(folder, linkpath));
-      if (original === undefined) throw new Error("the archive has a hard link to a file that it lacks");
-      this.#admit(path, original.length);
-      this.files.set(path, original);
-    }
-    const chunks: Buffer[] = [];
-    if (type === "File" || type === "OldFile" || type === "ContiguousFile")
-      entry.on("end", () => this.files.set(path, Buffer.concat(chunks)));
-    entry.on("data", (chunk) => chunks.push(chunk));
+  #addEntry({ type, path: name, linkpath = "" }: ReadEntry, bytes: Buffer, folder: string): void {
+    const content = type === "Link" ? this.files.get(pathOf(folder, linkpath)) : bytes;
+    if (content === undefined) throw new Error("the archive has a hard link to a file that it lacks");
+    this.#admit(name, content.length);
+    if (type === "SymbolicLink") this.links.set(pathOf(folder, name), linkpath.slice(0, LONGEST_PATH));
+    else if (FILE_TYPES.has(type)) this.files.set(pathOf(folder, name), content);
   }
 
   #admit(name: string, size: number): void {
