@@ -1,20 +1,28 @@
+import { join } from "node:path";
+import { unpackTable } from "../packages/cli/src/viewer/table";
 import { runCli, temporaryFolder } from "./support/cli";
 
 function html(files, ...options) {
-  return runCli(["graph", "--format", "html", ...options, temporaryFolder(files)]);
+  const inShop = Object.entries(files).map(([path, text]) => [`shop/${path}`, text]);
+  return runCli(["graph", "--format", "html", ...options], {
+    cwd: join(temporaryFolder(Object.fromEntries(inShop)), "shop"),
+  });
+}
+
+function dataOf(page) {
+  return JSON.parse(/<script type="application\/json" id="data">(.*)<\/script>/.exec(page)[1]);
 }
 
 /** The source lines that a page quotes. */
 function quotedLines(page) {
-  const { reasons } = JSON.parse(/<script type="application\/json" id="data">(.*)<\/script>/.exec(page)[1]);
-  return reasons.flatMap(({ excerpt }) => excerpt?.join("") ?? []);
+  return unpackTable(dataOf(page).reasons).flatMap(({ text }) => text || []);
 }
 
 const name = 'locals {\n  name = "app"\n}\n';
 const secretChild = { "child/main.tf": 'variable "password" {\n  sensitive = true\n}\n' };
 const call = (value) => `${name}module "child" {\n  source = "./child"\n  password = ${value}\n}\n`;
 
-test("the same files give the same bytes, wherever they are", () => {
+test("the same folder gives the same bytes, wherever it is", () => {
   const files = { "main.tf": call("local.name"), ...secretChild };
   const first = html(files);
   expect(first).toMatchObject({ status: 0, stderr: "", stdout: expect.stringMatching(/^<!doctype html>/) });
@@ -137,4 +145,81 @@ test("a view that points at a sensitive variable's header does not hold its defa
   const { stdout } = html(files, "--resources", "--focus", "var.key");
   expect(quotedLines(stdout)).toContain('resource "terraform_data" "a" { input = var.key }');
   expect(stdout).not.toContain("hunter2");
+});
+
+test("the title is the name of the folder, as text", () => {
+  const folder = temporaryFolder({ "<b>&/main.tf": name });
+  expect(runCli(["graph", "--format", "html", join(folder, "<b>&")]).stdout).toContain(
+    "<title>&lt;b>&amp; · tfwalk</title>",
+  );
+});
+
+test("a page takes little more room than the lines that it quotes", () => {
+  const line = (at) => `n${at} = [local.n${at >> 1}, local.n${Math.floor(at / 3)}, local.n${at - 1}]`;
+  const source = `locals {\nn0 = 0\n${Array.from({ length: 3000 }, (_, at) => line(at + 1)).join("\n")}\n}`;
+  expect(JSON.stringify(dataOf(html({ "main.tf": source }).stdout)).length).toBeLessThan(3.5 * source.length);
+});
+
+describe("the page of an apply", () => {
+  const stored = (name, input, more = {}) => ({
+    mode: "managed",
+    type: "terraform_data",
+    name,
+    provider: 'provider["terraform.io/builtin/terraform"]',
+    instances: [
+      {
+        schema_version: 0,
+        attributes: {
+          id: name,
+          input: { value: input, type: "string" },
+          output: { value: input, type: "string" },
+          triggers_replace: null,
+        },
+        ...more,
+      },
+    ],
+  });
+  const secret = { sensitive_attributes: [[{ type: "get_attr", value: "input" }]] };
+  const files = {
+    "main.tf": `variable "key" { sensitive = true }
+variable "size" {}
+resource "terraform_data" "open" { input = var.size }
+resource "terraform_data" "closed" { input = var.key }
+resource "terraform_data" "fresh" { input = "\${var.key}!" }`,
+    "terraform.tfvars": 'key = "hunter2-new"\nsize = "large   = </script>"',
+    "state.json": JSON.stringify({
+      version: 4,
+      resources: [
+        stored("open", "petite"),
+        stored("closed", "hunter2-old", secret),
+        stored("gone", "hunter2-gone", secret),
+      ],
+    }),
+  };
+  const apply = (...options) => html(files, "--type", "apply", "--state", "state.json", ...options).stdout;
+  const steps = (page) => unpackTable(dataOf(page).vertices).filter(({ action }) => action !== "");
+
+  test("has each action, and no value unless it is asked for", () => {
+    const page = apply();
+    expect(
+      steps(page)
+        .map(({ label, action, values }) => `${action} ${label}${values}`)
+        .sort(),
+    ).toEqual([
+      "create terraform_data.fresh",
+      "destroy terraform_data.gone (destroy)",
+      "update terraform_data.closed",
+      "update terraform_data.open",
+    ]);
+    expect(page).not.toMatch(/petite|large {3}=|hunter2/);
+  });
+
+  test.each([[[]], [["--show-sensitive"]]])("has values with --show-values %s, but no secret", (options) => {
+    const page = apply("--show-values", ...options);
+    const values = Object.fromEntries(steps(page).map(({ label, values }) => [label, values]));
+    expect(values["terraform_data.open"]).toContain('~ input = "petite" -> "large   = </script>"');
+    expect(values["terraform_data.closed"]).toContain("~ input = (sensitive value)");
+    expect(page.match(/<\/script>/g)).toHaveLength(2);
+    expect(page).not.toContain("hunter2");
+  });
 });

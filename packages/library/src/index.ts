@@ -38,7 +38,7 @@ export { ExactNumber, type Data } from "@tfwalk/hcl/values/data";
 export type { Origin } from "@tfwalk/hcl/values/origin";
 export type { Mask, UnknownPart, ValueReport } from "@tfwalk/hcl/values/report";
 export type { TypeJson } from "@tfwalk/hcl/values/type-json";
-export { buildApplyGraph, type ApplyGraphOptions } from "./api/apply-graph";
+export { buildApplyGraph, type ApplyGraphOptions, type ApplyGraphResult } from "./api/apply-graph";
 export { readArgument, type ArgumentReading } from "./api/read-argument";
 export { planAsTofuJson, type TofuJsonResult } from "./api/tofu-json";
 export type {

@@ -1,10 +1,18 @@
-import { listGraph, viewGraph, type Diagnostic, type GraphListing, type ViewOptions } from "@tfwalk/library/index";
+import {
+  listGraph,
+  viewGraph,
+  type ApplyGraphResult,
+  type Diagnostic,
+  type GraphListing,
+  type ViewOptions,
+} from "@tfwalk/library/index";
 import type { Flags } from "../arguments/flags";
 import { chooseFormat } from "../arguments/format";
 import { UsageError } from "../arguments/usage-error";
 import type { Command, Invocation } from "../command";
 import { exitStatus, type Findings } from "../render/findings";
 import { graphFormats } from "../render/graph/formats";
+import type { PageInput } from "../render/graph/html/page-input";
 import { gather, printDiagnostics, spoilsGraph } from "../session/findings";
 import { chosenGraph, graphType, planGraphOptions } from "../session/graph";
 import { loadConfig } from "../session/load";
@@ -26,14 +34,15 @@ export const run: Command = async (invocation) => {
   const findings = gather(flags, built, isWhole ? { diagnostics: [...viewed.diagnostics, ...tooLarge] } : {});
   if (format === "json" || (isWhole && exitStatus(viewed) === 0)) {
     const renderer = await graphFormats.get(format)?.();
-    await stdout.write(renderer?.render(viewed, findings, { allEdges }) ?? []);
+    const page = format === "html" ? await pageInput(invocation, built) : undefined;
+    await stdout.write(renderer?.render(viewed, findings, { allEdges, page }) ?? []);
   }
   if (format !== "json") await printDiagnostics(invocation, findings);
   return exitStatus(findings);
 };
 
 interface Drawing {
-  readonly built: Findings;
+  readonly built: Findings | ApplyGraphResult;
   /** Its diagnostics are those of the selection alone. */
   readonly viewed: GraphListing & Pick<Findings, "diagnostics">;
 }
@@ -54,6 +63,12 @@ async function draw(invocation: Invocation, reduce: boolean): Promise<Drawing> {
   const nodes = graph.mapNodes((id, attributes) => ({ id, ...attributes }));
   const edges = graph.mapEdges((_key, attributes, from, to) => ({ from, to, ...attributes }));
   return { built, viewed: { nodes, edges, diagnostics } };
+}
+
+async function pageInput({ directory, flags }: Invocation, built: Drawing["built"]): Promise<PageInput> {
+  if (!("applyOrder" in built)) return { directory, subject: "configuration" };
+  const { applyInput } = await import("../render/graph/html/apply-input");
+  return applyInput(directory, built, flags.has("show-values"));
 }
 
 function selectionOf(flags: Flags): ViewOptions | undefined {

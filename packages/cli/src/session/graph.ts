@@ -1,4 +1,10 @@
-import { buildApplyGraph, buildGraph, type GraphOptions, type GraphResult } from "@tfwalk/library/index";
+import {
+  buildApplyGraph,
+  buildGraph,
+  type ApplyGraphResult,
+  type GraphOptions,
+  type GraphResult,
+} from "@tfwalk/library/index";
 import type { Flags } from "../arguments/flags";
 import { UsageError } from "../arguments/usage-error";
 import type { Invocation } from "../command";
@@ -23,10 +29,14 @@ export async function planGraphOptions(invocation: Invocation): Promise<GraphOpt
 }
 
 /** The graph that the options choose, as a graphology graph. */
-export async function chosenGraph(invocation: Invocation, reduce: boolean): Promise<GraphResult> {
+export async function chosenGraph(invocation: Invocation, reduce: boolean): Promise<GraphResult | ApplyGraphResult> {
   if (graphType(invocation.flags) === "apply") {
     const { runWalk } = await import("./walk");
-    return runWalk(invocation, (config, options) => buildApplyGraph(config, { ...options, reduce }));
+    // A page is made to be passed around, so it never holds a secret.
+    const isPage = invocation.flags.value("format") === "html";
+    return runWalk(invocation, (config, options) =>
+      buildApplyGraph(config, { ...options, reduce, ...(isPage && { showSensitive: false }) }),
+    );
   }
   const options = await planGraphOptions(invocation);
   return buildGraph(await loadConfig(invocation), { ...options, reduce });

@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { Rolldown } from "tsdown";
 
@@ -19,8 +18,7 @@ export const viewerBundle = {
         write: false,
         output: { format: "iife", minify: true, comments: false },
       });
-      const notice = readFileSync(`${createRequire(import.meta.url).resolve("@dagrejs/dagre")}.LEGAL.txt`, "utf8");
-      const script = `// This page includes dagre.\n${notice}\n${output[0].code}`;
+      const script = output[0].code;
       if (/<(\/?script|!--)/i.test(script)) this.error("The viewer's code would break out of its script element.");
       return `export const script = ${literal(script)}, style = ${literal(readFileSync(path("./browser/style.css"), "utf8"))};`;
     },

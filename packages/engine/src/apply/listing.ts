@@ -1,5 +1,7 @@
 import type { Config } from "@tfwalk/core/config/model";
 import { listVertices } from "@tfwalk/core/graph/listing";
+import { reportResources } from "@tfwalk/core/reports/resources";
+import type { PlanResult } from "@tfwalk/core/reports/result";
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import type { PlanOptions } from "../options";
 import { runPlan } from "../plan";
@@ -11,14 +13,22 @@ const BESIDE_THE_GRAPH = new Set(["unknown-output", "unknown-check"]);
 export async function listApplyGraph(
   config: Config,
   options: PlanOptions & { readonly reduce?: boolean | undefined },
-): Promise<Listed> {
+): Promise<Listed & Pick<PlanResult, "resources" | "applyOrder">> {
   const { apply, diagnostics, ...run } = await runPlan(config, options, true);
   const gaps = run.gaps.filter(({ kind }) => !BESIDE_THE_GRAPH.has(kind));
-  const empty = { listing: { nodes: [], edges: [] }, assumedEdges: [], diagnostics, gaps };
+  const empty = {
+    listing: { nodes: [], edges: [] },
+    assumedEdges: [],
+    resources: [],
+    applyOrder: [],
+    diagnostics,
+    gaps,
+  };
   if (apply === undefined) return empty;
   try {
     const listing = listVertices(apply.built, options.reduce === true, config.limits.vertices);
-    return { listing, assumedEdges: apply.built.assumedEdges, diagnostics, gaps };
+    const resources = reportResources(run.changes, run.deferrals, options);
+    return { listing, assumedEdges: apply.built.assumedEdges, resources, applyOrder: apply.order(), diagnostics, gaps };
   } catch (thrown) {
     if (!(thrown instanceof Refusal)) throw thrown;
     return { ...empty, diagnostics: [...diagnostics, thrown.at(undefined)] };

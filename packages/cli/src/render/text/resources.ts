@@ -66,7 +66,7 @@ export function* resourceLines(resources: readonly ResourceReport[], view: Resou
 
 const MARGIN = "      ";
 
-function* valueLines(resource: ResourceReport, { showArguments, showSensitive }: ResourceView): Iterable<Line> {
+export function* valueLines(resource: ResourceReport, { showArguments, showSensitive }: ResourceView): Iterable<Line> {
   const { values, before, after, actions, replacePaths } = resource;
   const isChange = actions !== undefined && actions[0] !== "no-op";
   // With no provider asked, a new object is all unknown but for its arguments, which say the same in fewer lines.
@@ -99,7 +99,7 @@ function withoutNulls(tree: ValueTree, isTop = true): ValueTree {
   return { ...tree, entries: new Map(entries.map(([key, part]) => [key, withoutNulls(part, false)])) };
 }
 
-function remarksOn(resource: ResourceReport): string[] {
+export function remarksOn(resource: ResourceReport): string[] {
   const { previousAddress, importId, changedArguments = [], actions, reason = "", replacePaths = [] } = resource;
   const forcing = [...new Set(replacePaths.map(([name]) => String(name)))];
   const others = changedArguments.filter((name) => !forcing.includes(name));

@@ -1,28 +1,47 @@
-import type { ReasonData } from "../data";
-import { button, element, type Content } from "./dom";
+import { actionSign, styleOf } from "./actions";
+import type { Arrow } from "./arrows";
+import { breakable, button, element, named, type Content } from "./dom";
+import { isFolded, shortestPath } from "./folding";
 import type { Edge, Vertex } from "./graph";
-import { breakable, byInterest, edgeSection, section, vertexLink } from "./lists";
+import { byInterest, needSection, section, vertexSection } from "./lists";
 import { overview } from "./overview";
-import { vertexScope } from "./scope";
+import { pathCard, placeOf } from "./reasons";
+import { isFalseRing } from "./shapes";
 import type { Viewer } from "./state";
-import { count, nounOf } from "./words";
+import { nounOf } from "./words";
 
-const REASONS_SHOWN = 20;
+const LINE_STYLES = new Map([
+  ["+", "adds"],
+  ["-", "removes"],
+  ["~", "alters"],
+]);
 
 /** What the panel says of the selection. */
 export function details(viewer: Viewer): Content[] {
   const { selection } = viewer;
-  const vertexRow = (vertex: Vertex): Content[] => [vertexLink(viewer, vertex)];
   switch (selection.kind) {
     case "none":
       return overview(viewer);
+    case "missing":
+      return [element("p", "warning", `${selection.name} is not in this graph.`), ...overview(viewer)];
     case "vertex":
       return vertexDetails(viewer, selection.vertex);
-    case "edges": {
-      const order = ({ cycle, functions }: Edge): number => (cycle ? 0 : functions.length > 0 ? 1 : 2);
-      const edges = selection.edges.toSorted((a, b) => order(a) - order(b));
-      return [element("h2", "", "Why it waits"), section("Edges", edges, (edge) => [edgeCard(viewer, edge)])];
+    case "need": {
+      const path = shortestPath(selection.from.needs, (vertex) => vertex === selection.to, isFolded);
+      const missing = element(
+        "p",
+        "warning",
+        `${selection.from.label} has no edge to ${selection.to.label} in this graph.`,
+      );
+      return [element("h2", "", "Why it waits"), path.length === 0 ? missing : pathCard(viewer, path)];
     }
+    case "arrow":
+      return arrowDetails(viewer, selection.arrow);
+    case "group":
+      return [
+        element("h2", "", breakable(selection.box.title)),
+        vertexSection(viewer, "Nodes", selection.box.vertices),
+      ];
     case "wave": {
       const vertices = viewer.graph.vertices.filter(({ wave }) => wave === selection.wave).sort(byInterest);
       const remark =
@@ -32,46 +51,56 @@ export function details(viewer: Viewer): Content[] {
       return [
         element("h2", "", `Wave ${selection.wave}`),
         element("p", "remark", remark),
-        section("Nodes", vertices, vertexRow),
+        vertexSection(viewer, "Nodes", vertices),
       ];
     }
     case "search":
-      return [element("h2", "", "Search"), section("Matches", selection.matches, vertexRow)];
+      return [element("h2", "", "Search"), vertexSection(viewer, "Matches", selection.matches)];
   }
 }
 
 function vertexDetails(viewer: Viewer, vertex: Vertex): Content[] {
-  const { label, kind, wave, place, needs, neededBy } = vertex;
-  const isolate = (): void => viewer.enter(vertexScope(viewer.graph, vertex), viewer.selection);
+  const { label, kind, wave } = vertex;
+  const isolate = (): void => viewer.enter({ kind: "neighbours", vertex }, viewer.selection);
   return [
     element("h2", "", breakable(label)),
-    element("p", "remark", [nounOf(kind), `wave ${wave}`, place].filter(Boolean).join(" · ")),
+    element("p", "remark", [nounOf(kind), wave > 0 && `wave ${wave}`, placeOf(vertex)].filter(Boolean).join(" · ")),
     vertex.opaque
       ? element("p", "remark", "The files of this module are not available, so the edges inside it are unknown.")
       : "",
-    button("action", isolate, "Draw only its neighbours"),
-    edgeSection(viewer, needs, "needs"),
-    edgeSection(viewer, neededBy, "neededBy"),
+    ...changeDetails(vertex),
+    viewer.place.kind === "neighbours" ? "" : button("action", isolate, "Draw only its neighbours"),
+    needSection(viewer, vertex, "needs"),
+    needSection(viewer, vertex, "neededBy"),
   ];
 }
 
-function edgeCard(viewer: Viewer, { from, to, reasons, cycle }: Edge): HTMLElement {
-  const left = reasons.length - REASONS_SHOWN;
-  return element(
-    "div",
-    "card",
-    vertexLink(viewer, from),
-    element("div", cycle ? "verb cycle" : "verb", cycle ? "needs, in a cycle," : "needs"),
-    vertexLink(viewer, to),
-    ...reasons.slice(0, REASONS_SHOWN).map(reasonCard),
-    left > 0 ? element("p", "remark", `and ${count(left, "more reason")}`) : "",
-  );
+function changeDetails({ action, remarks, values }: Vertex): Content[] {
+  if (action === "") return [];
+  return [
+    element("p", `verdict ${styleOf(action)}`, actionSign(action), action),
+    ...remarks.split("\n").map((remark) => remark && element("p", "remark", remark)),
+    values && named("Values", element("pre", "values", ...values.split("\n").map(valueLine))),
+  ];
 }
 
-function reasonCard({ kind, function: called, note, place = "", excerpt }: ReasonData): HTMLElement {
-  const heading = element("div", "origin", element("span", "kind", kind), element("span", "place", place));
-  const card = element("div", called === undefined ? "reason" : "reason call", heading);
-  if (excerpt !== undefined) card.append(element("code", "", excerpt[0], element("mark", "", excerpt[1]), excerpt[2]));
-  if (note !== undefined) card.append(element("p", "remark", note));
-  return card;
+/** What the provider will fill in is set back, and what forces a replacement stands out. */
+function valueLine(line: string): HTMLElement {
+  const weight = line.endsWith("# forces replacement")
+    ? "forcing"
+    : line.endsWith("(known after apply)")
+      ? "computed"
+      : "";
+  return element("span", `${LINE_STYLES.get(line.charAt(0)) ?? ""} ${weight}`, `${line.slice(1)}\n`);
+}
+
+function arrowDetails(viewer: Viewer, arrow: Arrow): Content[] {
+  const order = ({ cycle, functions }: Edge): number => (cycle ? 0 : functions.length > 0 ? 1 : 2);
+  const edges = arrow.edges.toSorted((a, b) => order(a) - order(b));
+  const ring = `Arrows also lead from ${arrow.to.title} to ${arrow.from.title}. That is no cycle, since they start and end at different things inside the boxes.`;
+  return [
+    element("h2", "", "Why it waits"),
+    isFalseRing(arrow) ? element("p", "remark", ring) : "",
+    section("Needs", edges, (edge) => [pathCard(viewer, arrow.pathFrom(edge))]),
+  ];
 }

@@ -29,6 +29,11 @@ export function button(className: string, onClick: () => void, ...content: Conte
   return made;
 }
 
+/** A name that can wrap between its words. */
+export function breakable(name: string): HTMLElement {
+  return element("span", "name", ...name.split(/(?<=[._/])/).flatMap((part) => [part, element("wbr", "")]));
+}
+
 /** Names an element for screen readers, and in a tooltip. */
 export function named<Made extends HTMLElement>(name: string, made: Made): Made {
   made.setAttribute("aria-label", name);

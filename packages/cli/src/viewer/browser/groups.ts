@@ -12,7 +12,7 @@ interface Pile {
 }
 
 /** Kinds that come by the hundred and say little, in the order in which they unfold. */
-const QUIET_KINDS = ["local", "variable", "output"];
+const QUIET_KINDS = ["local", "order", "validation", "variable", "output"];
 /** More variables or outputs than this stay in one pile beside other kinds. */
 const MOST_LOOSE = 8;
 const MOST_RANGES = 12;
@@ -33,7 +33,7 @@ export function foldGroups(boxes: readonly Box[], room: number): Box[] {
 }
 
 function isInterface(kind: string): boolean {
-  return kind === "variable" || kind === "output";
+  return kind === "variable" || kind === "validation" || kind === "output";
 }
 
 /** The most telling way to divide boxes of one kind into at most `room` piles. */
@@ -75,8 +75,8 @@ function isTangled(piles: readonly Pile[]): boolean {
   return mutual.length > piles.length;
 }
 
-function typeOf({ title }: Box): string {
-  return title.slice(0, title.lastIndexOf(".") + 1) + "*";
+function typeOf({ title, type }: Box): string {
+  return `${title.slice(0, (type === "" ? title.indexOf(".") : type.length) + 1)}*`;
 }
 
 function firstWordOf({ title }: Box): string {
@@ -104,5 +104,5 @@ function groupBox(kind: string, { boxes, pattern, names }: Pile): Box {
   const [shared, ...others] = new Set(boxes.map((box) => (box.shape === "vertex" ? box.caption : "")));
   const whereabouts = shared && others.length === 0 ? shared : waveRange(vertices);
   const [title, caption] = pattern === undefined ? [amount, names ?? whereabouts] : [pattern, amount];
-  return { shape: "group", kind, title, caption, module: "", wave: 0, vertices };
+  return { shape: "group", kind, title, caption, type: "", module: "", wave: 0, vertices };
 }

@@ -1,6 +1,7 @@
+import { focusPicture, moveFocus } from "./focus";
 import type { Page } from "./page";
 import { NOTHING } from "./state";
-import { ZOOM_STEP } from "./toolbar";
+import { goUp, ZOOM_STEP } from "./toolbar";
 
 const DIRECTIONS = new Map<string, readonly [right: number, down: number]>([
   ["ArrowLeft", [-1, 0]],
@@ -18,13 +19,13 @@ export function listenToKeys(page: Page): void {
   });
 }
 
-function move({ picture }: Page, { key, target }: KeyboardEvent): boolean {
+function move({ viewport }: Page, { key, target }: KeyboardEvent): boolean {
   const [right, down] = DIRECTIONS.get(key) ?? [];
   if (right === undefined || down === undefined || !(target instanceof Element) || target.matches("input"))
     return false;
   const panel = target.closest("aside");
   if (panel === null) {
-    picture.moveFocus(right, down);
+    moveFocus(viewport.sheet, right, down);
   } else {
     const buttons = [
       ...panel.querySelectorAll<HTMLElement>(down === 0 ? "button:not([hidden])" : "button:not([hidden], .why)"),
@@ -46,11 +47,11 @@ function obey(page: Page, key: string): boolean {
       return true;
     case "Escape":
       page.search.value = "";
-      page.picture.focus();
+      focusPicture(page.viewport.sheet);
       page.select(NOTHING);
       return true;
     case "Backspace":
-      if (page.scope.parent !== undefined) page.enter(page.scope.parent);
+      goUp(page);
       return true;
     case "[":
     case "]":

@@ -1,6 +1,8 @@
-import { button, element, named, type Content } from "./dom";
-import { farEnd, type Direction, type Edge, type Vertex } from "./graph";
-import { kindDot } from "./shapes";
+import { breakable, button, element, named, type Content } from "./dom";
+import { isCall, isFolded } from "./folding";
+import { farEnd, reach, type Direction, type Vertex } from "./graph";
+import { kindOf, nameOf } from "./names";
+import { markOf } from "./shapes";
 import type { Viewer } from "./state";
 import { compareNames } from "./words";
 
@@ -11,7 +13,7 @@ const NEXT_PAGES = 200;
 export function section<Item>(
   title: string,
   items: readonly Item[],
-  rowOf: (item: Item) => Content[],
+  rowOf: (item: Item, at: number) => Content[],
   tone = "",
 ): HTMLElement {
   const list = element("ul", "");
@@ -22,7 +24,7 @@ export function section<Item>(
   });
   const extend = (amount: number): void => {
     const shown = list.childElementCount;
-    list.append(...items.slice(shown, shown + amount).map((item) => element("li", "", ...rowOf(item))));
+    list.append(...items.slice(shown, shown + amount).map((item, at) => element("li", "", ...rowOf(item, shown + at))));
     const left = items.length - list.childElementCount;
     more.textContent = `Show ${Math.min(left, NEXT_PAGES)} more`;
     more.hidden = left === 0;
@@ -32,38 +34,44 @@ export function section<Item>(
   return named(title, element("section", "", heading, list, more));
 }
 
-export function vertexLink(viewer: Viewer, vertex: Vertex): HTMLElement {
-  const isNear = vertex.module === viewer.scope.viewpoint || vertex.module === "";
-  const name = isNear ? vertex.name : vertex.label;
-  const link = button("link", () => viewer.reveal(vertex), kindDot(vertex.kind), breakable(name));
+export function vertexSection(viewer: Viewer, title: string, vertices: readonly Vertex[], tone = ""): HTMLElement {
+  return section(title, vertices, (vertex) => [vertexLink(viewer, vertex)], tone);
+}
+
+/** A name is given from `viewpoint`. One in the root module says so, where it could be taken for one of that module. */
+export function vertexLink(viewer: Viewer, vertex: Vertex, viewpoint = viewer.scope.viewpoint): HTMLElement {
+  const { owner, local } = nameOf(vertex);
+  const whole = vertex.kind === "module" && !vertex.bookkeeping ? `${vertex.label} (expand)` : vertex.label;
+  const name = breakable(owner === viewpoint || owner === "" ? local : whole);
+  if (owner === "" && viewpoint !== "") name.dataset.where = "in the root module";
+  const link = button("link", () => viewer.reveal(vertex), markOf(vertex), name);
   link.classList.toggle("bookkeeping", vertex.bookkeeping);
   return link;
 }
 
-/** Each row leads to the vertex at the far end of an edge, and to the edge itself. */
-export function edgeSection(viewer: Viewer, edges: readonly Edge[], direction: Direction): HTMLElement {
-  const sorted = edges.toSorted((a, b) => byInterest(farEnd(a, direction), farEnd(b, direction)));
-  const rowOf = (edge: Edge): Content[] => {
-    const [style, text] = edge.cycle
+/** What a vertex needs or what needs it, directly or, for a resource, through folded vertices. Each row also leads to why. */
+export function needSection(viewer: Viewer, vertex: Vertex, direction: Direction): HTMLElement {
+  const edges = new Map(vertex[direction].map((edge) => [farEnd(edge, direction), edge]));
+  const further = [...reach([vertex], direction, isFolded)].filter(({ isMain }) => isMain);
+  const rowOf = (other: Vertex): Content[] => {
+    const edge = edges.get(other);
+    const [from, to] = direction === "needs" ? [vertex, other] : [other, vertex];
+    const [style, text] = edge?.cycle
       ? ["cycle", "cycle"]
-      : edge.functions.length > 0
+      : edge && isCall(edge)
         ? ["call", "ƒ call"]
-        : ["", "why"];
-    const why = button(`why ${style}`, () => viewer.select({ kind: "edges", edges: [edge] }), text);
-    return [vertexLink(viewer, farEnd(edge, direction)), named(`Why ${edge.from.label} needs ${edge.to.label}`, why)];
+        : ["", edge ? "why" : "via …"];
+    const why = button(`why ${style}`, () => viewer.select({ kind: "need", from, to }), text);
+    return [vertexLink(viewer, other), named(`Why ${from.label} needs ${to.label}`, why)];
   };
+  const others = [...new Set([...edges.keys(), ...further])].sort(byInterest);
   return direction === "needs"
-    ? section("Needs", sorted, rowOf, "needed")
-    : section("Needed by", sorted, rowOf, "needing");
+    ? section("Needs", others, rowOf, "needed")
+    : section("Needed by", others, rowOf, "needing");
 }
 
 export function byInterest(a: Vertex, b: Vertex): number {
-  const rank = ({ bookkeeping, kind }: Vertex): number =>
-    bookkeeping ? 2 : Number(kind === "variable" || kind === "output");
+  const rank = (vertex: Vertex): number =>
+    vertex.isMain ? 0 : kindOf(vertex) === "order" ? 3 : vertex.kind === "variable" || vertex.kind === "output" ? 2 : 1;
   return rank(a) - rank(b) || compareNames(a.label, b.label);
-}
-
-/** A name that can wrap between its words. */
-export function breakable(name: string): HTMLElement {
-  return element("span", "name", ...name.split(/(?<=[._/])/).flatMap((part) => [part, element("wbr", "")]));
 }

@@ -1,11 +1,15 @@
-import { verticesOf } from "./box";
-import { button, element, type Content } from "./dom";
-import { cyclesOf, type Edge, type Vertex } from "./graph";
-import { breakable, section } from "./lists";
-import { edgeScope } from "./scope";
+import { actionSign, tallyActions } from "./actions";
+import { foldModules } from "./box";
+import { cyclesAmong, type Cycle } from "./cycles";
+import { breakable, button, element, type Content } from "./dom";
+import { isCall } from "./folding";
+import type { Edge } from "./graph";
+import { byInterest, section, vertexSection } from "./lists";
+import type { Place } from "./place";
+import { pathCard } from "./reasons";
 import { kindDot } from "./shapes";
 import type { Viewer } from "./state";
-import { count, nounOf, waveRange } from "./words";
+import { count, nounOf } from "./words";
 
 const KEYS = [
   ["/", "Search"],
@@ -20,57 +24,91 @@ const KEYS = [
 
 /** What the panel shows while nothing is selected. */
 export function overview(viewer: Viewer): Content[] {
-  const { graph, scope } = viewer;
-  const vertices = verticesOf(scope.boxes);
-  const inside = new Set(vertices);
-  const cycles = cyclesOf(graph).filter((edges) => edges.some(({ from }) => inside.has(from)));
-  const calls = vertices.flatMap(({ needs }) =>
-    needs.flatMap((edge) => edge.functions.map((name) => ({ name, edge }))),
-  );
-  const functions = [...Map.groupBy(calls, ({ name }) => name)];
-  const edgesRow = (title: string, edges: readonly Edge[]): Content[] => [
-    button("link", () => viewer.enter(edgeScope(graph, title, edges), { kind: "edges", edges }), breakable(title)),
-    element("span", "remark", count(edges.length, "edge")),
-  ];
-  const sections = [
-    section("Cycles", cycles, (edges) => edgesRow(`Cycle through ${edges[0]?.from.label ?? ""}`, edges), "cycle"),
-    section(
-      "Provider functions",
-      functions,
-      ([name, same]) =>
-        edgesRow(
-          name,
-          same.map(({ edge }) => edge),
-        ),
-      "call",
-    ),
-    section("Notices", graph.notices, (notice) => [element("span", "notice", notice)]),
-  ];
+  const { place, scope } = viewer;
+  const heading = element("h2", "", breakable(scope.trail.at(-1)?.title ?? ""));
+  if (place.kind === "cycle") return [heading, ...cycleSections(viewer, place.cycle)];
+  const calls = scope.vertices.flatMap(({ needs }) => needs.filter(isCall));
+  if (place.kind === "function") {
+    const own = calls.filter(({ functions }) => functions.includes(place.name));
+    return [heading, section("Calls", own, (edge) => [pathCard(viewer, [edge])], "call")];
+  }
+  const keys = KEYS.flatMap(([key, effect]) => [element("dt", "", element("kbd", "", key)), element("dd", "", effect)]);
   return [
-    element("h2", "", breakable(scope.title)),
-    element(
-      "p",
-      "remark",
-      vertices.length > 0 ? `${count(vertices.length, "node")} in ${waveRange(vertices)}` : "The graph is empty.",
-    ),
-    census(vertices),
-    ...sections.filter((made) => made.querySelector("li") !== null),
+    heading,
+    scope.boxes.length > 0
+      ? ""
+      : element("p", "remark", viewer.graph.isChange ? "Nothing changes here." : "Nothing is declared here."),
+    census(viewer),
+    ...sectionsOf(viewer, calls).filter((made) => made.querySelector("li") !== null),
     element("h3", "", "Keys"),
-    element(
-      "dl",
-      "keys",
-      ...KEYS.flatMap(([key, effect]) => [element("dt", "", element("kbd", "", key)), element("dd", "", effect)]),
-    ),
+    element("dl", "keys", ...keys),
   ];
 }
 
-/** How many there are of each kind. It is also the key to the colours. */
-function census(vertices: readonly Vertex[]): HTMLElement {
-  const declared = vertices.filter(({ bookkeeping, name }) => !bookkeeping && !name.endsWith(" (validation)"));
-  const kinds = [...Map.groupBy(declared, ({ kind }) => kind)].sort(([, a], [, b]) => b.length - a.length);
+function sectionsOf(viewer: Viewer, calls: readonly Edge[]): HTMLElement[] {
+  const { graph, scope } = viewer;
+  const row = (title: string, place: Place, remark: string): Content[] => [
+    button("link", () => viewer.enter(place), breakable(title)),
+    element("span", "remark", remark),
+  ];
+  const cycleRow = (cycle: Cycle): Content[] =>
+    row(
+      `Cycle through ${cycle.members[0]?.label ?? ""}`,
+      { kind: "cycle", cycle },
+      count(cycle.members.length, "node"),
+    );
+  const functions = [
+    ...Map.groupBy(
+      calls.flatMap((edge) => edge.functions),
+      (name) => name,
+    ),
+  ];
+  return [
+    section("Cycles", cyclesAmong(scope.vertices), cycleRow, "cycle"),
+    section(
+      "Provider functions",
+      functions,
+      ([name, same]) => row(name, { kind: "function", name }, count(same.length, "call")),
+      "call",
+    ),
+    vertexSection(viewer, "Needs from outside", scope.outside.needs.toSorted(byInterest), "needed"),
+    vertexSection(viewer, "Needed outside by", scope.outside.neededBy.toSorted(byInterest), "needing"),
+    section("Notices", graph.notices, (notice) => [element("span", "notice", notice)]),
+  ];
+}
+
+function cycleSections(viewer: Viewer, { steps, members }: Cycle): Content[] {
+  const others = members.slice(steps.length);
+  return [
+    section("Steps", steps, (edge, at) => [pathCard(viewer, [edge], `Step ${at + 1}`)], "cycle"),
+    others.length === 0 ? "" : vertexSection(viewer, "On loops that overlap it", others, "cycle"),
+  ];
+}
+
+/** How many there are of each action or kind. It is also the key to the colours, and each kind opens by itself. */
+function census(viewer: Viewer): HTMLElement {
+  const { graph, scope, place } = viewer;
+  if (graph.isChange) {
+    const entries = tallyActions(scope.vertices).map(([action, amount]) =>
+      element("span", "", actionSign(action), `${amount} ${action}`),
+    );
+    return element("div", "census", ...entries);
+  }
+  const kinds = [...Map.groupBy(foldModules(scope.vertices, scope.viewpoint), ({ kind }) => kind)];
+  const rank = ([kind, [first]]: (typeof kinds)[number]): number =>
+    first?.vertices[0]?.isMain ? 0 : kind === "module" ? 1 : 2;
+  const entries = kinds
+    .filter(([kind]) => kind !== "order" || kinds.length === 1)
+    .sort((a, b) => rank(a) - rank(b) || b[1].length - a[1].length);
+  const isWholeModule = place.kind === "module" && place.only === undefined && place.groups.length === 0;
   return element(
     "div",
     "census",
-    ...kinds.map(([kind, same]) => element("span", "", kindDot(kind), count(same.length, nounOf(kind)))),
+    ...entries.map(([kind, { length }]) => {
+      const content = [kindDot(kind), count(length, nounOf(kind))];
+      return isWholeModule
+        ? button("", () => viewer.enter({ ...place, only: kind }), ...content)
+        : element("span", "", ...content);
+    }),
   );
 }

@@ -1,14 +1,20 @@
 import { button, element, tool, type Content } from "./dom";
-import type { Scope } from "./scope";
+import { modulePlace } from "./place";
 import type { Viewer } from "./state";
 import type { Viewport } from "./viewport";
 
 export const ZOOM_STEP = 1.25;
 
+export function goUp(viewer: Viewer): void {
+  const above = viewer.scope.trail.at(-2);
+  if (above !== undefined) viewer.enter(above.place);
+}
+
+/** The button to go up stays in sight when a narrow window scrolls the trail. */
 export function breadcrumbs(viewer: Viewer): HTMLElement[] {
-  const trail: Scope[] = [];
-  for (let scope: Scope | undefined = viewer.scope; scope !== undefined; scope = scope.parent) trail.unshift(scope);
-  return trail.map((scope) => button("crumb", () => viewer.enter(scope), scope.title));
+  const { trail } = viewer.scope;
+  const crumbs = trail.map(({ title, place }) => button("crumb", () => viewer.enter(place), title));
+  return [...(trail.length > 1 ? [tool("Go up", "↑", () => goUp(viewer))] : []), element("span", "trail", ...crumbs)];
 }
 
 export function themeSwitch(): HTMLElement {
@@ -22,24 +28,41 @@ export function themeSwitch(): HTMLElement {
   return tool("Switch between light and dark", "◐", flip);
 }
 
+export function panelSwitch(): HTMLElement {
+  return tool("Show or hide the details", "◨", () => document.body.classList.toggle("no-panel"));
+}
+
+/** The style sheet shows only the entries that the picture uses. */
 export function legend(): HTMLElement {
-  const entry = (style: string, text: string): HTMLElement => element("span", "", element("i", style), text);
+  const entry = (style: string, text: string): HTMLElement => element("span", style, element("i", ""), text);
   return element(
     "div",
     "legend",
-    entry("", "needs"),
+    entry("", "points at what it needs"),
     entry("call", "provider function"),
     entry("cycle", "cycle"),
-    element("span", "hint", "Point at a box to see all its edges"),
+    entry("ring", "runs back, but is no cycle"),
+    element("span", "hint", "Point at a box to see all its arrows"),
   );
 }
 
-export function viewTools(viewport: Viewport, allEdges: boolean): Content[] {
-  const checkbox = Object.assign(element("input", "all-edges"), { type: "checkbox", checked: allEdges });
-  const label = element("label", "", checkbox, "All edges");
-  label.title = "Also draw the edges that are implied, or left out of a crowded picture";
+export function stepsSwitch(viewer: Viewer): HTMLInputElement {
+  const field = Object.assign(element("input", ""), { type: "checkbox" });
+  field.addEventListener("change", () => {
+    const { selection, scope } = viewer;
+    const place = { ...modulePlace(scope.viewpoint), allSteps: field.checked };
+    viewer.enter(place, selection.kind === "vertex" ? selection : undefined);
+  });
+  return field;
+}
+
+export function viewTools(viewport: Viewport, steps: HTMLInputElement, allEdges: boolean): Content[] {
+  const edges = Object.assign(element("input", "all-edges"), { type: "checkbox", checked: allEdges });
+  const labelled = (field: HTMLElement, text: string, title: string): HTMLElement =>
+    Object.assign(element("label", "", field, text), { title });
   return [
-    label,
+    labelled(steps, "All steps", "Also draw variables, locals, outputs, providers and closing steps"),
+    labelled(edges, "All edges", "Also draw the edges that are implied, or left out of a crowded picture"),
     tool("Zoom out", "−", () => viewport.zoom(1 / ZOOM_STEP)),
     tool("Zoom in", "+", () => viewport.zoom(ZOOM_STEP)),
     button("tool", () => viewport.fit(), "Fit"),

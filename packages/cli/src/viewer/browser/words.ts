@@ -1,6 +1,7 @@
 const KIND_NOUNS = new Map([
   ["data", "data source"],
   ["ephemeral", "ephemeral resource"],
+  ["order", "ordering step"],
   ["root", "end of the walk"],
 ]);
 

@@ -1,37 +1,50 @@
-import type { EdgeReason, GraphListing, VertexAttributes } from "@tfwalk/library/index";
+import type { EdgeReason, GraphListing, Range } from "@tfwalk/library/index";
 import { printable } from "../../../io/line";
-import type { EdgeData, ReasonData, VertexData, ViewerData } from "../../../viewer/data";
+import type { EdgeRow, ReasonRow, SourceLine, VertexRow, ViewerData } from "../../../viewer/data";
+import { packTable } from "../../../viewer/table";
 import { labelOf } from "../../drawing";
-import { place } from "../../text/layout";
-import { excerptOf } from "./excerpt";
+import { excerptOf, NO_EXCERPT } from "./excerpt";
+import type { ListedVertex, PageInput } from "./page-input";
+import { valueText } from "./value-text";
 
-export function collectGraph(graph: GraphListing): Pick<ViewerData, "vertices" | "edges" | "reasons"> {
+export function collectGraph(
+  graph: GraphListing,
+  input: PageInput,
+): Pick<ViewerData, "vertices" | "edges" | "reasons"> {
   const relays = relaysOf(graph);
-  const nodes = graph.nodes.filter(({ id }) => !relays.has(id));
+  const nodes = graph.nodes.filter(({ id }) => !relays.has(id)).sort((a, b) => a.wave - b.wave);
   const numbers = new Map(nodes.map(({ id }, number) => [id, number]));
   const localNames = new Map(nodes.flatMap(({ address, localName }) => (localName ? [[address, localName]] : [])));
-  const vertices = nodes.map((node) => vertexData(node.id, node, localNames.get(node.address)));
+  const vertices = nodes.map((node) => vertexRow(node, localNames.get(node.address), input));
 
-  const { reasons, numberOf } = reasonTable();
-  const edges = new Map<string, EdgeData>();
+  const joined = new Map<number, { from: number; to: number; reasons: EdgeReason[]; isOnLoop: boolean }>();
   for (const edge of graph.edges) {
     const [from, to] = [edge.from, edge.to].map((id) => numbers.get(relays.get(id) ?? id));
     if (from === undefined || to === undefined || relays.get(edge.from) === edge.to) continue;
-    const key = `${from} ${to}`;
-    const [, , known = [], cycle = edge.cycle] = edges.get(key) ?? [];
-    const all = [...new Set([...known, ...edge.reasons.map(numberOf)])];
-    edges.set(key, cycle ? [from, to, all, cycle] : [from, to, all]);
+    const key = from * nodes.length + to;
+    const known = joined.get(key);
+    const isOnLoop = edge.cycle === true || known?.isOnLoop === true;
+    joined.set(key, { from, to, reasons: [...(known?.reasons ?? []), ...edge.reasons], isOnLoop });
   }
-  return { vertices, edges: [...edges.values()], reasons };
+
+  const { reasons, numberOf } = reasonTable();
+  const edges = [...joined.values()].flatMap(({ from, to, reasons, isOnLoop }) => {
+    // Only the members of a cycle can need each other and share a wave.
+    const cycle = isOnLoop ? "loop" : nodes[from]?.wave === nodes[to]?.wave ? "overlap" : "";
+    const places = reasons.length === 0 ? [-1] : [...new Set(reasons.map(numberOf))];
+    return places.map((reason): EdgeRow => ({ from, to, reason, cycle }));
+  });
+  return { vertices: packTable(vertices), edges: packTable(edges), reasons: packTable(reasons) };
 }
 
 /** The calls of one module repeat its reasons, so each is stored once. */
-function reasonTable(): { reasons: ReasonData[]; numberOf: (reason: EdgeReason) => number } {
-  const reasons: ReasonData[] = [];
+function reasonTable(): { reasons: ReasonRow[]; numberOf: (reason: EdgeReason) => number } {
+  const reasons: ReasonRow[] = [];
   const numbers = new Map<string, number>();
   const numberOf = (reason: EdgeReason): number => {
-    const key = JSON.stringify([reason.kind, reason.function, reason.note, reason.range]);
-    const number = numbers.get(key) ?? reasons.push(reasonData(reason)) - 1;
+    const { kind, function: called, note, range } = reason;
+    const key = [kind, called, note, range?.filename, range?.startOffset, range?.endOffset].join("\0");
+    const number = numbers.get(key) ?? reasons.push(reasonRow(reason)) - 1;
     numbers.set(key, number);
     return number;
   };
@@ -54,30 +67,30 @@ function relaysOf(graph: GraphListing): Map<string, string> {
 }
 
 /** It holds no source text: the line of a declaration may hold a variable's default. */
-function vertexData(id: string, attributes: VertexAttributes, localName: string | undefined): VertexData {
-  const { kind, address, module, wave, bookkeeping, range } = attributes;
-  const label = labelOf(id);
-  const name =
-    localName === undefined
-      ? label.slice(module && label.startsWith(`${module}.`) ? module.length + 1 : 0)
-      : `provider.${localName}${label.slice(address.length)}`;
+function vertexRow(node: ListedVertex, localName: string | undefined, { changes, waves }: PageInput): VertexRow {
+  const { id, kind, address, module, wave, bookkeeping, range } = node;
+  const change = changes?.get(id);
+  // In an apply, the plain name of a resource is that of its instance.
+  const label = bookkeeping && node.resourceType !== undefined ? id : labelOf(id);
   return {
     label: printable(label),
-    name: printable(name),
-    kind,
+    alias: localName === undefined ? "" : printable(`provider.${localName}${label.slice(address.length)}`),
+    kind: kind === "variable" && label.endsWith(" (validation)") ? "validation" : kind,
     module: printable(kind === "module" ? address : module),
-    wave,
-    bookkeeping,
-    place: range && printable(place(range)),
+    wave: waves === undefined ? wave : (waves.get(id) ?? 0),
+    bookkeeping: bookkeeping ? 1 : 0,
+    action: change?.action ?? "",
+    remarks: change?.remarks.map(printable).join("\n") ?? "",
+    values: change === undefined ? "" : valueText(change.values),
+    ...sourceLine(range),
   };
 }
 
-function reasonData({ kind, function: called, note, range }: EdgeReason): ReasonData {
-  return {
-    kind,
-    function: called && printable(called),
-    note: note && printable(note),
-    place: range && printable(place(range)),
-    excerpt: range && excerptOf(range),
-  };
+function reasonRow({ kind, function: called = "", note = "", range }: EdgeReason): ReasonRow {
+  const excerpt = range === undefined ? NO_EXCERPT : excerptOf(range);
+  return { kind, function: printable(called), note: printable(note), ...sourceLine(range), ...excerpt };
+}
+
+function sourceLine(range: Range | undefined): SourceLine {
+  return range === undefined ? { file: "", line: 0 } : { file: printable(range.filename), line: range.start.line };
 }
