@@ -32,7 +32,8 @@ export const repositoryCommands: readonly CommandDeclaration[] = [
       "strict",
       "timings",
     ],
-    examples: ["tfwalk roots", "tfwalk roots live --format mermaid", "tfwalk roots --json | jq .waves"],
+    formats: ["text", "json", "dot", "mermaid", "html"],
+ examples: ["tfwalk roots", "tfwalk roots live --format mermaid", "tfwalk roots --json | jq .waves"],
     load: () => import("./roots"),
   },
 ];

@@ -1,5 +1,4 @@
 import type { Config } from "@tfwalk/core/config/model";
-import { numberWaves } from "@tfwalk/core/graph/waves";
 import { hasErrors, isError, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { build, type BuildOptions } from "@tfwalk/transformers/build";
 import { declarationsIn } from "../deployments/declarations";
@@ -51,7 +50,7 @@ export async function affectedNodes(given: Config, options: AffectedOptions): Pr
   const quotes = new Quotes(checkout);
   const origins = found.origins.map(({ cause, targets }) => ({ cause: quotes.of(cause, id), targets }));
   const built = build(config, options);
-  const ofGraph = [...built.diagnostics, ...numberWaves(built.graph.vertices).map(({ diagnostic }) => diagnostic)];
+  const ofGraph = [...built.diagnostics, ...built.cycles.map(({ diagnostic }) => diagnostic)];
   const earlier =
     survey?.earlier && origins.length > 0 ? openDeployment(survey.earlier, id, FOR_ANY_JOB).config : undefined;
   const nodes = spread(origins, { config, built }, earlier && { config: earlier, built: build(earlier, options) });

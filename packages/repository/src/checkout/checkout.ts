@@ -28,6 +28,7 @@ export class Checkout {
   readonly limits: Limits;
   readonly env: NonNullable<Settings["env"]>;
   readonly modules = new SharedModules();
+  readonly #names = new Map<string, string>();
   readonly #sources = new Map<string, SourceFile | Diagnostic>();
   #top: string | undefined;
   readonly #parsed = new Map<string, ParsedFile>();
@@ -59,7 +60,9 @@ export class Checkout {
   }
 
   nameOf(path: string): string {
-    return filenameOf(this.directory, path) || ".";
+    let name = this.#names.get(path);
+    if (name === undefined) this.#names.set(path, (name = filenameOf(this.directory, path) || "."));
+    return name;
   }
 
   /** A range of a configuration that was loaded in `root`, with its file named as this checkout names it. */

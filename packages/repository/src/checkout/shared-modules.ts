@@ -1,5 +1,6 @@
 import { relative } from "node:path";
 import { ParseCache, type Folder, type ParsedFile, type ReadModule } from "@tfwalk/core/config/parse-cache";
+import { isWithin } from "@tfwalk/core/files/within";
 
 /** The syntax and the modules that many root modules share, so that none is parsed or decoded again for each. */
 export class SharedModules {
@@ -29,9 +30,11 @@ class SharedView extends ParseCache {
 
   // Ranges name a file relative to the root module, so only roots that call it by the same name can share it.
   override get(path: string, parse: () => ParsedFile): ParsedFile {
-    return this.#isOwn(path)
-      ? super.get(path, parse)
-      : this.#files.get(`${path}\0${relative(this.#root, path)}`, parse);
+    return this.#isOwn(path) ? super.get(path, parse) : this.#files.get(`${path}\0${this.#nameOf(path)}`, parse);
+  }
+
+  #nameOf(path: string): string {
+    return isWithin(this.#root, path) ? path.slice(this.#root.length) : relative(this.#root, path);
   }
 
   override module({ path, directory }: Folder, read: () => ReadModule): ReadModule {

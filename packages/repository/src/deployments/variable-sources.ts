@@ -1,4 +1,4 @@
-import { dirname, join, relative } from "node:path";
+import { dirname, isAbsolute, join, relative } from "node:path";
 import { configurationFiles } from "@tfwalk/core/config/filenames";
 import { isWithin } from "@tfwalk/core/files/within";
 import { appendTo } from "@tfwalk/core/lists";
@@ -14,6 +14,11 @@ import { declaresOnlyVariables } from "./candidates";
 import { declarationsIn } from "./declarations";
 import { isDefinite, type Opened } from "./deployment";
 import { FOR_ANY_JOB } from "./open";
+
+interface VariableFile {
+  readonly path: string;
+  readonly values: Assignments;
+}
 
 /** Which variable files may serve a root module whose deployment the repository does not describe. */
 export class VariableSources {
@@ -41,13 +46,29 @@ export class VariableSources {
     return new Set([...declared, ...ofUnits].map((path) => realPathOf(checkout.files, path)));
   });
 
+  /**
+   * By variable, and then both by the owner's absolute folder and by the name inside it. The second lets the like files
+   * of a thousand roots be ruled out in one step.
+   */
   readonly #byVariable = lazy(() => {
-    const index = new Map<string, { path: string; values: Assignments }[]>();
+    const index = new Map<string, Map<string, VariableFile[]>>();
     for (const path of scanRepository(this.#checkout).variableFiles) {
-      const values = readAssignments(this.#checkout, path);
-      for (const name of values.keys()) appendTo(index, name, { path, values });
+      const owner = this.ownerOf(path);
+      if (declarationsIn(this.#checkout).ignores(path)) continue;
+      const file = { path, values: readAssignments(this.#checkout, path) };
+      for (const name of file.values.keys()) {
+        const groups = index.get(name) ?? new Map<string, VariableFile[]>();
+        index.set(name, groups);
+        appendTo(groups, owner === undefined ? "" : relative(owner, path), file);
+        if (owner !== undefined) appendTo(groups, owner, file);
+      }
     }
     return index;
+  });
+
+  readonly #namesInOwners = lazy(() => {
+    const names = [...this.#byVariable().values()].flatMap((groups) => [...groups.keys()]);
+    return new Set(names.filter((name) => name !== "" && !isAbsolute(name)));
   });
 
   /** Whether only the repository's word for who uses the file keeps it from other root modules. */
@@ -59,9 +80,13 @@ export class VariableSources {
   mayServe(path: string, root: string): boolean {
     if (declarationsIn(this.#checkout).ignores(path)) return false;
     const owner = this.ownerOf(path);
-    if (owner === undefined || isWithin(owner, root)) return true;
-    if (owner === dirname(path) && isAutomaticVariableFile(path)) return false;
-    return kindAt(this.#checkout.files, join(root, relative(owner, path))) === undefined;
+    return owner === undefined || isWithin(owner, root) || this.#mayBorrow(relative(owner, path), root);
+  }
+
+  /** Whether `root` may be given another root's file, which has this name inside that one's folder. */
+  #mayBorrow(name: string, root: string): boolean {
+    const isAutomatic = dirname(name) === "." && isAutomaticVariableFile(name);
+    return !isAutomatic && kindAt(this.#checkout.files, join(root, name)) === undefined;
   }
 
   /** The nearest folder at or above a file's that holds more than variables. */
@@ -81,9 +106,16 @@ export class VariableSources {
   }
 
   assignmentsFor(root: string, variable: string): Assignments[] {
-    const files = this.#byVariable().get(variable) ?? [];
-    const isLoaded = (path: string): boolean => dirname(path) === root && isAutomaticVariableFile(path);
-    return files.flatMap(({ path, values }) => (!isLoaded(path) && this.mayServe(path, root) ? [values] : []));
+    const groups = this.#byVariable().get(variable);
+    if (groups === undefined) return [];
+    const above = [...upFrom(root)].flatMap((folder) => groups.get(folder) ?? []);
+    const elsewhere = [...this.#namesInOwners()].flatMap((name) =>
+      groups.has(name) && this.#mayBorrow(name, root) ? (groups.get(name) ?? []) : [],
+    );
+    const isLoaded = ({ path }: VariableFile): boolean => dirname(path) === root && isAutomaticVariableFile(path);
+    return [...new Set([...above, ...(groups.get("") ?? []), ...elsewhere])]
+      .filter((file) => !isLoaded(file))
+      .map(({ values }) => values);
   }
 }
 

@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { isConfigurationFile } from "@tfwalk/core/config/filenames";
 import { diskFiles } from "@tfwalk/core/files/disk";
-import { onDisk } from "@tfwalk/core/files/failure";
+import { fileFailure, onDisk } from "@tfwalk/core/files/failure";
 import type { FileStatus, FileSystem } from "@tfwalk/hcl/file-system";
 import { compareText } from "@tfwalk/hcl/values/text";
 import { attempt, kindAt } from "./paths";
@@ -12,6 +13,7 @@ export type EntryKind = "file" | "directory" | "link";
 export class IndexedFiles implements FileSystem {
   readonly #base: FileSystem;
   readonly #statuses = new Map<string, FileStatus | undefined>();
+  readonly #contents = new Map<string, Uint8Array>();
   readonly #lists = new Map<string, readonly string[]>();
   readonly #entries = new Map<string, ReadonlyMap<string, EntryKind>>();
   readonly #realPaths = new Map<string, string>();
@@ -21,12 +23,16 @@ export class IndexedFiles implements FileSystem {
   }
 
   status(path: string): FileStatus | undefined {
+    if (this.#isAbsent(path)) return undefined;
     if (!this.#statuses.has(path)) this.#statuses.set(path, this.#base.status(path));
     return this.#statuses.get(path);
   }
 
   read(path: string): Uint8Array {
-    return this.#base.read(path);
+    const content = this.#contents.get(path) ?? this.#base.read(path);
+    // The search for root modules reads these once before the loader does.
+    if (isConfigurationFile(path)) this.#contents.set(path, content);
+    return content;
   }
 
   readChunks(path: string): Iterable<Uint8Array> {
@@ -45,12 +51,21 @@ export class IndexedFiles implements FileSystem {
   realPath(path: string): string {
     let real = this.#realPaths.get(path);
     if (real === undefined) {
+      if (this.#isAbsent(path)) throw fileFailure("ENOENT");
       const kind = this.#entries.get(dirname(path))?.get(basename(path));
       const isPlain = kind !== undefined && kind !== "link";
       real = isPlain ? join(this.realPath(dirname(path)), basename(path)) : this.#base.realPath(path);
       this.#realPaths.set(path, real);
     }
     return real;
+  }
+
+  /** Elsewhere a name may be found in another case than it is listed in. */
+  #isAbsent(path: string): boolean {
+    const name = basename(path);
+    return (
+      process.platform === "linux" && !/^\.{0,2}$/.test(name) && this.#entries.get(dirname(path))?.has(name) === false
+    );
   }
 
   /** What a folder holds, sorted by name, with no link followed. */

@@ -2,6 +2,7 @@ import { traversalsIn } from "@tfwalk/core/decoding/names";
 import { objectValue, type Value } from "@tfwalk/hcl/values/value";
 import { readAssignments } from "../checkout/variable-files";
 import { isDefinite, type Opened } from "../deployments/deployment";
+import { NO_NAMES } from "../evaluation/bindings";
 import { ANY_NAME, ANYTHING, patternsOfValue } from "../evaluation/patterns";
 import type { Scenarios } from "../evaluation/scenarios";
 import { valueIn } from "../terragrunt/unit";
@@ -43,9 +44,11 @@ export function keptStates(opened: Opened, scenarios: Scenarios): KeptState[] {
     return addressesOf(backend, settings, workspaces, root).map((address) => ({ ...address, isDefinite: isSure }));
   };
   if (expression === undefined) return statesWith(() => []);
+  if (traversalsIn(expression).length === 0)
+    return statesWith(settingsInExpression({ expression, frame: scenarios.common, names: NO_NAMES }));
   const states = scenarios.answers({ expression, binders: [] }, config.root, {
     ask: (frame, names) => statesWith(settingsInExpression({ expression, frame, names })),
-    isSettled: () => traversalsIn(expression).length === 0,
+    isSettled: () => false,
   });
   return [...new Map(states.map((state) => [addressKey(state) + String(state.isDefinite), state])).values()];
 }

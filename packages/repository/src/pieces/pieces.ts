@@ -4,10 +4,10 @@ import {
   formatProviderReference,
   formatProviderSource,
 } from "@tfwalk/core/addresses/provider";
-import { stepName } from "@tfwalk/core/config/blocks/names";
 import { addressesIn, setsVariable } from "@tfwalk/core/config/blocks/outline";
 import type { Module, ModuleTree, Repetition } from "@tfwalk/core/config/model";
 import { sourceOf } from "@tfwalk/core/config/provider-source";
+import { stepName } from "@tfwalk/core/decoding/names";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Attribute, Block, Body } from "@tfwalk/hcl/syntax/ast";
 import { addressTarget, type Target } from "./cause";

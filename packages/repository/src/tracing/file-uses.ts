@@ -9,7 +9,6 @@ import { mapEntries } from "@tfwalk/hcl/values/parts";
 import type { Value } from "@tfwalk/hcl/values/value";
 import { isDefinite } from "../deployments/deployment";
 import type { Folder } from "../deployments/folders";
-import type { Site } from "../evaluation/sites";
 import { textsIn } from "../evaluation/values";
 import { isVariableFile, namesIn, realPathOf } from "../files/paths";
 import type { Change } from "../git/changes";
@@ -18,27 +17,50 @@ import { piecesIn, type Piece } from "../pieces/pieces";
 import { readPieces } from "../pieces/read-pieces";
 import type { Ledger } from "./ledger";
 import type { Hit } from "./path-matcher";
-import { pathUsesIn } from "./path-uses";
+import { pathUsesIn, type TextSite } from "./path-uses";
 import type { Readers } from "./readers";
 
 const SHOWN_FILES = 3;
-const usingFiles = new WeakMap<Module, readonly Piece[]>();
+const ofModules = new WeakMap<Module, ModuleUses>();
+
+/** The pieces of a module that may use a file, sorted by how much work it takes to tell. */
+interface ModuleUses {
+  readonly all: readonly Piece[];
+  /** Those that call a file function, and those that also or only hold text which must be evaluated. */
+  readonly calling: readonly Piece[];
+  readonly evaluated: readonly Piece[];
+  /** The patterns of all the other texts. */
+  readonly outlines: readonly string[];
+}
 
 /** Adds the changed files that a module's blocks read. */
-export function traceFileUses(ledger: Ledger, readers: Readers, { trees }: Folder): void {
+export function traceFileUses(ledger: Ledger, readers: Readers, { path, trees }: Folder): void {
   const { config, checkout } = ledger.opened;
   const module = trees[0]?.module;
   if (module === undefined) return;
-  const pieces =
-    usingFiles.get(module) ??
-    piecesIn(module).filter(({ syntax }) =>
-      Object.values(pathUsesIn(syntax)).some((sites: readonly Site[]) => sites.length > 0),
-    );
-  usingFiles.set(module, pieces);
-  for (const piece of pieces) {
-    if (readers.mayUseFiles(piece))
-      tracePiece(ledger, readers, piece, trees, (range) => checkout.renamed(range, config.directory));
+  const { all, calling, evaluated, outlines } = usesIn(module);
+  const isNamed = (): boolean => outlines.some((pattern) => readers.matcher.ofText(pattern, path).length > 0);
+  for (const piece of ledger.survey.data.length === 0 ? calling : isNamed() ? all : evaluated) {
+    tracePiece(ledger, readers, piece, trees, (range) => checkout.renamed(range, config.directory));
   }
+}
+
+function usesIn(module: Module): ModuleUses {
+  let uses = ofModules.get(module);
+  if (uses === undefined) {
+    const found = piecesIn(module).map((piece) => ({ piece, ...pathUsesIn(piece.syntax) }));
+    const where = (counts: (text: TextSite) => boolean): Piece[] =>
+      found.flatMap(({ piece, calls, texts }) => (calls.length > 0 || texts.some(counts) ? piece : []));
+    const outlines = [...new Set(found.flatMap(({ texts }) => texts.flatMap(({ outline }) => outline ?? [])))];
+    uses = {
+      all: where(() => true),
+      calling: where(() => false),
+      evaluated: where(({ outline }) => outline === undefined),
+      outlines,
+    };
+    ofModules.set(module, uses);
+  }
+  return uses;
 }
 
 /** Adds the changed files that a variable's value names, as `source_dir = "../src"` does in a variable file. */
@@ -51,7 +73,8 @@ export function traceNamedInValues(ledger: Ledger, readers: Readers): void {
   const paths = [...config.inputs.filenames, ...beside].map((name) =>
     realPathOf(config.files, resolve(config.directory, name)),
   );
-  for (const piece of [...new Set(paths)].flatMap((path) => readPieces(checkout, path) ?? [])) {
+  const mayNamePath = (path: string): boolean => checkout.mentions(path, /[./]/);
+  for (const piece of [...new Set(paths)].filter(mayNamePath).flatMap((path) => readPieces(checkout, path) ?? [])) {
     tracePiece(ledger, readers, piece, [config.root], (range) => range);
   }
   const declared = mapEntries(declaration?.variables ?? new Map<string, Value>(), (value) => ({

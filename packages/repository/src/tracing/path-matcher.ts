@@ -22,6 +22,7 @@ export interface Hit {
 export class PathMatcher {
   readonly #config: Config;
   readonly #survey: Survey;
+  readonly #texts = new Map<string, readonly Hit[]>();
   readonly #nearby: () => ReadonlySet<Change>;
 
   constructor(config: Config, survey: Survey) {
@@ -45,7 +46,14 @@ export class PathMatcher {
   }
 
   /** For text that may hold paths, such as `../src` or a command line. `module` is the folder of the module that holds it. */
-  ofText(pattern: string, module: string): Hit[] {
+  ofText(pattern: string, module: string): readonly Hit[] {
+    const key = `${module}\n${pattern}`;
+    const hits = this.#texts.get(key) ?? this.#searchText(pattern, module);
+    this.#texts.set(key, hits);
+    return hits;
+  }
+
+  #searchText(pattern: string, module: string): Hit[] {
     const { directory } = this.#config;
     const text = pattern.replaceAll(ANYTHING, ANY_NAME);
     const words = [...new Set([text, ...text.split(SEPARATORS)])].flatMap((word) => localPathIn(word, directory));

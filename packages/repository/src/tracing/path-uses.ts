@@ -1,12 +1,18 @@
 import type { CallExpression, Expression, TemplatePart } from "@tfwalk/hcl/syntax/ast";
 import { walk, type Syntax } from "@tfwalk/hcl/syntax/walk";
+import { ANY_NAME, SEPARATORS } from "../evaluation/patterns";
 import { visitSites, type Site } from "../evaluation/sites";
 
 /** The places where some syntax may name a file. */
 export interface PathUses {
   readonly calls: readonly Site<CallExpression>[];
   /** Strings that may hold a path, which a provider or a provisioner would open. */
-  readonly texts: readonly Site[];
+  readonly texts: readonly TextSite[];
+}
+
+export interface TextSite extends Site {
+  /** Its pattern, where that need not be evaluated. */
+  readonly outline?: readonly string[] | undefined;
 }
 
 /** A slash, `..`, or a lone file name with an extension. */
@@ -29,7 +35,7 @@ export function functionNameOf({ name }: CallExpression): string {
 }
 
 function findUses(syntax: Syntax): PathUses {
-  const [calls, texts] = [new Array<Site<CallExpression>>(), new Array<Site>()];
+  const [calls, texts] = [new Array<Site<CallExpression>>(), new Array<TextSite>()];
   // A call says what it does with its own path, and a template's literal parts mean nothing alone.
   const explained = new Set<unknown>();
   const explain = (inner: Syntax): void => walk(inner, { expression: (part) => explained.add(part) });
@@ -52,7 +58,8 @@ function findUses(syntax: Syntax): PathUses {
             : [expression];
       const [first] = parts;
       const isForeign = first?.kind === "string" && SCHEME.test(first.value) && !/\s/.test(first.value);
-      if (!explained.has(expression) && !isForeign && parts.some(isPathLike)) texts.push({ expression, binders });
+      if (!explained.has(expression) && !isForeign && parts.some(isPathLike))
+        texts.push({ expression, binders, outline: outlineOf(expression) });
       if (expression.kind === "template") for (const part of parts.filter(isPathLike)) explained.add(part);
     },
   });
@@ -66,4 +73,15 @@ function readsFile(expression: Expression): boolean {
 
 function isPathLike(part: TemplatePart): boolean {
   return part.kind === "string" && PATH_LIKE.test(part.value);
+}
+
+/**
+ * Most strings with a slash are no paths, and look like `logs/${var.name}`. One word that starts with a plain folder
+ * name stays inside that folder, so it is not worth evaluating for every root.
+ */
+function outlineOf(expression: Expression): string[] | undefined {
+  if (expression.kind === "string") return [expression.value];
+  if (expression.kind !== "template") return undefined;
+  const pattern = expression.parts.map((part) => (part.kind === "string" ? part.value : ANY_NAME)).join("");
+  return /^\w[\w.-]*\//.test(pattern) && !SEPARATORS.test(pattern) ? [pattern] : undefined;
 }

@@ -13,7 +13,7 @@ import { entriesOf } from "../evaluation/values";
 import { realPathOf } from "../files/paths";
 import type { Piece } from "../pieces/pieces";
 import { PathMatcher, type Hit } from "./path-matcher";
-import { functionNameOf, pathUsesIn } from "./path-uses";
+import { functionNameOf, pathUsesIn, type TextSite } from "./path-uses";
 import type { Survey } from "./survey";
 
 /** A changed file that a piece uses. */
@@ -46,16 +46,10 @@ export class Readers {
     this.#scenarios = scenarios;
   }
 
-  /** Whether `usesOf` could find anything, in any call of the piece's module. */
-  mayUseFiles({ syntax }: Piece): boolean {
-    const { calls, texts } = pathUsesIn(syntax);
-    return calls.length > 0 || (texts.length > 0 && this.#survey.data.length > 0);
-  }
-
   usesOf(piece: Piece, tree: ModuleTree): FileUse[] {
     const { calls, texts } = pathUsesIn(piece.syntax);
     const outermost = repetitionBinder(piece.repetitionIn(tree));
-    const repeated = <Found extends Expression>(site: Site<Found>): Site<Found> =>
+    const repeated = <Found extends Site>(site: Found): Found =>
       outermost === undefined ? site : { ...site, binders: [outermost, ...site.binders] };
     return [
       ...calls.flatMap((site) => this.#ofCall(repeated(site), tree)),
@@ -120,13 +114,10 @@ export class Readers {
   }
 
   /** Such as `source_dir = "../src"`, a provisioner's command, or a function library's `source`. */
-  #ofText(site: Site, tree: ModuleTree): FileUse[] {
-    const { expression } = site;
+  #ofText(site: TextSite, tree: ModuleTree): FileUse[] {
+    const { expression, outline } = site;
     const ask = (frame: Frame, names: Names): readonly string[] => patternsOf({ expression, frame, names });
-    const patterns =
-      expression.kind === "string"
-        ? [expression.value]
-        : this.#scenarios.answers(site, tree, { ask, isSettled: isExact });
+    const patterns = outline ?? this.#scenarios.answers(site, tree, { ask, isSettled: isExact });
     const module = resolve(this.#config.directory, tree.module.directory);
     return [...new Set(patterns)]
       .flatMap((pattern) => this.matcher.ofText(pattern, module))

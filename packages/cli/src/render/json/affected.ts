@@ -1,5 +1,5 @@
 import type { AffectedResult, AffectedRootsResult, Cause } from "@tfwalk/library/index";
-import { exitStatus, type Findings } from "../../session/findings";
+import { exitStatus, type Findings } from "../findings";
 import { json, jsonDocument, jsonList, type Pieces } from "./document";
 import { deploymentShape } from "./roots";
 

@@ -1,5 +1,5 @@
 import type { Deployment, RootsResult } from "@tfwalk/library/index";
-import type { Findings } from "../../session/findings";
+import type { Findings } from "../findings";
 import { json, jsonDocument, jsonList, type Pieces } from "./document";
 
 export function orderDocument({ graph, waves, links }: RootsResult, findings: Findings): Pieces {

@@ -1,1 +1,0 @@
-export { stepName, traversalsIn } from "../../decoding/names";
