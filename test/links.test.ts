@@ -127,12 +127,14 @@ describe("changed outputs", () => {
     "edge/main.tf": reading("app") + output("a", `${from("app")}["cidr"]`),
     "mail/main.tf": reading("app") + output("a", `${from("app")}.own`),
     "names/main.tf": reading("net") + output("a", `lookup(${from("net")}, "name", "")`),
+    "loop/main.tf":
+      reading("net", "count = 1") + output("a", "[for each in data.terraform_remote_state.net : each.outputs.name]"),
     "whole/main.tf": reading("net") + output("a", `keys(${from("net")})`),
   };
 
   test.each<[string, Edits, string[]]>([
     ["reach those that read them, and onwards", net("2", "1"), ["app", "edge", "net", "whole"]],
-    ["reach no reader of another", net("1", "2"), ["names", "net", "whole"]],
+    ["reach no reader of another", net("1", "2"), ["loop", "names", "net", "whole"]],
     ["are none for a resource that feeds no output", net("1", "1", thing("a")), ["net"]],
   ])("%s", async (_, edits, names) => {
     expect(await affectedBy(files, edits)).toMatchObject({ names, diagnostics: [], gaps: [] });

@@ -19,3 +19,17 @@ export {
   type RootLink,
   type RootsResult,
 } from "./api/roots";
+export {
+  diff,
+  diffRoots,
+  type ArgumentDiff,
+  type DeploymentDiff,
+  type DiffCause,
+  type DiffOptions,
+  type DiffResult,
+  type DiffRootsOptions,
+  type DiffRootsResult,
+  type DiffValue,
+  type ItemDiff,
+  type ResourceDiff,
+} from "./api/diff";

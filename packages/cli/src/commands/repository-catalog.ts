@@ -16,6 +16,20 @@ export const repositoryCommands: readonly CommandDeclaration[] = [
     load: () => import("./affected"),
   },
   {
+    name: "diff",
+    summary: "Show what a change does to each resource, with no state or credentials",
+    takesDirectory: true,
+    options: ["since", "against", "recursive", "threads", "format", "json", "detailed-exitcode", "full"],
+    formats: ["text", "json", "markdown"],
+    shared: "evaluates",
+    examples: [
+      "tfwalk diff --since origin/main --var-file prod.tfvars",
+      "tfwalk diff --deployment db:prod --against db:staging",
+      "tfwalk diff --since origin/main --recursive --format markdown",
+    ],
+    load: () => import("./diff"),
+  },
+  {
     name: "roots",
     summary: "List a repository's deployments in the order to apply them, with their links",
     takesDirectory: true,
@@ -33,7 +47,7 @@ export const repositoryCommands: readonly CommandDeclaration[] = [
       "timings",
     ],
     formats: ["text", "json", "dot", "mermaid", "html"],
- examples: ["tfwalk roots", "tfwalk roots live --format mermaid", "tfwalk roots --json | jq .waves"],
+    examples: ["tfwalk roots", "tfwalk roots live --format mermaid", "tfwalk roots --json | jq .waves"],
     load: () => import("./roots"),
   },
 ];

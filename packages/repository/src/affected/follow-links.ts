@@ -95,6 +95,11 @@ function originsOf({ producer, certainty }: Match, reads: readonly OutputRead[])
   return Array.from(byOutput, ([output, all]) => {
     const what = output === undefined ? "the outputs" : `the output ${output}`;
     const detail = `This ${verb} ${what} of ${producer.id.name}, which the change reaches.`;
-    return { cause: { kind, detail, range: all[0]?.range }, targets: all.flatMap(({ targets }) => targets) };
+    return {
+      cause: { kind, detail, range: all[0]?.range },
+      targets: all.flatMap(({ targets }) => targets),
+      isUnseen: true,
+      upstream: producer.id.name,
+    };
   });
 }

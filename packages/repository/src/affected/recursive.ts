@@ -4,6 +4,7 @@ import { hasErrors, warning, type Diagnostic, type Gap } from "@tfwalk/hcl/diagn
 import { compareText } from "@tfwalk/hcl/values/text";
 import { DEPLOYMENT_FILE } from "../checkout/checkout";
 import { declarationsIn } from "../deployments/declarations";
+import type { DeploymentId } from "../deployments/deployment";
 import { ignoredByGit } from "../git/since";
 import type { Deployment } from "../inspection/describe";
 import { Inspector, type Inspection } from "../inspection/inspect";
@@ -15,7 +16,7 @@ import {
   openRepository,
   type RepositoryOptions,
 } from "../inspection/repository";
-import { unknownOrigin, type Cause } from "../pieces/cause";
+import { unknownOrigin, type Cause, type Origin } from "../pieces/cause";
 import { listChanges, UNLISTED, type ChangeOptions, type Survey } from "../tracing/survey";
 import { followLinks } from "./follow-links";
 import { emptiedFolders, outcomesOf, type ChangedFile } from "./outcomes";
@@ -45,12 +46,25 @@ export interface AffectedRootsResult {
   readonly gaps: readonly Gap[];
 }
 
+export interface TracedRepository {
+  readonly result: AffectedRootsResult;
+  /** Undefined where the changes could not be listed. */
+  readonly survey: Survey | undefined;
+  readonly origins: ReadonlyMap<DeploymentId, readonly Origin[]>;
+}
+
 /** The deployments under a folder that a change reaches. */
 export async function affectedRoots(name: string, options: AffectedRootsOptions): Promise<AffectedRootsResult> {
+  return (await traceRepository(name, options)).result;
+}
+
+export async function traceRepository(name: string, options: AffectedRootsOptions): Promise<TracedRepository> {
   const { files, since, threads, ...settings } = options;
   const folder = openRepository(name, settings);
-  if (folder.failure !== undefined)
-    return { roots: [], deployments: [], removed: [], files: [], diagnostics: [folder.failure], gaps: [] };
+  if (folder.failure !== undefined) {
+    const result = { roots: [], deployments: [], removed: [], files: [], diagnostics: [folder.failure], gaps: [] };
+    return { result, survey: undefined, origins: new Map() };
+  }
   const { listing, diagnostics: ofChanges } = listChanges(folder, { files, since });
   const inspector = new Inspector({ directory: folder.directory, settings, listing }, folder.files);
   const { checkout, survey } = inspector;
@@ -87,7 +101,7 @@ export async function affectedRoots(name: string, options: AffectedRootsOptions)
   const removed = survey === undefined ? [] : emptiedFolders(survey, scan);
   const outcomes = survey && outcomesOf(survey, inside, removed);
   const isEmpty = scan.modules.size + scan.units.length + scan.stacks.length + removed.length + inside.length === 0;
-  return {
+  const result = {
     roots: rootsOf(deployments),
     deployments,
     removed,
@@ -103,6 +117,8 @@ export async function affectedRoots(name: string, options: AffectedRootsOptions)
     ],
     gaps: distinctGaps([...(outcomes?.gaps ?? []), ...reports.flatMap(({ gaps }) => gaps)]),
   };
+  const origins = inside.map((member) => [member.id, followed?.origins.get(member) ?? []] as const);
+  return { result, survey, origins: new Map(origins.filter(([, { length }]) => length > 0)) };
 }
 
 function rootsOf(deployments: readonly AffectedDeployment[]): AffectedRoot[] {

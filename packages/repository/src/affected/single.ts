@@ -76,7 +76,7 @@ export async function affectedNodes(given: Config, options: AffectedOptions): Pr
 }
 
 /** The rest of the repository is looked at only if this deployment reads another's outputs. */
-async function originsIn(
+export async function originsIn(
   opened: Opened,
   survey: Survey,
   listing: Listing,

@@ -53,6 +53,12 @@ export class Checkout {
     return new Checkout(this.directory, this.disk, this.settings, revision);
   }
 
+  /** The same files, with one more variable file for every root module. */
+  withInput(file: string): Checkout {
+    const inputs = [...(this.settings.inputs ?? []), { file }];
+    return new Checkout(this.directory, this.disk, { ...this.settings, inputs }, this.revision);
+  }
+
   nearestHolding(start: string, names: readonly string[]): string | undefined {
     return [...upFrom(start)].find((folder) =>
       names.some((name) => kindAt(this.files, join(folder, name)) !== undefined),

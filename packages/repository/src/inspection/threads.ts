@@ -15,8 +15,10 @@ export interface ThreadOptions {
   readonly threads?: number | undefined;
 }
 
-/** A thread has to load the engine and the shared modules for itself, which fewer deployments would not repay. */
-const DEPLOYMENTS_PER_THREAD = 400;
+/** A thread has to load the engine and the shared modules for itself, which less work than this would not repay. */
+const MILLISECONDS_PER_THREAD = 1500;
+/** How long the calling thread works alone before it estimates the rest. */
+const TRIAL_MILLISECONDS = 500;
 const MOST_THREADS = 8;
 
 /** Finds and inspects the deployments under `top`. The calling thread works too. */
@@ -30,11 +32,13 @@ export async function inspectAll(
   const script = join(dirname(fileURLToPath(import.meta.url)), "roots-worker.js");
   const mayStart = inspector.job.settings.variables === undefined && existsSync(script);
   const inspect = async (ids: readonly DeploymentId[]): Promise<Inspection[]> => {
-    const worthwhile = Math.min(availableParallelism(), MOST_THREADS, ids.length / DEPLOYMENTS_PER_THREAD);
-    const wanted = mayStart ? Math.floor(Math.min(threads ?? worthwhile, ids.length)) - 1 : 0;
+    const trial = threads === undefined ? tryFirst(inspector, ids) : { done: [], estimate: 0 };
+    const rest = ids.slice(trial.done.length);
+    const worthwhile = Math.min(availableParallelism(), MOST_THREADS, trial.estimate / MILLISECONDS_PER_THREAD);
+    const wanted = mayStart ? Math.max(Math.floor(Math.min(threads ?? worthwhile, rest.length)) - 1, 0) : 0;
     while (workers.length < wanted) workers.push(new Worker(script, { workerData: inspector.job }));
-    const shares = await shareOut(inspector, workers.slice(0, Math.max(wanted, 0)), ids);
-    return shares.sort(([left], [right]) => left - right).map(([, inspection]) => inspection);
+    const shares = await shareOut(inspector, workers.slice(0, wanted), rest);
+    return [...trial.done, ...shares.sort(([left], [right]) => left - right).map(([, inspection]) => inspection)];
   };
   try {
     return await findDeployments(inspector.checkout, top, inspector.survey?.earlier, inspect);
@@ -59,4 +63,17 @@ function shareOut(inspector: Inspector, workers: readonly Worker[], ids: readonl
     }
     take(takeShare(inspector, round));
   });
+}
+
+/** Inspects the first few alone. The earliest pay for the shared modules, so the estimate goes by the later half. */
+function tryFirst(inspector: Inspector, ids: readonly DeploymentId[]): { done: Inspection[]; estimate: number } {
+  const done: Inspection[] = [];
+  const times = [performance.now()];
+  for (const id of ids) {
+    done.push(inspector.inspect(id));
+    if ((times[times.push(performance.now()) - 1] ?? 0) - (times[0] ?? 0) > TRIAL_MILLISECONDS) break;
+  }
+  const later = times.slice(Math.floor(done.length / 2));
+  const each = ((later.at(-1) ?? 0) - (later[0] ?? 0)) / Math.max(later.length - 1, 1);
+  return { done, estimate: each * (ids.length - done.length) };
 }

@@ -28,10 +28,13 @@ export function outputReads(source: Resource, tree: ModuleTree): OutputRead[] {
   const start = ["data", address.type, address.name];
   const holderAt = start.length + (repetition === undefined || repetition.kind === "enabled" ? 0 : 1);
   const aliases = new Map<string, Path>();
+  /** The variables of the loops over its instances that are being visited. */
+  const elements = new Map<string, Path>();
   const expand = (expression: TemplatePart): Path | undefined => {
     const written = pathOf(expression);
-    const alias = written?.[0] === "local" ? aliases.get(written[1] ?? "") : undefined;
-    const path = alias === undefined ? written : [...alias, ...(written?.slice(2) ?? [])];
+    const isLocal = written?.[0] === "local";
+    const alias = isLocal ? aliases.get(written[1] ?? "") : elements.get(written?.[0] ?? "");
+    const path = alias === undefined ? written : [...alias, ...(written?.slice(isLocal ? 2 : 1) ?? [])];
     return start.every((name, index) => path?.[index] === name) ? path : undefined;
   };
   for (const { name, expression } of tree.module.locals.values()) {
@@ -55,6 +58,14 @@ export function outputReads(source: Resource, tree: ModuleTree): OutputRead[] {
       walk(syntax, {
         attribute: ({ name }) => name !== "depends_on",
         expression(part) {
+          const looped = part.kind === "for" ? expand(part.collection) : undefined;
+          if (part.kind === "for" && looped?.length === holderAt - 1) {
+            elements.set(part.valueName, [...looped, undefined]);
+            for (const inner of [part.key, part.value, part.condition])
+              if (inner !== undefined) visit(inner, isGuarded);
+            elements.delete(part.valueName);
+            return false;
+          }
           const path = expand(part) ?? lookUpIn(part, expand);
           if (path !== undefined) note(path, part.range, isGuarded || part.kind === "call");
           const isGuard =

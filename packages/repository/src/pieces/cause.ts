@@ -26,6 +26,10 @@ export type Target =
 export interface Origin {
   readonly cause: Cause;
   readonly targets: readonly Target[];
+  /** What changed is used by a provider or a command, or is in a state, so no evaluation shows it. */
+  readonly isUnseen?: boolean;
+  /** The deployment whose outputs change. */
+  readonly upstream?: string;
 }
 
 export function addressTarget(address: string): Target {

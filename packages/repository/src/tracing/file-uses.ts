@@ -141,6 +141,7 @@ export function addUses(
       { kind: isCertain === true ? "read" : "may-read", file, detail, range },
       [...new Set(all.map(({ targets }) => targets))].flat(),
       [change],
+      all.some((use) => use.isEvaluated !== true),
     );
     if (isStray === true) strays.push(file);
     strayRange ??= isStray === true ? range : undefined;

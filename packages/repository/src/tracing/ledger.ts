@@ -23,8 +23,8 @@ export class Ledger {
     this.survey = survey;
   }
 
-  add(cause: Cause, targets: readonly Target[], changes: Iterable<Change>): void {
-    this.origins.push({ cause, targets });
+  add(cause: Cause, targets: readonly Target[], changes: Iterable<Change>, isUnseen = false): void {
+    this.origins.push({ cause, targets, isUnseen });
     for (const change of changes) this.reached.add(change);
   }
 

@@ -16,6 +16,8 @@ export interface Hit {
   readonly isCertain: boolean;
   /** It fits only because an unknown part of the path may lead anywhere. */
   readonly isStray?: boolean;
+  /** A function reads it, so evaluating shows what the change does. */
+  readonly isEvaluated?: boolean;
 }
 
 /** Finds the changed files that paths and patterns lead to, from one root module. */

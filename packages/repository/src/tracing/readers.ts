@@ -65,7 +65,7 @@ export class Readers {
     });
     return [...new Map(openings.map(({ pattern, isListing }) => [pattern, isListing]))]
       .flatMap(([pattern, isListing]) => this.matcher.ofPath(pattern, isListing))
-      .map((hit) => ({ ...hit, range }));
+      .map((hit) => ({ ...hit, range, isEvaluated: hit.isStray !== true }));
   }
 
   /** A call's own file, and those that its template reads. `outer` are the templates that lead to the call. */

@@ -1,0 +1,186 @@
+import { inModule, type ResourceInstanceAddress } from "@tfwalk/core/addresses/instance";
+import type { Referenceable } from "@tfwalk/core/addresses/reference";
+import { formatResource } from "@tfwalk/core/addresses/resource";
+import type { Config } from "@tfwalk/core/config/model";
+import { traversalsIn } from "@tfwalk/core/decoding/names";
+import { appendTo } from "@tfwalk/core/lists";
+import { scan } from "@tfwalk/core/references/scan";
+import type { Body, Expression } from "@tfwalk/hcl/syntax/ast";
+import type { Syntax } from "@tfwalk/hcl/syntax/walk";
+import { textOf } from "../evaluation/values";
+import type { ResourceEntry } from "../symbolic/side";
+import { editedLines, type EditedLine } from "./edited-lines";
+import type { DiffCause } from "./result";
+import type { Difference } from "./values";
+
+/** Past this many declarations, the search for a change's causes gives up. */
+const MOST_VISITS = 2000;
+const MOST_CAUSES = 5;
+
+/** A declaration, with the syntax that gives it its value. */
+interface Definition {
+  readonly address: string;
+  readonly next: readonly { readonly module: string; readonly syntax: Syntax }[];
+}
+
+/** Finds the edited lines that a changed value comes from, by following its references back. */
+export class Causes {
+  readonly #configs: readonly Config[];
+  readonly #edits: ReadonlyMap<string, readonly EditedLine[]>;
+  readonly #found = new Map<string, readonly EditedLine[]>();
+
+  /** `files` are the changed files that declarations read, by their addresses. */
+  constructor(before: Config, after: Config, files: ReadonlyMap<string, readonly string[]>) {
+    const edits = editedLines(before, after);
+    for (const [address, names] of files)
+      for (const file of names) appendTo(edits, address, { file, range: undefined, removed: false, keys: [] });
+    this.#configs = [after, before];
+    this.#edits = edits;
+  }
+
+  /** The edits to one declaration itself. */
+  at(address: string): DiffCause[] {
+    return chosen(this.#edits.get(address) ?? [], []);
+  }
+
+  /** For an instance that is added or removed: its block, or what decides the instances of it and of its modules. */
+  ofPresence({ resource, frame, address }: ResourceEntry): DiffCause[] {
+    const block = inModule(frame.tree.path, formatResource(resource.address));
+    const own = (this.#edits.get(block) ?? []).filter(
+      ({ keys: [first] }) => first === undefined || ["count", "for_each", "lifecycle"].includes(first),
+    );
+    const ofCalls: EditedLine[] = [];
+    for (let { tree } = frame; tree.caller !== undefined; tree = tree.caller.tree) {
+      ofCalls.push(
+        ...(this.#edits.get(tree.path) ?? []),
+        ...this.#behind(`${tree.path} count`, tree.caller.tree.path, [tree.caller.call.repetition?.expression]),
+      );
+    }
+    const lines = ofCalls.some(({ keys }) => keys.length === 0)
+      ? ofCalls
+      : [...own, ...ofCalls, ...this.#behind(`${block} count`, frame.tree.path, [resource.repetition?.expression])];
+    return chosen(lines, [keysOf(address)]);
+  }
+
+  ofArguments({ resource, frame, address }: ResourceEntry, differences: readonly Difference[]): DiffCause[] {
+    const block = inModule(frame.tree.path, formatResource(resource.address));
+    return this.ofBody(block, frame.tree.path, resource.body, differences, {
+      keys: keysOf(address),
+      repetition: resource.repetition?.expression,
+    });
+  }
+
+  /** `address` is the declaration that holds `body`, in the module `module`. */
+  ofBody(
+    address: string,
+    module: string,
+    body: Body,
+    differences: readonly Difference[],
+    instance: { keys?: readonly string[]; repetition?: Expression | undefined } = {},
+  ): DiffCause[] {
+    const causes = differences.flatMap(({ path, after }) => {
+      const name = String(path[0]);
+      const own = (this.#edits.get(address) ?? []).filter(
+        ({ keys: [first], range }) => first === name || range === undefined,
+      );
+      const syntax = [
+        ...body.attributes.filter((each) => each.name === name),
+        ...body.blocks.filter(({ type, labels }) => type === name || labels[0] === name),
+      ];
+      const isRepeated = syntax.some((each) => traversalsIn(each).some((use) => use.name === "each"));
+      const lines = [
+        ...own,
+        ...this.#behind(`${address} ${name}`, module, [...syntax, isRepeated ? instance.repetition : undefined]),
+      ];
+      return chosen(lines, [instance.keys ?? [], ...path.map((key) => [String(key)]).reverse()], textOf(after));
+    });
+    return distinctCauses(causes);
+  }
+
+  ofExpression(address: string, module: string, expressions: readonly (Expression | undefined)[]): DiffCause[] {
+    return chosen([...(this.#edits.get(address) ?? []), ...this.#behind(address, module, expressions)], []);
+  }
+
+  /** The edits to the variables, locals and outputs that some syntax reads, however indirectly. */
+  #behind(key: string, module: string, start: readonly (Syntax | undefined)[]): readonly EditedLine[] {
+    const known = this.#found.get(key);
+    if (known !== undefined) return known;
+    const [visited, lines] = [new Set<string>(), new Array<EditedLine>()];
+    const pending = start.flatMap((syntax) => (syntax ? [{ module, syntax }] : []));
+    for (const { module: path, syntax } of pending) {
+      for (const { subject } of visited.size > MOST_VISITS ? [] : scan(syntax).references) {
+        for (const { address, next } of this.#definitionsOf(subject, path)) {
+          if (visited.has(address)) continue;
+          visited.add(address);
+          lines.push(...(this.#edits.get(address) ?? []));
+          pending.push(...next);
+        }
+      }
+    }
+    this.#found.set(key, lines);
+    return lines;
+  }
+
+  #definitionsOf(subject: Referenceable, path: string): Definition[] {
+    const tree = this.#configs.map(({ modules }) => modules.get(path)).find((found) => found !== undefined);
+    const one = (address: string, module: string, ...all: (Syntax | undefined)[]): Definition[] => [
+      { address, next: all.flatMap((syntax) => (syntax ? [{ module, syntax }] : [])) },
+    ];
+    switch (subject.kind) {
+      case "local":
+        return one(inModule(path, `local.${subject.name}`), path, tree?.module.locals.get(subject.name)?.expression);
+      case "variable": {
+        const { call, tree: parent } = tree?.caller ?? {};
+        const argument = call?.arguments.get(subject.name);
+        const isRepeated = argument !== undefined && traversalsIn(argument).some(({ name }) => name === "each");
+        return one(
+          inModule(path, `var.${subject.name}`),
+          parent?.path ?? "",
+          argument,
+          isRepeated ? call?.repetition?.expression : undefined,
+        );
+      }
+      case "module":
+      case "module-output": {
+        const child = tree?.children.get(subject.kind === "module" ? subject.name : subject.module);
+        const outputs = [...(child?.module.outputs.values() ?? [])].filter(
+          ({ name }) => subject.kind === "module" || name === subject.name,
+        );
+        return outputs.flatMap(({ name, expression }) =>
+          one(inModule(child?.path ?? "", `output.${name}`), child?.path ?? "", expression),
+        );
+      }
+      case "resource": {
+        const name = formatResource(subject.resource);
+        return one(inModule(path, name), path, tree?.module.resources.get(name)?.body);
+      }
+      default:
+        return [];
+    }
+  }
+}
+
+function keysOf({ module, resource }: ResourceInstanceAddress): string[] {
+  return [...module, resource].flatMap(({ key }) => (typeof key === "string" ? key : []));
+}
+
+/** A large value has many edits. Each hint keeps those under one of its keys, if there are any, and so does `text`. */
+function chosen(lines: readonly EditedLine[], hints: readonly (readonly string[])[], text?: string): DiffCause[] {
+  const best = hints.reduce((kept, hint) => {
+    const fitting = kept.filter(({ keys }) => keys.some((key) => hint.includes(key)));
+    return fitting.length > 0 ? fitting : kept;
+  }, lines);
+  const spelling = best.filter(({ range }) => text !== undefined && range?.text === `"${text}"`);
+  return distinctCauses(
+    (spelling.length > 0 ? spelling : best).map(({ file, range, removed }) => ({ file, range, removed })),
+  );
+}
+
+export function distinctCauses(causes: readonly DiffCause[]): DiffCause[] {
+  const byLine = new Map(
+    causes.map((cause) => [`${cause.file}:${cause.range?.start.line ?? ""}:${String(cause.removed)}`, cause]),
+  );
+  const kept = [...byLine.values()].slice(0, MOST_CAUSES);
+  for (const { range } of kept) range?.makeCloneable();
+  return kept;
+}

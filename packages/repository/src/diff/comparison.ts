@@ -1,0 +1,109 @@
+import type { InstanceAddress } from "@tfwalk/core/addresses/instance";
+import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { compareText } from "@tfwalk/hcl/values/text";
+import { isMapping, objectValue, type Value } from "@tfwalk/hcl/values/value";
+import { Side, type Walked } from "../symbolic/side";
+import { readingsOf } from "../symbolic/terms";
+import { Causes } from "./causes";
+import { movesBetween } from "./moves";
+import { reportDifference } from "./report";
+import type { ArgumentDiff, DiffCause, ItemDiff } from "./result";
+import { differencesBetween, type Difference, type Rules } from "./values";
+
+/** What the changed files say that evaluating cannot. */
+export interface Outside {
+  /** The addresses of the blocks that the change reaches. Undefined where it may reach any. */
+  readonly reached: ReadonlySet<string> | undefined;
+  /** By address: the changed files and outputs that a block may use in a way that tfwalk cannot evaluate. */
+  readonly unseen: ReadonlyMap<string, string>;
+  /** By address: the changed files that a declaration reads. */
+  readonly files: ReadonlyMap<string, readonly string[]>;
+}
+
+/** What the parts of one comparison share. */
+export class Comparison {
+  readonly before: Side;
+  readonly after: Side;
+  readonly moves: ReadonlyMap<string, InstanceAddress>;
+  readonly outside: Outside;
+  readonly causes: Causes;
+  readonly gaps: Gap[] = [];
+  readonly #showSensitive: boolean;
+  /** By address: what may change, the first changes that lead to it, and the attributes that stay as they are. */
+  readonly #changed = new Map<string, { readonly roots: readonly string[]; readonly kept: readonly string[] }>();
+
+  constructor(before: Walked, after: Walked, outside: Outside, showSensitive: boolean) {
+    const unmoved = new Side(before, new Map());
+    this.moves = movesBetween(unmoved, after.config);
+    this.before = this.moves.size === 0 ? unmoved : new Side(before, this.moves);
+    this.after = new Side(after, new Map());
+    this.outside = outside;
+    this.causes = new Causes(before.config, after.config, outside.files);
+    this.#showSensitive = showSensitive;
+  }
+
+  /** Records that what is read from `address` may differ. `roots` is empty where it is itself the first change. */
+  markChanged(address: string, roots: readonly string[], kept: readonly string[] = []): void {
+    this.#changed.set(address, { roots: roots.length > 0 ? roots.slice(0, MOST_ROOTS) : [address], kept });
+  }
+
+  /** The first changes behind an address, if it may change. */
+  rootsOf(address: string): readonly string[] {
+    return this.#changed.get(address)?.roots ?? [];
+  }
+
+  /** The first changes behind what the unknown parts of some values read. */
+  changesBehind(...values: readonly Value[]): string[] {
+    const roots = [...readingsOf(...values)].flatMap(({ address, attribute = "" }) => {
+      const change = this.#changed.get(address);
+      return change === undefined || change.kept.includes(attribute) ? [] : change.roots;
+    });
+    return [...new Set(roots)].sort(compareText);
+  }
+
+  differences(
+    before: Value | undefined,
+    after: Value | undefined,
+    rules: Partial<Rules> = {},
+  ): { found: Difference[]; reports: ArgumentDiff[] } {
+    const all = {
+      isVerbatim: false,
+      ignored: [],
+      resourceType: "",
+      marked: [],
+      showSensitive: this.#showSensitive,
+      ...rules,
+    };
+    const found = differencesBetween(before, after, all);
+    return { found, reports: found.map((difference) => reportDifference(difference, all, all.marked)) };
+  }
+
+  /** Compares one thing that is not a resource. Empty where it stays as it is. */
+  item(
+    address: string,
+    before: Value | undefined,
+    after: Value | undefined,
+    causesOf: (found: readonly Difference[]) => readonly DiffCause[],
+    because: readonly string[] = [],
+  ): ItemDiff[] {
+    const other = before ?? after;
+    const nothing =
+      other !== undefined && isMapping(other) && !address.startsWith("output.") ? objectValue(new Map()) : undefined;
+    const { found, reports } = this.differences(before ?? nothing, after ?? nothing);
+    const behind = before && after ? [...new Set([...because, ...this.changesBehind(after)])] : [];
+    const change = before === undefined ? "added" : after === undefined ? "removed" : kindOf(found, behind);
+    return change === undefined || other === undefined
+      ? []
+      : [{ address, change, arguments: reports, because: behind, causes: causesOf(found) }];
+  }
+}
+
+const MOST_ROOTS = 10;
+
+export function kindOf(
+  differences: readonly Difference[],
+  because: readonly string[],
+): "changed" | "may-change" | undefined {
+  if (differences.some(({ isCertain }) => isCertain)) return "changed";
+  return differences.length + because.length > 0 ? "may-change" : undefined;
+}

@@ -1,0 +1,70 @@
+import type { Config } from "@tfwalk/core/config/model";
+import { hasErrors, isError, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { originsIn } from "../affected/single";
+import type { Checkout } from "../checkout/checkout";
+import { declarationsIn } from "../deployments/declarations";
+import type { Opened } from "../deployments/deployment";
+import { deploymentOf } from "../deployments/loaded";
+import { FOR_ANY_JOB, openDeployment } from "../deployments/open";
+import { changesSince } from "../git/since";
+import type { Origin } from "../pieces/cause";
+import { startSurvey } from "../tracing/survey";
+import { compareDeployments, type CompareOptions } from "./compare";
+import { NO_DIFFERENCES, type DiffResult } from "./result";
+
+/** Compares a configuration with what it was at the merge base of `since` and HEAD. */
+export async function diffSince(config: Config, since: string, options: CompareOptions): Promise<DiffResult> {
+  const { id, checkout: working, isPlain } = deploymentOf(config);
+  if (isPlain && hasErrors(config.diagnostics)) return failed(config.diagnostics.filter(isError));
+  const { listing, diagnostics } = changesSince(since, working.directory);
+  if (listing === undefined) return failed(diagnostics);
+  const survey = startSurvey(working, listing, false);
+  const after =
+    isPlain && survey.checkout === working
+      ? { id, checkout: working, config, failure: undefined }
+      : openDeployment(survey.checkout, id, FOR_ANY_JOB);
+  const found = await originsIn(after, survey, listing);
+  const result = await diffReached(after, survey.earlier ?? working, found.origins, options);
+  const gaps = found.gaps.filter(({ kind }) => kind === "outside-repository");
+  return {
+    ...result,
+    changed: result.changed || gaps.length > 0,
+    diagnostics: [...found.diagnostics, ...result.diagnostics],
+    gaps: [...result.gaps, ...gaps],
+  };
+}
+
+/** Compares a configuration with another, which counts as the earlier one. */
+export function diffAgainst(config: Config, other: Config, options: CompareOptions): Promise<DiffResult> {
+  const [before, after] = [other, config].map((side): Opened => {
+    const { id, checkout, isPlain } = deploymentOf(side);
+    return isPlain
+      ? { id, checkout, config: side, failure: side.diagnostics.find(isError) }
+      : openDeployment(checkout, id, FOR_ANY_JOB);
+  }) as [Opened, Opened];
+  if (before.failure !== undefined) return Promise.resolve(failed(before.config.diagnostics.filter(isError)));
+  return compareDeployments(before, after, undefined, options);
+}
+
+export async function diffReached(
+  after: Opened,
+  earlier: Checkout,
+  origins: readonly Origin[],
+  options: CompareOptions,
+): Promise<DiffResult> {
+  if (origins.length === 0 && after.failure === undefined)
+    return { ...NO_DIFFERENCES, changed: false, diagnostics: [], gaps: [] };
+  const { name, isDeclared } = after.id;
+  // A declaration may have pointed at another folder.
+  const path = isDeclared ? declarationsIn(earlier).byName.get(name)?.root : undefined;
+  return compareDeployments(
+    openDeployment(earlier, { ...after.id, path: path ?? after.id.path }, FOR_ANY_JOB),
+    after,
+    origins,
+    options,
+  );
+}
+
+function failed(diagnostics: readonly Diagnostic[]): DiffResult {
+  return { ...NO_DIFFERENCES, changed: true, diagnostics, gaps: [] };
+}

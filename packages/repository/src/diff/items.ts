@@ -1,0 +1,143 @@
+import { withoutKeys } from "@tfwalk/core/addresses/contains";
+import { formatInstance } from "@tfwalk/core/addresses/instance";
+import { formatProviderReference } from "@tfwalk/core/addresses/provider";
+import { parseModuleAddress } from "@tfwalk/core/config/modules/address";
+import { withMarks } from "@tfwalk/hcl/values/marking";
+import { SENSITIVE } from "@tfwalk/hcl/values/marks";
+import { compareText } from "@tfwalk/hcl/values/text";
+import { objectValue, stringValue, type MappingValue, type Value } from "@tfwalk/hcl/values/value";
+import { NO_NAMES } from "../evaluation/bindings";
+import { textOf } from "../evaluation/values";
+import { formatWithAnyKey } from "../symbolic/instances";
+import type { ModuleFrame } from "../symbolic/module-frame";
+import { distinctCauses } from "./causes";
+import type { Comparison } from "./comparison";
+import type { DiffCause, ItemDiff } from "./result";
+import type { Difference } from "./values";
+
+/** Compares one call of a remote module. The arguments count only where its resources cannot be seen. */
+export function compareCall(comparison: Comparison, path: string): ItemDiff[] {
+  const { before, after, moves, causes, outside } = comparison;
+  const nameOf = ({ steps }: ModuleFrame): string => formatWithAnyKey({ module: steps });
+  const earlier = new Map(
+    [...before.frames.values()].flat().flatMap((frame) => {
+      const address = moves.get(nameOf(frame)) ?? { module: frame.steps };
+      return formatInstance(withoutKeys(address)) === path ? [[formatWithAnyKey(address), frame] as const] : [];
+    }),
+  );
+  const later = new Map(after.frames.get(path)?.map((frame) => [nameOf(frame), frame]));
+  return [...new Set([...later.keys(), ...earlier.keys()])].flatMap((name) => {
+    const sides = [earlier.get(name), later.get(name)];
+    const { call, tree } = (sides[1] ?? sides[0])?.tree.caller ?? {};
+    const isHidden = sides.some((frame) => frame?.isOpaque === true);
+    const [old, fresh] = sides.map((frame) => frame && valuesOf(frame, isHidden));
+    const isRemote = [old, fresh].some(
+      (value) => parseModuleAddress(textOf(value?.entries.get("source")) ?? "")?.kind !== "local",
+    );
+    if (call === undefined || tree === undefined || !(isHidden || (isRemote && old && fresh))) return [];
+    const causesOf = (found: readonly Difference[]): DiffCause[] => {
+      const ofArgument = (argument: string): DiffCause[] => {
+        const given = call.arguments.get(argument)?.expression;
+        return given === undefined && old?.entries.has(argument) === false
+          ? []
+          : causes.ofExpression(`${path}.var.${argument}`, tree.path, [given]);
+      };
+      return distinctCauses([
+        ...causes.at(path),
+        ...(old && fresh ? found.flatMap(({ path: [first] }) => ofArgument(String(first))) : []),
+      ]);
+    };
+    const items = comparison.item(
+      name,
+      old && withoutCredentials(old),
+      fresh && withoutCredentials(fresh),
+      causesOf,
+      [outside.unseen.get(path) ?? []].flat(),
+    );
+    if (!isHidden) return items.slice(0, 1);
+    for (const { change, because, arguments: differences } of items) {
+      comparison.markChanged(name, change === "may-change" ? because : []);
+      if (change === "may-change" && differences.length === 0) continue;
+      const why = sides.map((frame) => frame?.tree.opaque).find((reason) => reason !== undefined) ?? "is mocked";
+      comparison.gaps.push({
+        kind: "opaque-module",
+        subject: name,
+        detail: `This module ${why}, so what the change does inside it is not known.`,
+        range: call.range,
+      });
+    }
+    return items;
+  });
+}
+
+function valuesOf(frame: ModuleFrame, withArguments: boolean): MappingValue {
+  const { call } = frame.tree.caller ?? {};
+  const parent = frame.caller?.frame;
+  if (!withArguments || call === undefined || parent === undefined) {
+    const pinned = [
+      ["source", call?.source],
+      ["version", call?.version],
+    ] as const;
+    return objectValue(
+      new Map(
+        pinned.flatMap(([name, expression]) =>
+          expression && parent ? [[name, parent.evaluate(expression)] as const] : [],
+        ),
+      ),
+    );
+  }
+  const { unknown } = parent.repetitionsOf(call);
+  const entries = new Map(frame.callArguments().entries);
+  if (unknown !== undefined) entries.set(call.repetition?.kind ?? "", unknown);
+  if (call.providers.length > 0) {
+    const passed = call.providers.map(
+      ({ inChild, inParent }) =>
+        [formatProviderReference(inChild), stringValue(formatProviderReference(inParent))] as const,
+    );
+    entries.set("providers", objectValue(new Map(passed)));
+  }
+  return objectValue(entries);
+}
+
+/** A user and password, or any parameter but those that choose a revision. */
+const CREDENTIALS = /:\/\/[^/]*@|[?&](?!ref=|depth=)\w+=/;
+
+function withoutCredentials(values: MappingValue): Value {
+  const source = values.entries.get("source");
+  if (source?.kind !== "string" || !CREDENTIALS.test(source.value.replace("ssh://git@", ""))) return values;
+  return objectValue(new Map(values.entries).set("source", withMarks(source, SENSITIVE)));
+}
+
+export function compareOutputs(comparison: Comparison): ItemDiff[] {
+  const { before, after, causes, outside } = comparison;
+  const [earlier, later] = [before.root, after.root].map(({ tree }) => tree.module.outputs);
+  return [...new Set([...(later?.keys() ?? []), ...(earlier?.keys() ?? [])])].sort(compareText).flatMap((name) => {
+    const address = `output.${name}`;
+    const [old, fresh] = [earlier?.get(name), later?.get(name)];
+    if (old && fresh && outside.reached?.has(address) === false && comparison.moves.size === 0) return [];
+    const because = [
+      outside.unseen.get(address) ?? [],
+      old && fresh && old.sensitive !== fresh.sensitive ? "its sensitivity" : [],
+    ].flat();
+    return comparison.item(
+      address,
+      before.root.output(name),
+      after.root.output(name),
+      () => causes.ofExpression(address, "", [fresh?.expression]),
+      because,
+    );
+  });
+}
+
+export function compareBackends(comparison: Comparison): ItemDiff[] {
+  const [earlier, later] = [comparison.before, comparison.after].map(({ root }) => {
+    const { backend } = root.tree.module;
+    return (
+      backend &&
+      objectValue(
+        new Map(root.body(backend.body, NO_NAMES).entries).set("type", stringValue(backend.labels[0] ?? backend.type)),
+      )
+    );
+  });
+  return comparison.item("backend", earlier, later, () => comparison.causes.at(""));
+}

@@ -1,0 +1,94 @@
+import { formatKey, type InstanceAddress } from "@tfwalk/core/addresses/instance";
+import type { Config } from "@tfwalk/core/config/model";
+import { appendTo } from "@tfwalk/core/lists";
+import { applyMoves } from "@tfwalk/core/state/moves";
+import type { StoredInstance } from "@tfwalk/core/state/state";
+import { mapEntries } from "@tfwalk/hcl/values/parts";
+import { isSequence, objectValue, stringValue, tupleValue, type Value } from "@tfwalk/hcl/values/value";
+import { entriesOf } from "../evaluation/values";
+import { formatWithAnyKey } from "../symbolic/instances";
+import type { ResourceEntry, Side } from "../symbolic/side";
+import { keyOf, termOf } from "../symbolic/terms";
+
+/** Stands for the resources inside a module that cannot be seen, so that its moves are followed like any other's. */
+const INSIDE = { mode: "managed", type: "inside", name: "it", key: undefined } as const;
+
+/** Where `after`'s moves, written and implied, take the instances of `before`. Only those that move are listed. */
+export function movesBetween(before: Side, after: Config): Map<string, InstanceAddress> {
+  const opaque = [...before.frames.values()].flat().filter(({ isOpaque }) => isOpaque);
+  const addresses = [
+    ...before.resources.filter(({ address }) => address.resource.mode === "managed").map(({ address }) => address),
+    ...opaque.map(({ steps }) => ({ module: steps, resource: INSIDE })),
+  ];
+  // Moves look at nothing but addresses.
+  const instances = addresses.map((address) => ({ address, deposed: undefined }) as StoredInstance);
+  const moves = new Map<string, InstanceAddress>();
+  for (const { address, movedFrom } of applyMoves({ instances, outputs: new Map() }, after).state.instances) {
+    if (movedFrom === undefined) continue;
+    const isModule = movedFrom.resource.type === INSIDE.type;
+    moves.set(
+      formatWithAnyKey(isModule ? { module: movedFrom.module } : movedFrom),
+      isModule ? { module: address.module } : address,
+    );
+  }
+  return moves;
+}
+
+/** Pairs each removed instance with the one added instance of its type that has the same known arguments. */
+export function suggestMoves(
+  removed: readonly ResourceEntry[],
+  added: readonly ResourceEntry[],
+): { from: ResourceEntry; to: ResourceEntry }[] {
+  const types = new Set(removed.map(({ address }) => address.resource.type));
+  const groups = new Map<string, { removed: ResourceEntry[]; added: ResourceEntry[] }>();
+  for (const [side, entries] of [
+    ["removed", removed],
+    ["added", added],
+  ] as const) {
+    for (const entry of entries.filter(({ address }) => types.has(address.resource.type))) {
+      const key = `${entry.address.resource.type} ${keyOf(withoutUnknowns(entry.frame.argumentsOf(entry.resource, entry.instance)))}`;
+      const group = groups.get(key) ?? { removed: [], added: [] };
+      group[side].push(entry);
+      groups.set(key, group);
+    }
+  }
+  return [...groups.values()].flatMap((group) => {
+    const [[from], [to]] = [group.removed, group.added];
+    if (from !== undefined && to !== undefined && group.removed.length + group.added.length === 2)
+      return [{ from, to }];
+    // Among several that look alike, only the same name and key, or else the same key, tells which is which.
+    const sameName = ({ address }: ResourceEntry): string => address.resource.name + formatKey(address.resource.key);
+    const byName = pairsBy(group, sameName);
+    return byName.length > 0 ? byName : pairsBy(group, ({ address }) => formatKey(address.resource.key));
+  });
+}
+
+function pairsBy(
+  group: { removed: readonly ResourceEntry[]; added: readonly ResourceEntry[] },
+  keyFor: (entry: ResourceEntry) => string,
+): { from: ResourceEntry; to: ResourceEntry }[] {
+  const [removed, added] = [group.removed, group.added].map((entries) => {
+    const byKey = new Map<string, ResourceEntry[]>();
+    for (const entry of entries) appendTo(byKey, keyFor(entry), entry);
+    return byKey;
+  });
+  return [...(removed ?? [])].flatMap(([key, [from, second]]) => {
+    const [to, other] = added?.get(key) ?? [];
+    return from && to && !second && !other ? [{ from, to }] : [];
+  });
+}
+
+/** An unknown may come from another instance that is renamed too, so it cannot tell two instances apart. */
+function withoutUnknowns(value: Value): Value {
+  if (value.whollyKnown) return value;
+  if (value.kind !== "unknown")
+    return isSequence(value)
+      ? tupleValue(value.items.map(withoutUnknowns))
+      : objectValue(mapEntries(entriesOf(value), withoutUnknowns));
+  const { pieces, encoded } = termOf(value) ?? {};
+  return pieces
+    ? tupleValue(pieces.map(withoutUnknowns))
+    : encoded
+      ? withoutUnknowns(encoded.value)
+      : stringValue("\0");
+}

@@ -1,0 +1,265 @@
+import { join } from "node:path";
+import { diff, diffRoots, load } from "@tfwalk/library/index";
+import { temporaryFolder } from "./support/cli";
+import { repository, type Edits } from "./support/git";
+import { backend, block, output, remoteState, thing, variable } from "./support/repository";
+
+const aws = (name: string, ...lines: string[]) => block(`resource "aws_x" "${name}"`, ...lines);
+const moved = (from: string, to: string) => block("moved", `from = ${from}`, `to = ${to}`);
+const call = (source: string, ...lines: string[]) => block('module "m"', `source = "${source}"`, ...lines);
+const zones = block('data "aws_zones" "all"');
+type Files = string | Record<string, string>;
+
+async function between(before: Files, after: Files, options = {}) {
+  const [against, config] = await Promise.all(
+    [before, after].map((files) => load({ files: typeof files === "string" ? { "main.tf": files } : files, env: {} })),
+  );
+  return diff(config, { against, ...options });
+}
+
+const side = (value) =>
+  value === undefined ? "none" : value.sensitive ? "secret" : (value.expression ?? JSON.stringify(value.value));
+
+/** One line for each thing that differs. */
+function linesOf({ resources, deferred, modules, providers, settings, outputs }) {
+  return [resources, deferred, modules, providers, settings, outputs]
+    .flat()
+    .map(({ address, change, arguments: differences, because }) => {
+      const details = change.includes("change")
+        ? differences.map(({ path, before, after }) => ` ${path}: ${side(before)} > ${side(after)}`)
+        : [];
+      return `${change} ${address}${details.join()}${because.length > 0 ? ` (${because.join()})` : ""}`;
+    });
+}
+
+// prettier-ignore
+test.each<[string, Files, Files]>([
+  ["an extracted local", aws("a") + aws("b", 'x = "n-${aws_x.a.id}-${upper(aws_x.a.arn)}"'), aws("a") + 'locals { n = "n-${(aws_x.a)["id"]}" }\n' + aws("b", 'x = format("%s-%s", local.n, upper(aws_x.a.arn))')],
+  ["a renamed variable", variable("a", "default = 1") + aws("a", "x = var.a"), variable("b", "type = string", "default = 1") + aws("a", "x = var.b")],
+  ["count to for_each", aws("a", "count = 1") + aws("b", "x = aws_x.a[*].id"), aws("a", 'for_each = toset(["k"])') + moved("aws_x.a[0]", 'aws_x.a["k"]') + aws("b", "x = [for a in aws_x.a : a.id]")],
+  ["a move into a module", zones + aws("a", "x = data.aws_zones.all.id") + output("id", "aws_x.a.id"), { "main.tf": call("./m") + moved("aws_x.a", "module.m.aws_x.a") + output("id", "module.m.id"), "m/main.tf": zones + aws("a", "x = data.aws_zones.all.id") + output("id", 'try(aws_x.a.id, "")') }],
+  ["dynamic blocks", aws("a") + aws("b", block("rule", "port = 1", "to = aws_x.a.id")), aws("a") + aws("b", "y = null", block('dynamic "rule"', "for_each = [{ port = 1, to = aws_x.a.id }]", block("content", "port = rule.value.port", 'to = lookup(rule.value, "to", null)')))],
+  ["a loop's variable over an unknown", zones + aws("a", "x = [for z in data.aws_zones.all.names : upper(z)]"), zones + aws("a", "x = [for name in data.aws_zones.all.names : upper(name)]")],
+  ["a block whose instances are unknown", zones + aws("a", "for_each = data.aws_zones.all.names", "x = each.key"), zones + "locals { all = data.aws_zones.all.names }\n" + aws("a", "for_each = local.all", 'x = "${each.key}"')],
+  ["an ignored argument", aws("a", "tags = { a = 1 }"), aws("a", "tags = { a = 2 }", block("lifecycle", 'ignore_changes = [tags["a"]]'))],
+  ["a renamed remote module", call("acme/net/aws") + output("id", "module.m.id"), call("acme/net/aws").replace('"m"', '"n"') + moved("module.m", "module.n") + output("id", "module.n.id")],
+])("%s is no change", async (_, before, after) => {
+  const result = await between(before, after);
+  expect(linesOf(result).filter((line) => !line.startsWith("moved"))).toEqual([]);
+  expect(result).toMatchObject({ changed: false, diagnostics: [], gaps: [] });
+});
+
+const policy = (action: string, resource: string) =>
+  aws("a") +
+  aws("b", `policy = jsonencode({ Statement = [{ Action = ["get", "${action}"], Resource = ${resource} }] })`);
+const requiring = (version: string) =>
+  block("terraform", block("required_providers", `aws = { source = "hashicorp/aws", version = "${version}" }`)) +
+  aws("a");
+const AWS = 'provider["registry.opentofu.org/hashicorp/aws"]';
+
+// prettier-ignore
+test.each<[string, Files, Files, string[]]>([
+  ["a nested argument", aws("a", block("disk", "size = 1"), block("disk", "size = 5", "n = 1")), aws("a", block("disk", "size = 6", "n = 1")), ['changed aws_x.a disk[0]: {"size":1} > none, disk[0].size: 5 > 6']],
+  ["instances, with what is destroyed first", aws("a", 'for_each = toset(["x", "z"])', "n = each.key"), aws("a", 'for_each = toset(["x", "y"])', "n = each.key"), ['removed aws_x.a["z"]', 'added aws_x.a["y"]']],
+  ["a removed block", aws("a"), block("removed", "from = aws_x.a"), ["forgotten aws_x.a"]],
+  ["what reads a changed instance, however far", aws("a", "n = 1") + aws("b", "x = aws_x.a.id") + aws("c", "x = aws_x.b.id") + aws("d", "x = aws_x.e.id") + aws("e"), aws("a", "n = 2") + aws("b", "x = aws_x.a.id") + aws("c", "x = aws_x.b.id") + aws("d", "x = aws_x.e.id") + aws("e"), ["changed aws_x.a n: 1 > 2", "may-change aws_x.b (aws_x.a)", "may-change aws_x.c (aws_x.a)"]],
+  ["a trigger", aws("a", "n = 1") + aws("b", block("lifecycle", "replace_triggered_by = [aws_x.a]")), aws("a", "n = 2") + aws("b", block("lifecycle", "replace_triggered_by = [aws_x.a]")), ["changed aws_x.a n: 1 > 2", "may-change aws_x.b (aws_x.a)"]],
+  ["another attribute of the same instance", aws("a") + aws("b", "x = aws_x.a.id"), aws("a") + aws("b", "x = aws_x.a.arn"), ["may-change aws_x.b x: aws_x.a.id > aws_x.a.arn"]],
+  ["the text around an unknown", aws("a") + aws("b", 'x = "${aws_x.a.id}/a"'), aws("a") + aws("b", 'x = "${aws_x.a.id}/b"'), ['changed aws_x.b x: "${aws_x.a.id}/a" > "${aws_x.a.id}/b"']],
+  ["an operand beside an unknown", aws("a") + aws("b", "x = aws_x.a.n + 1"), aws("a") + aws("b", "x = aws_x.a.n + 2"), ["may-change aws_x.b x: (aws_x.a.n + 1) > (aws_x.a.n + 2)"]],
+  ["one key of a merge with an unknown", aws("a") + aws("b", "x = merge({ a = 1 }, { id = aws_x.a.id })"), aws("a") + aws("b", "x = merge({ a = 2 }, { id = aws_x.a.id })"), ["changed aws_x.b x.a: 1 > 2"]],
+  ["a policy that holds an unknown", policy("put", "aws_x.a.arn"), policy("delete", "aws_x.a.arn"), ['changed aws_x.b policy.Statement[0].Action[1]: "put" > "delete"']],
+  ["YAML", aws("a", 'x = "a: 1\\nb: [1]\\n"'), aws("a", 'x = "b: [1]\\na: 2\\n"'), ["changed aws_x.a x.a: 1 > 2"]],
+  ["a template with an unknown", { "main.tf": aws("a") + aws("b", 'x = templatefile("t", { id = aws_x.a.id })'), t: "a ${id}" }, { "main.tf": aws("a") + aws("b", 'x = templatefile("t", { id = aws_x.a.id })'), t: "b ${id}" }, ['changed aws_x.b x: "a ${aws_x.a.id}" > "b ${aws_x.a.id}"']],
+  ["only an order", aws("a", "x = [1, 2]"), aws("a", "x = [2, 1]"), ["may-change aws_x.a x: [1,2] > [2,1]"]],
+  ["a type that terraform_data keeps", thing("a", "input = 1") + output("id", "terraform_data.a.id"), thing("a", 'input = "1"') + output("id", "terraform_data.a.id"), ['changed terraform_data.a input: 1 > "1"']],
+  ["a data source's argument", block('data "aws_ami" "a"', "n = 1") + aws("a", "x = data.aws_ami.a.id"), block('data "aws_ami" "a"', "n = 2") + aws("a", "x = data.aws_ami.a.id"), ["may-change aws_x.a x: data.aws_ami.a.id > data.aws_ami.a.id (data.aws_ami.a)", "changed data.aws_ami.a n: 1 > 2"]],
+  ["a provider's configuration", block('provider "aws"', 'region = "a"') + aws("a"), block('provider "aws"', 'region = "b"') + aws("a"), ["may-change aws_x.a (provider.aws)", 'changed provider.aws region: "a" > "b"']],
+  ["a provider's version", requiring("~> 5.0"), requiring("~>6.0"), [`may-change aws_x.a (${AWS})`, `changed ${AWS} version: "~> 5.0" > "~> 6.0"`]],
+  ["outputs", output("a", "1") + output("b", "1"), output("a", "2") + output("c", "1"), ["changed output.a : 1 > 2", "removed output.b", "added output.c"]],
+  ["the backend", backend("s3", 'key = "a"'), backend("s3", 'key = "b"'), ['changed backend key: "a" > "b"']],
+])("%s", async (_, before, after, lines) => {
+  const result = await between(before, after);
+  expect({ lines: linesOf(result), changed: result.changed, gaps: result.gaps }).toEqual({ lines, changed: true, gaps: [] });
+});
+
+// prettier-ignore
+test.each<[string, Files, Files, string[], string]>([
+  ["a module that is not installed", call("acme/net/aws", 'version = "1.0.0"', "n = 1") + aws("a", "x = module.m.id"), call("acme/net/aws", 'version = "2.0.0"', "n = 1") + aws("a", "x = module.m.id"), ["may-change aws_x.a (module.m)", 'changed module.m version: "1.0.0" > "2.0.0"'], "opaque-module"],
+  ["a module that is opaque on one side", { "main.tf": call("./m"), "m/main.tf": aws("a") }, call("acme/net/aws"), ['changed module.m source: "./m" > "acme/net/aws"'], "opaque-module"],
+  ["instances that cannot be listed", zones + aws("a", "count = data.aws_zones.all.n", "x = 1"), zones + aws("a", "count = data.aws_zones.all.n", "x = 2"), ["may-change aws_x.a[*] x: 1 > 2"], "deferred"],
+  ["a module whose instances cannot be listed", { "main.tf": zones + call("./m", "count = data.aws_zones.all.n", "n = 1"), "m/main.tf": variable("n") + aws("a", "x = var.n") }, { "main.tf": zones + call("./m", "count = data.aws_zones.all.n", "n = 2"), "m/main.tf": variable("n") + aws("a", "x = var.n") }, ["may-change module.m[*].aws_x.a x: 1 > 2"], "deferred"],
+  ["instances that only one side can list", zones + aws("a", "count = 2"), zones + aws("a", "count = data.aws_zones.all.n"), ["may-change aws_x.a"], "deferred"],
+])("%s is compared as far as it can be", async (_, before, after, lines, kind) => {
+  const result = await between(before, after);
+  expect({ lines: linesOf(result), changed: result.changed }).toEqual({ lines, changed: true });
+  expect(result.gaps).toMatchObject([{ kind }]);
+});
+
+test("a secret shows only that it changed, wherever it is", async () => {
+  const files = (word: string) =>
+    variable("key", "sensitive = true", `default = "${word}"`) +
+    aws("a") +
+    aws(
+      "b",
+      "one = var.key",
+      'two = "${aws_x.a.id}${var.key}"',
+      `password = "${word}"`,
+      "three = jsonencode({ a = aws_x.a.id, b = var.key })",
+      `four = jsonencode({ token = "${word}" })`,
+      "five = replace(aws_x.a.id, var.key, 1)",
+      "six = { (var.key) = aws_x.a.id }",
+    ) +
+    aws(
+      word.length === 7 ? "c" : "d",
+      `x = [jsonencode({ id = aws_x.a.id, token = "${word}" }), "\${var.key}\${aws_x.a.id}"]`,
+      `auth { password = "${word}\${aws_x.a.id}" }`,
+    ) +
+    call(`git::https://user:${word}@example.com/m.git`, `db_password = "${word}"`);
+  const result = await between(files("hunter2"), files("hunter33"));
+  expect(result.resources.find(({ address }) => address === "aws_x.b").arguments).toHaveLength(7);
+  expect(JSON.stringify(result)).not.toContain("hunter");
+  expect(JSON.stringify(await between(files("hunter2"), files("hunter33"), { showSensitive: true }))).toContain(
+    "hunter33",
+  );
+});
+
+test("renamed instances get their moved blocks, and those then give no change", async () => {
+  const files = (a: string, b: string) => aws(a, "n = 1") + aws(b, "count = 2", `x = aws_x.${a}.id`);
+  const { suggestedMoves } = await between(files("a", "b"), files("c", "d"));
+  expect(suggestedMoves).toHaveLength(3);
+  const blocks = suggestedMoves.map(({ from, to }) => moved(from, to)).join("");
+  expect(await between(files("a", "b"), files("c", "d") + blocks)).toMatchObject({
+    changed: false,
+    suggestedMoves: [],
+  });
+});
+
+test("a state tells an update from a replacement", async () => {
+  const attributes = { id: "1", input: null, output: null, triggers_replace: null };
+  const stored = {
+    mode: "managed",
+    type: "terraform_data",
+    name: "a",
+    provider: 'provider["terraform.io/builtin/terraform"]',
+    instances: [{ schema_version: 0, status: "tainted", attributes }],
+  };
+  const state = { filename: "state", text: JSON.stringify({ version: 4, resources: [stored] }) };
+  const actionWith = async (options: object) =>
+    (await between(thing("a"), thing("a", "input = 1"), options)).resources[0].action;
+  expect([await actionWith({}), await actionWith({ state })]).toEqual(["update", "replace"]);
+});
+
+test("a long chain of unknown locals is compared", async () => {
+  const chain = Array.from({ length: 3000 }, (_, index) => `l${index + 1} = upper(local.l${index})`);
+  const files = (attribute: string) =>
+    aws("a") + block("locals", `l0 = aws_x.a.${attribute}`, ...chain) + output("a", "local.l3000");
+  expect([
+    (await between(files("id"), files("id"))).changed,
+    (await between(files("id"), files("arn"))).changed,
+  ]).toEqual([false, true]);
+});
+
+describe("since a commit", () => {
+  const sizes = (a: number, b: number) => `all = {\n  a = {\n    size = ${a}\n  }\n  b = {\n    size = ${b}\n  }\n}\n`;
+  const files = {
+    "app/main.tf":
+      variable("all") +
+      aws("db", "for_each = var.all", "size = each.value.size") +
+      aws("zip", 'source_dir = "../src"') +
+      output("text", 'file("../a.txt")'),
+    "vars/prod.tfvars": sizes(1, 1),
+    "a.txt": "one",
+    "src/index.js": "",
+  };
+
+  async function since(edits: Edits, more: Edits = {}, directory = "app") {
+    const { folder, edit, git } = repository({ ...files, ...more });
+    edit(edits);
+    const status = git("status", "--porcelain").toString();
+    const inputs = directory === "app" ? [{ file: join(folder, "vars/prod.tfvars") }] : [];
+    const result = await diff(await load(join(folder, directory), { inputs, env: {} }), { since: "main" });
+    expect(git("status", "--porcelain").toString()).toBe(status);
+    return result;
+  }
+
+  test("each side has its own variable files, and each change names its own line", async () => {
+    const { resources } = await since({ "vars/prod.tfvars": sizes(2, 3) });
+    const causes = resources.map(({ address, causes }) => [
+      address,
+      causes.map(({ file, range }) => `${file}:${range.start.line}`),
+    ]);
+    expect(causes).toEqual([
+      ['aws_x.db["a"]', ["../vars/prod.tfvars:3"]],
+      ['aws_x.db["b"]', ["../vars/prod.tfvars:6"]],
+    ]);
+  });
+
+  test("a file that a function reads is compared, and one that a provider reads may change its resource", async () => {
+    const result = await since({ "a.txt": "two", "src/index.js": "1" });
+    expect(linesOf(result)).toEqual(["may-change aws_x.zip (../src/index.js)", 'changed output.text : "one" > "two"']);
+    expect(result.outputs[0].causes).toMatchObject([{ file: "../a.txt" }]);
+  });
+
+  test.each<[string, Edits, Edits]>([
+    ["unused-variable-file", { "vars/test.tfvars": sizes(1, 1) }, {}],
+    ["untraced-file", { "app/run": "" }, {}],
+    ["earlier-revision", { "app/more.tf": "" }, { "app/more.tf": "locals {" }],
+  ])("it is never no change over the gap %s", async (kind, edits, more) => {
+    expect(await since(edits, more)).toMatchObject({ changed: true, resources: [], gaps: [{ kind }] });
+  });
+
+  test("a new root is all added, and a changed output of another root reaches its readers", async () => {
+    expect(linesOf(await since({ "new/main.tf": aws("a") }, {}, "new"))).toEqual(["added aws_x.a"]);
+    const reader =
+      remoteState("net", "local", '{ path = "../net/terraform.tfstate" }') +
+      aws("a", "x = data.terraform_remote_state.net.outputs.id") +
+      aws("b");
+    expect(
+      linesOf(
+        await since(
+          { "net/main.tf": output("id", "2") },
+          { "net/main.tf": output("id", "1"), "edge/main.tf": reader },
+          "edge",
+        ),
+      ),
+    ).toEqual(["may-change aws_x.a (../net)"]);
+  });
+
+  test("a whole repository: stray variable files, units, and units whose module is remote", async () => {
+    const unit = (source: string, size: number) =>
+      block("terraform", `source = "${source}"`) + `inputs = { size = ${size}, id = run_cmd("id") }`;
+    const units = (size: number) => ({
+      "near/terragrunt.hcl": unit("../mod", size),
+      "far/terragrunt.hcl": unit("tfr:///acme/net/aws", size),
+    });
+    const { folder, edit } = repository({
+      ...files,
+      ...units(1),
+      "mod/main.tf": variable("size", "type = number") + variable("id") + aws("a", "size = var.size", "id = var.id"),
+    });
+    edit({ ...units(2), "vars/prod.tfvars": sizes(1, 2) });
+    const { deployments } = await diffRoots(folder, { since: "main", env: {} });
+    expect(deployments.map((each) => [each.name, each.variableFile, linesOf(each)])).toEqual([
+      ["app", "vars/prod.tfvars", ['changed aws_x.db["b"] size: 1 > 2']],
+      ["far", undefined, ["changed inputs.size : 1 > 2"]],
+      ["near", undefined, ["changed aws_x.a size: 1 > 2"]],
+    ]);
+  });
+});
+
+test("two deployments of one root are compared", async () => {
+  const declared = block(
+    'deployment "db"',
+    "for_each = { prod = 9, test = 1 }",
+    'root = "."',
+    "variables = { size = each.value }",
+  );
+  const folder = temporaryFolder({
+    "tfwalk.hcl": `format_version = 1\n${declared}`,
+    "main.tf": variable("size") + aws("a", "size = var.size"),
+  });
+  const [against, config] = await Promise.all(["db:test", "db:prod"].map((deployment) => load(folder, { deployment })));
+  expect(linesOf(await diff(config, { against }))).toEqual(["changed aws_x.a size: 1 > 9"]);
+  await expect(diff(config, {})).rejects.toThrow("either since");
+});
