@@ -167,10 +167,11 @@ export class ModuleFrame {
       return this.caller.frame.provider(passed?.inParent ?? { name, alias }, this.caller.names);
     }
     if (block === undefined) return objectValue(new Map());
-    const instance = key && block.forEach && this.evaluate(key, names);
+    const { forEach } = block;
+    const instance = key && forEach && this.evaluate(key, names);
     const compute = (): Value => {
-      if (!instance || !block.forEach) return this.body(block.body, NO_NAMES);
-      const all = this.evaluate(block.forEach);
+      if (!instance) return this.body(block.body, NO_NAMES);
+      const all = this.evaluate(forEach);
       const value = all.kind === "set" ? instance : attempt(() => this.#evaluator().index(all, instance));
       return this.body(block.body, new Map([["each", objectOf({ key: instance, value: value ?? all })]]));
     };
