@@ -5,7 +5,7 @@ const common = {
     "\\.(ts|m?js)$": ["@swc/jest", { jsc: { target: "es2022", parser: { syntax: "typescript" } } }],
   },
   // These ship only as ES modules, or load parts of themselves with import().
-  transformIgnorePatterns: ["/node_modules/(?!p-limit/|flatqueue/|yocto-queue/|wasmoon/|@jitl/)", "<rootDir>/dist/"],
+  transformIgnorePatterns: ["/node_modules/(?!p-limit/|yocto-queue/|wasmoon/|@jitl/)", "<rootDir>/dist/"],
 };
 
 export default {

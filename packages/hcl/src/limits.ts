@@ -11,6 +11,9 @@ export interface LanguageLimits {
   readonly steps: number;
 }
 
+/** How much `size` can be compared, converted or copied in about the time of one step. */
+export const SIZE_PER_STEP = 64;
+
 export const defaultLanguageLimits: LanguageLimits = {
   nesting: 512,
   readSize: 64 * 2 ** 20,

@@ -1,6 +1,7 @@
 import { refusal, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { evaluate } from "@tfwalk/hcl/eval/expression";
+import type { Reuse } from "@tfwalk/hcl/eval/reuse";
 import type { Environment, Evaluation, Resolution, Scope } from "@tfwalk/hcl/eval/scope";
 import type { HclFunction } from "@tfwalk/hcl/functions/define";
 import type { CallExpression, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
@@ -16,6 +17,7 @@ import type { ModuleInstance } from "./module-instance";
 export interface ScopeSetting {
   readonly config: Config;
   readonly environment: Environment;
+  readonly reuse: Reuse;
   /** By the range of a reference that is an error once it is evaluated. */
   readonly wrongReferences: ReadonlyMap<Range, Diagnostic>;
   findFunction(call: CallExpression, scope: InstanceScope): HclFunction | Diagnostic;
@@ -48,6 +50,10 @@ export class InstanceScope implements Scope {
 
   get environment(): Environment {
     return this.#setting.environment;
+  }
+
+  get reuse(): Reuse {
+    return this.#setting.reuse;
   }
 
   with(names: BlockNames): InstanceScope {

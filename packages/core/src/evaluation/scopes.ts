@@ -47,18 +47,22 @@ export class Scopes {
     return scope;
   }
 
-  mapInstances<Result>(tree: ModuleTree, pass: (scope: InstanceScope) => Result): Promise<Result[]> {
+  mapInstances<Result>(tree: ModuleTree, pass: (scope: InstanceScope) => Result): Result[] | Promise<Result[]> {
     return this.#passes.map(this.of(tree), pass);
   }
 
-  async inEachInstance(
+  inEachInstance(
     tree: ModuleTree,
     pass: (scope: InstanceScope) => readonly Diagnostic[],
-  ): Promise<readonly Diagnostic[]> {
+  ): readonly Diagnostic[] | Promise<readonly Diagnostic[]> {
     const scopes = this.of(tree);
-    const found = await this.#passes.map(scopes, pass);
-    if (found.every(({ length }) => length === 0)) return [];
-    const results = found.map((diagnostics, at) => ({ diagnostics, address: scopes[at]?.instance.address ?? "" }));
-    return mergeInstanceDiagnostics(results, ({ address }) => address);
+    const found = this.#passes.map(scopes, pass);
+    return Array.isArray(found) ? merged(found, scopes) : found.then((later) => merged(later, scopes));
   }
+}
+
+function merged(found: readonly (readonly Diagnostic[])[], scopes: readonly InstanceScope[]): readonly Diagnostic[] {
+  if (found.every(({ length }) => length === 0)) return found[0] ?? [];
+  const results = found.map((diagnostics, at) => ({ diagnostics, address: scopes[at]?.instance.address ?? "" }));
+  return mergeInstanceDiagnostics(results, ({ address }) => address);
 }

@@ -43,7 +43,7 @@ export interface GraphNodeExecutable<Context = NodeContext> extends GraphNode {
 
 // The capabilities below are those of tfwalk's own nodes. Transformers ask for these, never for a class.
 
-export type Work = Promise<readonly Diagnostic[]>;
+export type Work = readonly Diagnostic[] | Promise<readonly Diagnostic[]>;
 
 /** A node that the walk runs with its own services, where a node from outside gets a `NodeContext`. */
 export interface GraphNodeWalkable<Services> extends GraphNode {

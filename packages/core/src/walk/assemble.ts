@@ -1,6 +1,7 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Environment } from "@tfwalk/hcl/environment";
+import { Reuse } from "@tfwalk/hcl/eval/reuse";
 import { environmentOf } from "../config/context";
 import type { Config } from "../config/model";
 import { Cancellation } from "../evaluation/cancellation";
@@ -98,6 +99,7 @@ export async function assembleWalk(setup: WalkSetup, options: WalkOptions): Prom
     {
       config,
       environment,
+      reuse: new Reuse(),
       wrongReferences: built.planErrors.ifEvaluated,
       findFunction: (call, scope) => functions.find(call, scope),
     },

@@ -7,6 +7,7 @@ import { typedOutput } from "../config/output-value";
 import type { Checks } from "../evaluation/checks";
 import type { InstanceScope } from "../evaluation/instance-scope";
 import type { Scopes } from "../evaluation/scopes";
+import type { Work } from "../nodes/capabilities";
 import type { OutputService } from "../nodes/output";
 
 /** Evaluates outputs, and keeps secrets from leaving a module undeclared. */
@@ -19,7 +20,7 @@ export class Outputs implements OutputService {
     this.#checks = checks;
   }
 
-  evaluate(tree: ModuleTree, output: Output): Promise<readonly Diagnostic[]> {
+  evaluate(tree: ModuleTree, output: Output): Work {
     return this.#scopes.inEachInstance(tree, (scope) => {
       const unmet = this.#testPreconditions(output, scope);
       if (hasErrors(unmet)) return unmet;

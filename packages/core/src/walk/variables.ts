@@ -1,4 +1,4 @@
-import { hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { hasErrors } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { formatPlace } from "@tfwalk/hcl/diagnostics/range";
 import type { Evaluation } from "@tfwalk/hcl/eval/scope";
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
@@ -7,6 +7,7 @@ import { finalValue } from "../config/variable-value";
 import type { Checks } from "../evaluation/checks";
 import type { InstanceScope } from "../evaluation/instance-scope";
 import type { Scopes } from "../evaluation/scopes";
+import type { Work } from "../nodes/capabilities";
 import type { VariableService } from "../nodes/variable";
 import type { RootInputs } from "./root-inputs";
 
@@ -22,7 +23,7 @@ export class Variables implements VariableService {
     this.#inputs = inputs;
   }
 
-  assign(tree: ModuleTree, variable: Variable): Promise<readonly Diagnostic[]> {
+  assign(tree: ModuleTree, variable: Variable): Work {
     return this.#scopes.inEachInstance(tree, (scope) => {
       const { value, diagnostics } =
         tree.caller === undefined ? this.#inputs.valueOf(variable) : argumentValue(variable, scope);
@@ -31,11 +32,11 @@ export class Variables implements VariableService {
     });
   }
 
-  checkArgument(child: ModuleTree, argument: Expression): Promise<readonly Diagnostic[]> {
+  checkArgument(child: ModuleTree, argument: Expression): Work {
     return this.#scopes.inEachInstance(child, (scope) => scope.ofCallTo(scope.instance).evaluate(argument).diagnostics);
   }
 
-  async validate(tree: ModuleTree, variable: Variable): Promise<readonly Diagnostic[]> {
+  validate(tree: ModuleTree, variable: Variable): Work {
     if (variable.validations.length === 0) return [];
     const argument = tree.caller?.call.arguments.get(variable.name)?.expression;
     // The argument's line would show a secret that is written there as a literal.

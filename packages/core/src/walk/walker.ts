@@ -49,61 +49,75 @@ function taskFor(vertex: Vertex<GraphNode>): Task {
   return { vertex, step, unfinished: vertex.out.length, blocked: false, diagnostics: NONE };
 }
 
+/** Each slot takes ready vertices until there is none, so most vertices cost no promise at all. */
 function runAll(tasks: readonly Task[], options: WalkerOptions): Promise<void> {
   const limit = pLimit(options.parallelism);
-  let left = tasks.length;
+  const ready = tasks.filter(({ unfinished }) => unfinished === 0);
+  let [next, left] = [0, tasks.length];
   return new Promise((resolve, reject) => {
-    // A slot goes on with one of the vertices that its last one made ready, which spares a chain the queue.
-    const run = async (first: Task): Promise<void> => {
-      for (let task: Task | undefined = first; task !== undefined;) {
-        await visit(task, options);
+    const work = async (): Promise<void> => {
+      for (let task = ready[next]; task !== undefined; task = ready[next]) {
+        next++;
+        const visiting = visit(task, options);
+        if (visiting !== undefined) {
+          if (next < ready.length) openSlot();
+          await visiting;
+        }
         if (options.cancellation.isStopped()) return;
-        const ready = release(task, tasks);
-        task = ready.pop();
-        ready.forEach(start);
+        release(task, tasks, ready);
         if (--left === 0) resolve();
       }
     };
-    const start = (task: Task): void => {
-      limit(run, task).catch(reject);
+    const openSlot = (): void => {
+      if (limit.pendingCount === 0) limit(work).catch(reject);
     };
     if (left === 0) resolve();
-    for (const task of tasks) if (task.unfinished === 0) start(task);
+    openSlot();
   });
 }
 
-/** Tells the dependents of a finished task, and gives those that wait for nothing more. */
-function release({ vertex, step }: Task, tasks: readonly Task[]): Task[] {
-  const ready: Task[] = [];
+/** Tells the dependents of a finished task, and adds to `ready` those that wait for nothing more. */
+function release({ vertex, step }: Task, tasks: readonly Task[], ready: Task[]): void {
   for (const { from } of vertex.in) {
     const dependent = tasks[from.index] as Task;
     if (step.status !== "done") dependent.blocked = true;
     if (--dependent.unfinished === 0) ready.push(dependent);
   }
-  return ready;
 }
 
-async function visit(task: Task, options: WalkerOptions): Promise<void> {
-  const { cancellation, hooks } = options;
-  let status: StepStatus = "skipped";
-  let diagnostics = NONE;
-  if (!task.blocked) {
-    const before = hooks.run("beforeNode", () => eventOf(task.step));
-    if (before !== undefined) await before;
-    if (cancellation.isStopped()) return;
-    try {
-      diagnostics = await options.execute(task.vertex.value);
-    } catch (thrown) {
-      if (!(thrown instanceof Interrupted)) throw thrown;
-    }
-    status = hasErrors(diagnostics) ? "failed" : "done";
+function visit(task: Task, options: WalkerOptions): Promise<unknown> | undefined {
+  if (task.blocked) return finish(task, "skipped", NONE, options);
+  const before = options.hooks.run("beforeNode", () => eventOf(task.step));
+  return before === undefined ? execute(task, options) : before.then(() => execute(task, options));
+}
+
+function execute(task: Task, options: WalkerOptions): Promise<unknown> | undefined {
+  if (options.cancellation.isStopped()) return undefined;
+  const done = (found: readonly Diagnostic[]): Promise<unknown> | undefined =>
+    finish(task, hasErrors(found) ? "failed" : "done", found, options);
+  try {
+    const work = options.execute(task.vertex.value);
+    return "then" in work ? work.then(done, unlessInterrupted) : done(work);
+  } catch (thrown) {
+    return unlessInterrupted(thrown);
   }
+}
+
+function unlessInterrupted(thrown: unknown): undefined {
+  if (!(thrown instanceof Interrupted)) throw thrown;
+}
+
+function finish(
+  task: Task,
+  status: StepStatus,
+  diagnostics: readonly Diagnostic[],
+  { cancellation, hooks }: WalkerOptions,
+): Promise<unknown> | undefined {
   // After a stop the result is already made, and frozen.
-  if (cancellation.isStopped()) return;
+  if (cancellation.isStopped()) return undefined;
   task.step.status = status;
   task.diagnostics = diagnostics;
-  const after = hooks.run("afterNode", () => ({ ...task.step, diagnostics }));
-  if (after !== undefined) await after;
+  return hooks.run("afterNode", () => ({ ...task.step, diagnostics }));
 }
 
 function eventOf({ id, kind, address, module, bookkeeping, wave }: Step): NodeEvent {

@@ -93,7 +93,7 @@ export class ValidationServices {
     },
   };
 
-  async #assign(tree: ModuleTree, variable: Variable): Work {
+  async #assign(tree: ModuleTree, variable: Variable): Promise<readonly Diagnostic[]> {
     if (tree.caller === undefined) return [];
     const argument = tree.caller.call.arguments.get(variable.name)?.expression;
     const finish = (given: Value | undefined): readonly Diagnostic[] => {
@@ -135,7 +135,7 @@ export class ValidationServices {
   }
 
   /** As in OpenTofu, a wrong reference hides the other errors of its block, which may only follow from it. */
-  async #in(tree: ModuleTree, check: Check): Work {
+  async #in(tree: ModuleTree, check: Check): Promise<readonly Diagnostic[]> {
     const scope = new ValidationScope(this.#around, tree);
     const found = await check(scope);
     const { referenceDiagnostics } = scope;

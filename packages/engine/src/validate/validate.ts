@@ -10,6 +10,7 @@ import { ResourceNode } from "@tfwalk/core/nodes/resource";
 import { hasErrors, refusal, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
+import { Reuse } from "@tfwalk/hcl/eval/reuse";
 import { openProviders } from "@tfwalk/providers/session";
 import type { SchemaOptions } from "@tfwalk/providers/suppliers";
 import { build } from "@tfwalk/transformers/build";
@@ -65,7 +66,13 @@ export async function validateConfig(config: Config, options: ValidateOptions): 
 
     const blocks = new ProviderBlocks(types);
     const environment = environmentOf(config, (gap) => gaps.push(gap));
-    const setting = { config, environment, wrongReferences: built.planErrors.ifEvaluated, findFunction };
+    const setting = {
+      config,
+      environment,
+      reuse: new Reuse(),
+      wrongReferences: built.planErrors.ifEvaluated,
+      findFunction,
+    };
     const found = await visitAll(built, new ValidationServices({ setting, types, locals: new Map() }, blocks), signal);
     const byPlace = (a: { range?: Range | undefined }, b: { range?: Range | undefined }): number =>
       compareRanges(a.range, b.range);
@@ -100,7 +107,7 @@ async function visitAll(
       else if (wrong !== undefined && wrong.length > 0) finish(vertex, wrong);
       else if (isWalkable<ValidationServices>(node)) {
         const work = node instanceof ResourceNode ? limit(() => node.walk(services)) : node.walk(services);
-        running.push(work.then((found) => finish(vertex, found)));
+        running.push(Promise.resolve(work).then((found) => finish(vertex, found)));
       }
     }
     await Promise.all(running);

@@ -1,8 +1,6 @@
-import { limitExceeded, type LanguageLimits } from "../limits";
+import { limitExceeded, SIZE_PER_STEP, type LanguageLimits } from "../limits";
 import type { Value } from "../values/value";
 
-/** How much `size` can be compared, converted or copied in about the time of one step. */
-const SIZE_PER_STEP = 64;
 /** A template's evaluation takes about this much more of the stack than a level of an expression does. */
 const LEVELS_PER_TEMPLATE = 4;
 
@@ -16,10 +14,12 @@ export class Budget {
     this.#limits = limits;
   }
 
-  spend(steps: number): void {
+  /** Gives the steps that are spent in all. */
+  spend(steps: number): number {
     this.#steps += steps;
     if (this.#steps > this.#limits.steps)
       throw limitExceeded("steps", this.#limits.steps, "The work of this expression");
+    return this.#steps;
   }
 
   /** Pays for one pass over this much of a value. */

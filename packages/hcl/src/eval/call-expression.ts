@@ -1,3 +1,4 @@
+import type { Gap } from "../diagnostics/diagnostic";
 import { Refusal, ValueError } from "../diagnostics/failure";
 import { formatPlace, type Range } from "../diagnostics/range";
 import type { CallContext, HclFunction } from "../functions/define";
@@ -29,6 +30,7 @@ export function evaluateCall(call: CallExpression, run: Run): Value {
     if (call.name === "can" || call.name === "core::can") return evaluateCan(call, run);
   }
   const fn = run.scope.findFunction(call);
+  if (call.name.includes("::") && !call.name.startsWith("core::")) run.effects++;
   if ("severity" in fn) return run.report(fn);
   const type = fn.withType && typeArgumentOf(call);
   if (fn.withType === undefined || type === undefined) return callWith(fn, call, run);
@@ -79,11 +81,12 @@ function evaluateArguments(call: CallExpression, run: Run): Value[] | Value {
   return run.fail("Invalid expanding argument value", detail, argumentRange(call, args.length));
 }
 
-/** A function that keeps marks on elements only moves them about, and reads no further than their tops. */
+/** A function that keeps marks on elements only moves them about, and one that searches pays for its own work. */
 function sizeToRead(fn: HclFunction, args: readonly Value[]): number {
   let size = 0;
   for (let index = 0; index < args.length; index++) {
-    if (parameterAt(fn, index)?.handles?.marks !== true) size += args[index]?.size ?? 0;
+    const handles = parameterAt(fn, index)?.handles;
+    if (handles?.marks !== true && handles?.steps !== true) size += args[index]?.size ?? 0;
   }
   return size;
 }
@@ -132,6 +135,11 @@ class CallSite implements CallContext {
     this.#run.budget.spend(steps);
   }
 
+  reportGap(gap: Omit<Gap, "range">): void {
+    this.#run.effects++;
+    this.environment.reportGap({ ...gap, range: this.range });
+  }
+
   reserve(size: number): void {
     this.#run.budget.reserve(size);
   }
@@ -144,6 +152,7 @@ class CallSite implements CallContext {
       findFunction: (call) => scope.findFunction(call),
     });
     const value = budget.inTemplate(() => inner.evaluate(template));
+    this.#run.effects += inner.effects;
     const failed = inner.errors.find(({ uncatchable }) => uncatchable) ?? inner.errors[0];
     if (failed === undefined) return value;
     if (failed.uncatchable) throw new Refusal(failed.summary, failed.detail);

@@ -1,11 +1,12 @@
 import { error, type Diagnostic } from "../diagnostics/diagnostic";
 import { Refusal, ValueError } from "../diagnostics/failure";
 import type { Range } from "../diagnostics/range";
-import type { Expression } from "../syntax/ast";
+import type { Expression, Traversal } from "../syntax/ast";
 import { convert } from "../values/convert";
 import { dynamicType, type Type } from "../values/type";
 import { unknownValue, type Value } from "../values/value";
 import type { Budget } from "./budget";
+import { Reuse, WORTH_REUSING } from "./reuse";
 import type { Scope } from "./scope";
 
 /** Stands for the value of an expression that failed. */
@@ -30,22 +31,50 @@ export class Run {
   /** Errors that stand even in a part that is ignored, such as a reference to something undeclared. */
   standingErrors: Map<Range, Diagnostic> | undefined;
   bindings: Binding | undefined;
+  /** Counts what a reused result would skip: gaps, and calls to functions that are not built in. */
+  effects = 0;
+  #reuse: Reuse | undefined;
   readonly #evaluateNode: (expression: Expression, run: Run) => Value;
 
   constructor(scope: Scope, budget: Budget, evaluateNode: (expression: Expression, run: Run) => Value) {
     this.scope = scope;
     this.budget = budget;
+    this.#reuse = scope.reuse;
     this.#evaluateNode = evaluateNode;
   }
 
   evaluate(expression: Expression): Value {
     try {
-      this.budget.spend(1);
-      return this.#evaluateNode(expression, this);
+      const before = this.budget.spend(1);
+      const { kind } = expression;
+      if (kind === "traversal" || kind === "string" || kind === "number") return this.#evaluateNode(expression, this);
+      const reused = this.#reuse?.find(expression, this);
+      if (reused !== undefined) return reused;
+
+      const { effects } = this;
+      const errorCount = this.errors.length;
+      const value = this.#evaluateNode(expression, this);
+      if (
+        this.budget.spend(0) - before > WORTH_REUSING &&
+        this.effects === effects &&
+        this.errors.length === errorCount
+      )
+        (this.#reuse ??= new Reuse()).keep(expression, value, this);
+      return value;
     } catch (failure) {
       if (!(failure instanceof Refusal)) throw failure;
       return this.report(failure.at(expression.range));
     }
+  }
+
+  /** Reads a name and leaves no trace, since it may stand where this evaluation does not go. */
+  peek(traversal: Traversal): Value | undefined {
+    const { standingErrors } = this;
+    const errorCount = this.errors.length;
+    this.standingErrors = undefined;
+    const value = this.evaluate(traversal);
+    this.standingErrors = standingErrors;
+    return this.takeErrors(errorCount).some(({ uncatchable }) => uncatchable) ? undefined : value;
   }
 
   /** A run that shares this one's budget, and nothing else. */

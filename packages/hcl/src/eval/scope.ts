@@ -3,6 +3,7 @@ import type { Environment } from "../environment";
 import type { HclFunction } from "../functions/define";
 import type { CallExpression, Traversal } from "../syntax/ast";
 import type { Value } from "../values/value";
+import type { Reuse } from "./reuse";
 
 export type { Environment };
 
@@ -17,6 +18,8 @@ export interface Scope {
   readonly environment: Environment;
   /** Sends `try` and `can` to `findFunction` too, so that it can refuse them. */
   readonly forbidsCalls?: boolean;
+  /** Scopes that have the same built-in functions and the same environment may share one. */
+  readonly reuse?: Reuse | undefined;
   resolve(traversal: Traversal): Resolution | Diagnostic;
   findFunction(call: CallExpression): HclFunction | Diagnostic;
 }

@@ -9,11 +9,11 @@ export function utf8Text(bytes: Buffer, what: string, advice = ""): string {
 }
 
 /** For the functions that let OpenTofu put any bytes in a string, which tfwalk's strings cannot hold. */
-export function looseText(bytes: Buffer, name: string, { environment, range }: CallContext): string {
+export function looseText(bytes: Buffer, name: string, context: CallContext): string {
   if (!isUtf8(bytes)) {
     const detail =
       "The result is not UTF-8. OpenTofu keeps its bytes, and tfwalk puts U+FFFD in place of the bad ones.";
-    environment.reportGap({ kind: "inexact-function", subject: `${name}()`, detail, range });
+    context.reportGap({ kind: "inexact-function", subject: `${name}()`, detail });
   }
   return bytes.toString();
 }

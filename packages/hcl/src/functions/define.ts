@@ -1,3 +1,4 @@
+import type { Gap } from "../diagnostics/diagnostic";
 import type { Range } from "../diagnostics/range";
 import type { Environment } from "../environment";
 import type { Expression } from "../syntax/ast";
@@ -22,6 +23,8 @@ export interface Handles {
   readonly unknown?: "inside" | "anywhere";
   /** Otherwise the marks of every part come off the argument, and go on the result. */
   readonly marks?: boolean;
+  /** Otherwise each call pays for one pass over the whole argument. */
+  readonly steps?: boolean;
 }
 
 export interface Parameter<T extends Type = Type, H extends Handles | undefined = Handles | undefined> {
@@ -38,6 +41,7 @@ export interface CallContext {
   readonly range: Range;
   /** Counts work against the expression's budget; call it before work that can outgrow the arguments. */
   spend(steps: number): void;
+  reportGap(gap: Omit<Gap, "range">): void;
   /** Refuses a result of this `size` before it is built, if it would pass the limit. */
   reserve(size: number): void;
   /** Evaluates a template that sees only `variables`, and the caller's functions. Throws on an error in it. */

@@ -17,10 +17,10 @@ const base64gzip = defineFunction({
   description: "Compresses a string with gzip, and writes that as Base64.",
   parameters: [parameter("text", stringType)],
   returns: stringType,
-  run(text, { environment, range }) {
+  run(text, context) {
     if (text.length > LONGEST_CERTAIN || !ONE_WAY_TO_COMPRESS.test(text)) {
       const detail = "The result unpacks to the same text as OpenTofu's, but its bytes, length and hash may differ.";
-      environment.reportGap({ kind: "inexact-function", subject: "base64gzip()", detail, range });
+      context.reportGap({ kind: "inexact-function", subject: "base64gzip()", detail });
     }
     const { crc32, deflateRawSync } = zlib();
     const bytes = Buffer.from(text);

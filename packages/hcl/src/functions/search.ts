@@ -1,4 +1,5 @@
 import { ValueError } from "../diagnostics/failure";
+import { SIZE_PER_STEP } from "../limits";
 import { needsNewerRelease } from "../releases";
 import { convert } from "../values/convert";
 import { equals, valueKey } from "../values/equality";
@@ -13,9 +14,10 @@ const LONG_COLLECTION = 32;
 // A `for` often searches one collection for each element of another, which scanning would make quadratic.
 const positionsByItems = new WeakMap<readonly Value[], ReadonlyMap<string, number>>();
 
-function firstPositions(items: readonly Value[]): ReadonlyMap<string, number> {
+function firstPositions({ items, size }: SequenceValue, context: CallContext): ReadonlyMap<string, number> {
   let positions = positionsByItems.get(items);
   if (positions === undefined) {
+    context.spend(items.length + size / SIZE_PER_STEP);
     const found = new Map<string, number>();
     items.forEach((item, position) => {
       const key = valueKey(item);
@@ -33,11 +35,12 @@ interface Match {
   readonly isUncertain: boolean;
 }
 
-function find({ items, whollyKnown }: SequenceValue, wanted: Value, context: CallContext): Match {
-  if (items.length >= LONG_COLLECTION && whollyKnown && "value" in wanted) {
-    return { position: firstPositions(items).get(valueKey(wanted)), isUncertain: false };
+function find(collection: SequenceValue, wanted: Value, context: CallContext): Match {
+  const { items, whollyKnown, size } = collection;
+  if (items.length >= LONG_COLLECTION && whollyKnown && wanted.whollyKnown && wanted.kind !== "null") {
+    return { position: firstPositions(collection, context).get(valueKey(wanted)), isUncertain: false };
   }
-  context.spend(items.length);
+  context.spend(items.length + size / SIZE_PER_STEP);
   let isUncertain = false;
   for (const [position, item] of items.entries()) {
     const same = equals(item, wanted);
@@ -48,7 +51,7 @@ function find({ items, whollyKnown }: SequenceValue, wanted: Value, context: Cal
 }
 
 const searchParameters = [
-  parameter("collection", dynamicType, { unknown: "inside" }),
+  parameter("collection", dynamicType, { unknown: "inside", steps: true }),
   parameter("value", dynamicType, { unknown: "inside" }),
 ] as const;
 

@@ -43,10 +43,10 @@ const plantimestamp = defineFunction({
   description: "Gives the time of the plan, which tfwalk leaves unknown.",
   parameters: [],
   returns: stringType,
-  run({ environment, range }) {
+  run(context) {
     const subject = "plantimestamp()";
     const reason = "is left unknown, so that every run gives the same result";
-    environment.reportGap({ kind: "plan-time", subject, detail: `The time of the plan ${reason}.`, range });
+    context.reportGap({ kind: "plan-time", subject, detail: `The time of the plan ${reason}.` });
     return unknownValue(stringType, { subject, reason, offline: true });
   },
 });

@@ -12,18 +12,21 @@ import { malformedYaml, parseYaml } from "./yaml-syntax";
 
 const STANDARD_TAG = "tag:yaml.org,2002:";
 
-export function readYaml(source: string, context: CallContext): Value {
-  const text = source.replace(/\r\n?|\x85/g, "\n");
-  return new YamlReader(text, context).read(parseYaml(text, context), false);
+/** An anchor has no value while its own node is being read. */
+export type Anchors = Map<string, Value | undefined>;
+
+/** Reads any YAML, through the library. The lines of `text` must end in LF. */
+export function readAnyYaml(text: string, context: CallContext, anchors: Anchors = new Map()): Value {
+  return new YamlReader(text, context, anchors).read(parseYaml(text, context), false);
 }
 
 class YamlReader {
   readonly #text: string;
   readonly #context: CallContext;
-  /** An anchor has no value while its own node is being read. */
-  readonly #anchors = new Map<string, Value | undefined>();
+  readonly #anchors: Anchors;
 
-  constructor(text: string, context: CallContext) {
+  constructor(text: string, context: CallContext, anchors: Anchors) {
+    this.#anchors = anchors;
     this.#text = text;
     this.#context = context;
   }

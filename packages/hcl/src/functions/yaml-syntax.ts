@@ -6,7 +6,7 @@ import type { CallContext } from "./define";
 import { payForParts } from "./parse-cost";
 import { yaml, yamlTokens } from "./yaml-lexer";
 
-const FORBIDDEN_CHARACTER = /[^\t\n -~\xa0-\ufffd]/;
+export const FORBIDDEN_CHARACTER = /[^\t\n -~\xa0-\ufffd]/;
 /** Bounds a text that has many tokens and few separators. */
 const STEPS_PER_TOKEN = 5;
 /** The library's objections to what OpenTofu accepts. */

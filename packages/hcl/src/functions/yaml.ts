@@ -1,6 +1,6 @@
 import { dynamicType, stringType } from "../values/type";
 import { defineFunction, parameter, type HclFunction } from "./define";
-import { readYaml } from "./yaml-reader";
+import { readYaml } from "./yaml-everyday";
 import { writeYaml } from "./yaml-writer";
 
 const yamldecode = defineFunction({

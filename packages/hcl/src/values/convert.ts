@@ -7,6 +7,7 @@ import { formatNumber, parseNumber } from "./number";
 import { mapEntries } from "./parts";
 import { quote } from "./quote";
 import { underEveryReading } from "./readings";
+import { remembering } from "./remember";
 import { setValue } from "./set";
 import { dynamicType, isCollectionType, type CollectionType, type ObjectType, type TupleType, type Type } from "./type";
 import { typeFits, typesEqual } from "./type-compare";
@@ -33,9 +34,9 @@ import {
   type Value,
 } from "./value";
 
-// A loop often hands the same tuple or object to a function that wants a list or a map.
-const lastConversions = new WeakMap<Value, { readonly type: Type; readonly result: Value }>();
-const WORTH_REMEMBERING = 256;
+// A loop often hands one value to a function at each step, and a module call hands one to each of its instances.
+const convertWhole = remembering(convertEveryForm);
+const convertLargePart = remembering(convertPart);
 
 /** Keeps marks. Throws a ValueError that says which part does not fit, and never quotes a value or a secret key. */
 export function convert(value: Value, type: Type): Value {
@@ -45,12 +46,7 @@ export function convert(value: Value, type: Type): Value {
     const leaf = value.marks === NO_MARKS ? value : withoutMarks(value, INEXACT);
     return leaf.kind === type.kind ? leaf : convertPart(leaf, type);
   }
-  if (value.size < WORTH_REMEMBERING) return convertEveryForm(value, type);
-  const last = lastConversions.get(value);
-  if (last?.type === type) return last.result;
-  const result = convertEveryForm(value, type);
-  lastConversions.set(value, { type, result });
-  return result;
+  return convertWhole(value, type);
 }
 
 function convertEveryForm(value: Value, type: Type): Value {
@@ -125,7 +121,7 @@ function keptRefinements(value: UnknownValue, type: Type): Refinements {
 /** Converts one part of `owner`, and adds its place to any failure. */
 function convertAt(owner: Value, key: string | number, part: Value, type: Type): Value {
   try {
-    return convertPart(part, type);
+    return convertLargePart(part, type);
   } catch (failure) {
     if (!(failure instanceof ValueError)) throw failure;
     if ((owner.marks & SECRET) !== 0) throw new ValueError("a part of a sensitive value has the wrong type");

@@ -1,5 +1,6 @@
 import { withForm } from "./marking";
 import { mapEntries } from "./parts";
+import { remembering } from "./remember";
 import { isNotNull, refineNotNull } from "./unknown";
 import { isMapping, isSequence, objectValue, tupleValue, UnknownValue, type Value } from "./value";
 
@@ -15,7 +16,12 @@ export interface Defaults {
 
 /** The result is made of tuples and objects, which the conversion that follows gives their types. */
 export function applyDefaults(value: Value, defaults: Defaults | undefined): Value {
-  if (defaults === undefined) return value;
+  return defaults === undefined ? value : fillIn(value, defaults);
+}
+
+const fillIn = remembering(withDefaults);
+
+function withDefaults(value: Value, defaults: Defaults): Value {
   const inPart = (part: Value, key: string | number): Value =>
     applyDefaults(part, defaults.each ?? defaults.parts?.get(key));
   if (isSequence(value)) return withForm(tupleValue(value.items.map(inPart)), value.marks);

@@ -5,6 +5,7 @@ import type { Findings } from "../findings";
 const FORMAT_VERSION = "1.0";
 /** The items in one piece of a list. */
 const BATCH = 256;
+const COMMON_TEXTS = 4096;
 
 /** JSON text, in pieces. */
 export type Pieces = Iterable<string>;
@@ -20,9 +21,21 @@ export function jsonText(text: string): string {
   return NEEDS_ESCAPE.test(text) ? json(text) : `"${text}"`;
 }
 
+const commonTexts = new Map<string, string>();
+
+/** As `jsonText`, for the few texts that a large document repeats on every line. */
+export function commonJsonText(text: string): string {
+  let written = commonTexts.get(text);
+  if (written === undefined) {
+    written = jsonText(text);
+    if (commonTexts.size < COMMON_TEXTS) commonTexts.set(text, written);
+  }
+  return written;
+}
+
 export function jsonRange({ filename, start, end }: Range): string {
   return (
-    `{"filename":${jsonText(filename)},"start":{"line":${start.line},"column":${start.column}},` +
+    `{"filename":${commonJsonText(filename)},"start":{"line":${start.line},"column":${start.column}},` +
     `"end":{"line":${end.line},"column":${end.column}}}`
   );
 }

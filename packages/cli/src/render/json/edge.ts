@@ -1,5 +1,5 @@
 import type { EdgeReason, Range } from "@tfwalk/library/index";
-import { jsonRange, jsonText } from "./document";
+import { commonJsonText, jsonRange, jsonText } from "./document";
 
 export function edgeJson({
   from,
@@ -17,7 +17,7 @@ export function edgeJson({
 
 function reasonJson({ kind, function: called, note, range }: EdgeReason): string {
   const calls = called === undefined ? "" : `,"function":${jsonText(called)}`;
-  return `{"kind":${jsonText(kind)}${calls}${note === undefined ? "" : `,"note":${jsonText(note)}`}${rangeMember(range)}}`;
+  return `{"kind":${commonJsonText(kind)}${calls}${note === undefined ? "" : `,"note":${commonJsonText(note)}`}${rangeMember(range)}}`;
 }
 
 export function rangeMember(range: Range | undefined): string {

@@ -1,6 +1,6 @@
 import type { OutputReport, PlanResult, ResourceReport } from "@tfwalk/library/index";
 import { exitStatus } from "../findings";
-import { json, jsonDocument, jsonList, jsonTable, type Pieces } from "./document";
+import { commonJsonText, json, jsonDocument, jsonList, jsonTable, jsonText, type Pieces } from "./document";
 import { functionList } from "./functions";
 import { exactJson, valueShape } from "./value";
 
@@ -10,8 +10,11 @@ export function planDocument(result: PlanResult): Pieces {
   return jsonDocument(
     {
       status: [json(status)],
-      steps: jsonList(result.steps, ({ id, wave, status, kind, address, module, bookkeeping }) =>
-        json({ id, wave, status, kind, address, module, bookkeeping }),
+      steps: jsonList(
+        result.steps,
+        ({ id, wave, status, kind, address, module, bookkeeping }) =>
+          `{"id":${jsonText(id)},"wave":${wave},"status":"${status}","kind":${commonJsonText(kind)},` +
+          `"address":${jsonText(address)},"module":${jsonText(module)},"bookkeeping":${bookkeeping}}`,
       ),
       functions: functionList(result.functions),
       resources: jsonList(result.resources, resourceJson),
@@ -31,7 +34,8 @@ export function planDocument(result: PlanResult): Pieces {
 }
 
 function resourceJson({ address, mode, type, action, values, ...more }: ResourceReport): string {
-  return exactJson({
+  // Only a value can hold a number that JSON.stringify would round.
+  return ((values ?? more.before ?? more.after) === undefined ? json : exactJson)({
     address,
     mode,
     type,

@@ -18,7 +18,6 @@ import { decodeRepetition } from "../../evaluation/repetition";
 import { EMPTY_BODY } from "../../evaluation/schema";
 import type { Scopes } from "../../evaluation/scopes";
 import type { ProviderBinding } from "../../graph/function-tracker";
-import type { Work } from "../../nodes/capabilities";
 import type { ProviderNode, ProviderService } from "../../nodes/provider";
 import type { FindSupplier } from "../../providers/provider";
 import { ProviderInstance } from "./provider-instance";
@@ -124,7 +123,7 @@ export class Providers implements ProviderService {
     return child && selectByKey(binding.node, instances, scope.ofCallTo(child), binding.instanceKey.expression);
   }
 
-  async release(node: ProviderNode): Work {
+  async release(node: ProviderNode): Promise<readonly Diagnostic[]> {
     if (!this.#parts.keepOpen) await Promise.all(this.instancesOf(node).map((instance) => instance.close()));
     return [];
   }

@@ -18,7 +18,6 @@ import type { Scopes } from "../../evaluation/scopes";
 import type { Targeting } from "../../evaluation/targeting";
 import type { BuiltGraph } from "../../graph/built";
 import type { ProviderBinding } from "../../graph/function-tracker";
-import type { Work } from "../../nodes/capabilities";
 import type { OrphanNode, OrphanService } from "../../nodes/orphan";
 import type { ResourceNode } from "../../nodes/resource";
 import { schemaOf, type Schemas } from "../../schemas/lookup";
@@ -71,7 +70,7 @@ export class Orphans implements OrphanService {
     this.#findRemoval = removalFinder(parts.config);
   }
 
-  async plan(node: OrphanNode): Work {
+  async plan(node: OrphanNode): Promise<readonly Diagnostic[]> {
     const { stored, placement } = node;
     if (stored.address.resource.mode !== "managed") return [];
     const resource = placement.kind === "declared" ? placement.resource : undefined;
@@ -81,7 +80,7 @@ export class Orphans implements OrphanService {
   }
 
   /** For the stored instances that a block no longer has. Its own instances must be planned already. */
-  async planSurplus(node: ResourceNode): Work {
+  async planSurplus(node: ResourceNode): Promise<readonly Diagnostic[]> {
     const { state, scopes, targeting, changes, built, queue } = this.#parts;
     const resource = node.declaration;
     const leaving: Leaving[] = [];
@@ -110,7 +109,7 @@ export class Orphans implements OrphanService {
     }
   }
 
-  async #remove(leaving: Leaving): Work {
+  async #remove(leaving: Leaving): Promise<readonly Diagnostic[]> {
     const { stored, resource, reason, binding } = leaving;
     const { address, deposed, movedFrom } = stored;
     const name = formatInstance(address);

@@ -15,7 +15,6 @@ import type { Scopes } from "../../evaluation/scopes";
 import { describeOrigin, PLACEHOLDER } from "../../evaluation/unknowns";
 import type { BuiltGraph } from "../../graph/built";
 import type { ProviderBinding } from "../../graph/function-tracker";
-import type { Work } from "../../nodes/capabilities";
 import type { ResourceNode, ResourceService } from "../../nodes/resource";
 import { checkTypeExists, type Schemas } from "../../schemas/lookup";
 import type { ResourceSchema } from "../../schemas/schema";
@@ -47,7 +46,7 @@ export class Resources implements ResourceService {
     this.#pending = new PendingChanges(parts.built.graph, parts.changes);
   }
 
-  async plan(node: ResourceNode): Work {
+  async plan(node: ResourceNode): Promise<readonly Diagnostic[]> {
     const { expander, scopes, built, orphans } = this.#parts;
     const { tree, declaration: resource } = node;
     const { repetition, range } = resource;
