@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { buildGraph, type Config, type Diagnostic, type Gap } from "@tfwalk/library/index";
 import { edgesOf } from "@tfwalk/library/testing";
+import { UsageError } from "../arguments/usage-error";
 import type { Command, Invocation } from "../command";
 import { abridged, count } from "../render/text/layout";
 import { differenceLines } from "../render/text/snapshot";
@@ -15,6 +16,10 @@ export const run: Command = async (invocation) => {
   const loaded = await loadConfig(invocation);
   const saved: Saved = loaded.filenames.length > 0 ? readSnapshot(loaded.directory) : { kind: "missing" };
   const allowsOpaque = flags.has("allow-opaque") || (saved.kind === "entries" && saved.entries.includes(OPAQUE_ENTRY));
+  if (allowsOpaque && flags.has("fetch-modules"))
+    throw new UsageError(
+      "This snapshot leaves out the inside of remote modules, so it does not go with --fetch-modules.",
+    );
 
   const built = buildGraph(allowsOpaque ? await withNothingInstalled(loaded, invocation) : loaded, options);
   timings.lap("graph");

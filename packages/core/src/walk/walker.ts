@@ -99,7 +99,8 @@ function execute(task: Task, options: WalkerOptions): Promise<unknown> | undefin
     const work = options.execute(task.vertex.value);
     return "then" in work ? work.then(done, unlessInterrupted) : done(work);
   } catch (thrown) {
-    return unlessInterrupted(thrown);
+    unlessInterrupted(thrown);
+    return undefined;
   }
 }
 

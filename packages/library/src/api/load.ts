@@ -8,10 +8,11 @@ import { lazy } from "@tfwalk/hcl/lazy";
 import { fileTable, loadShapes } from "../arguments/options";
 import { checkArgument, checkOptions, isRecord, isText, shape } from "../arguments/shape";
 import { deploymentShapes, loadRoot, type DeploymentOptions } from "./deployments";
+import { fetchShapes, loadFetching, reloadFetching, type FetchOptions } from "./fetch-modules";
 import type { ConfigModule } from "../declarations/types";
 import { viewModules } from "../declarations/view";
 
-export interface LoadOptions extends RootOptions, DeploymentOptions {}
+export interface LoadOptions extends RootOptions, DeploymentOptions, FetchOptions {}
 
 /** A root module with all the modules that it calls. It never changes. */
 export interface Config {
@@ -40,10 +41,11 @@ const models = new WeakMap<Config, Model>();
 /** Reads a configuration from a folder, or from memory. What is wrong with it is in `diagnostics`, and is never thrown. */
 export async function load(source: string | LoadOptions = {}, options: LoadOptions = {}): Promise<Config> {
   checkArgument("The first argument of load()", source, folderOrOptions);
-  checkOptions("load()", options, { ...loadShapes, ...deploymentShapes });
-  if (isText(source)) return publishConfig(await loadRoot({ ...options, directory: source }));
-  checkOptions("load()", source, { ...loadShapes, ...deploymentShapes });
-  return publishConfig(await loadRoot({ ...source, ...options }));
+  const shapes = { ...loadShapes, ...deploymentShapes, ...fetchShapes };
+  checkOptions("load()", options, shapes);
+  if (isText(source)) return publishConfig(await loadFetching({ ...options, directory: source }, loadRoot));
+  checkOptions("load()", source, shapes);
+  return publishConfig(await loadFetching({ ...source, ...options }, loadRoot));
 }
 
 export function modelOf(config: Config): Model {
@@ -67,7 +69,7 @@ export function publishConfig(model: Model): Config {
   ];
   const withFiles: Config["withFiles"] = async (changes) => {
     checkArgument("The argument of withFiles()", changes, fileTable);
-    return publishConfig(await reloadConfig(model, changes));
+    return publishConfig(await reloadFetching(model, () => reloadConfig(model, changes)));
   };
   const facts = { directory, filenames: Object.freeze(filenames), diagnostics, gaps, withFiles };
   // The view is made only if it is asked for, so logging a configuration does not make it.
