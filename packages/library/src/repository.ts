@@ -11,6 +11,7 @@ export {
   type Cause,
   type ChangedFile,
 } from "./api/affected";
+export type { FetchOptions } from "./api/fetch-modules";
 export {
   listRoots,
   type Deployment,

@@ -41,6 +41,7 @@ export const repositoryCommands: readonly CommandDeclaration[] = [
       "var",
       "var-file",
       "workspace",
+      "fetch-modules",
       "confine",
       "limit",
       "strict",

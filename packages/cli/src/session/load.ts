@@ -3,6 +3,7 @@ import {
   load,
   type BuildOptions,
   type Config,
+  type FetchOptions,
   type LoadOptions,
   type RepositoryOptions,
 } from "@tfwalk/library/index";
@@ -20,7 +21,7 @@ export async function loadConfig(invocation: Invocation): Promise<Config> {
 }
 
 /** For a command that covers every deployment under a folder. */
-export function repositoryOptions(invocation: Invocation): RepositoryOptions {
+export function repositoryOptions(invocation: Invocation): RepositoryOptions & FetchOptions {
   const { flags } = invocation;
   const single = (["target", "exclude", "deployment"] as const).find((name) => flags.has(name));
   if (single !== undefined)
@@ -28,12 +29,13 @@ export function repositoryOptions(invocation: Invocation): RepositoryOptions {
   return { ...loadOptions(invocation), threads: flags.integer("threads", 1) };
 }
 
-export function loadOptions({ flags, host }: Invocation): Omit<RepositoryOptions, "threads"> {
+export function loadOptions({ flags, host }: Invocation): Omit<RepositoryOptions, "threads"> & FetchOptions {
   return {
     inputs: flags.inOrder.flatMap(variableInput),
     env: host.env,
     workspace: flags.value("workspace"),
     confine: flags.value("confine"),
+    ...(flags.has("fetch-modules") && { fetchModules: true }),
     limits: parseLimits(flags.values("limit"), defaultLimits),
   };
 }

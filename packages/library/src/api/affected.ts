@@ -9,6 +9,7 @@ import type { Cause } from "@tfwalk/repository/pieces/cause";
 import type { AffectedNode } from "@tfwalk/repository/tracing/spread";
 import { buildShapes, changeShapes, settingShapes } from "../arguments/options";
 import { checkArgument, checkOptions, number, text } from "../arguments/shape";
+import { fetchingForRoots, fetchingLike, fetchShapes, type FetchOptions } from "./fetch-modules";
 import { modelOf, type Config } from "./load";
 
 export type {
@@ -26,12 +27,17 @@ export type {
 export async function affected(config: Config, options: AffectedOptions): Promise<AffectedResult> {
   const model = modelOf(config);
   checkOptions("affected()", options, { ...changeShapes, ...buildShapes });
-  return (await import("@tfwalk/repository/affected/single")).affectedNodes(model, options);
+  const { affectedNodes } = await import("@tfwalk/repository/affected/single");
+  return fetchingLike(model, () => affectedNodes(model, options));
 }
 
 /** The root modules and deployments under a folder that a change reaches. Bad input is in `diagnostics`. */
-export async function affectedRoots(directory: string, options: AffectedRootsOptions): Promise<AffectedRootsResult> {
+export async function affectedRoots(
+  directory: string,
+  options: AffectedRootsOptions & FetchOptions,
+): Promise<AffectedRootsResult> {
   checkArgument("The folder of affectedRoots()", directory, text);
-  checkOptions("affectedRoots()", options, { ...changeShapes, ...settingShapes, threads: number });
-  return (await import("@tfwalk/repository/affected/recursive")).affectedRoots(directory, options);
+  checkOptions("affectedRoots()", options, { ...changeShapes, ...settingShapes, ...fetchShapes, threads: number });
+  const recursive = await import("@tfwalk/repository/affected/recursive");
+  return fetchingForRoots(options, (settings) => recursive.affectedRoots(directory, settings as AffectedRootsOptions));
 }

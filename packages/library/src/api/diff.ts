@@ -10,6 +10,7 @@ import type {
 } from "@tfwalk/repository/diff/result";
 import { planShapes, settingShapes } from "../arguments/options";
 import { checkArgument, checkOptions, number, record, text, type Shapes } from "../arguments/shape";
+import { fetchingForRoots, fetchingLike, fetchShapes, type FetchOptions } from "./fetch-modules";
 import { modelOf, type Config } from "./load";
 
 export type {
@@ -68,15 +69,24 @@ export async function diff(config: Config, options: DiffOptions): Promise<DiffRe
   checkOptions("diff()", options, diffShapes);
   const { since, against, ...comparing } = options as CompareOptions & { since?: string; against?: Config };
   const { diffAgainst, diffSince } = await import("@tfwalk/repository/diff/diff");
-  if (since !== undefined && against === undefined) return diffSince(model, since, comparing);
-  if (against !== undefined && since === undefined) return diffAgainst(model, modelOf(against), comparing);
+  if (since !== undefined && against === undefined)
+    return fetchingLike(model, () => diffSince(model, since, comparing));
+  if (against !== undefined && since === undefined)
+    return fetchingLike(model, () => diffAgainst(model, modelOf(against), comparing));
   throw new TypeError("Expected either since, a git ref, or against, another configuration.");
 }
 
 /** As `diff`, for every deployment under a folder that a change reaches. */
-export async function diffRoots(directory: string, options: DiffRootsOptions): Promise<DiffRootsResult> {
+export async function diffRoots(directory: string, options: DiffRootsOptions & FetchOptions): Promise<DiffRootsResult> {
   checkArgument("The folder of diffRoots()", directory, text);
-  checkOptions("diffRoots()", options, { ...forAnyRoot, ...settingShapes, since: text, threads: number });
+  checkOptions("diffRoots()", options, {
+    ...forAnyRoot,
+    ...settingShapes,
+    ...fetchShapes,
+    since: text,
+    threads: number,
+  });
   checkArgument("The option since of diffRoots()", options.since, text);
-  return (await import("@tfwalk/repository/diff/recursive")).diffRoots(directory, options);
+  const recursive = await import("@tfwalk/repository/diff/recursive");
+  return fetchingForRoots(options, (settings) => recursive.diffRoots(directory, settings));
 }
