@@ -13,7 +13,7 @@ export const cleanEnv = Object.fromEntries(
 
 export interface RunOptions {
   readonly cwd?: string;
-  readonly input?: string;
+  readonly input?: string | Uint8Array;
   /** Added to `cleanEnv`. */
   readonly env?: Record<string, string>;
 }

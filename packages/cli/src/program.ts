@@ -1,6 +1,7 @@
-import { keepResultsPlain } from "@tfwalk/library/own-process";
+import { keepResultsPlain, timeWholeProcess } from "@tfwalk/library/own-process";
 import { run } from "./run";
 
 keepResultsPlain();
+timeWholeProcess();
 // All output is written by then. This skips taking the heap apart, and ends whatever a module of the user left open.
 void run(process.argv.slice(2), process).then((status) => process.exit(status));

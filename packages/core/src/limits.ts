@@ -34,10 +34,16 @@ export const defaultLimits: Limits = {
   pluginTime: 60_000,
 };
 
+/** A stranger's small file can ask for days of work. */
+const CONFINED_RUN_TIME = 60_000;
+
 /** The defaults, with each valid entry of `given` in place of its own. */
-export function resolveLimits(given: Partial<Limits> = {}): { limits: Limits; diagnostics: readonly Diagnostic[] } {
+export function resolveLimits(
+  given: Partial<Limits> = {},
+  isConfined = false,
+): { limits: Limits; diagnostics: readonly Diagnostic[] } {
   const names = Object.keys(defaultLimits);
-  const limits = { ...defaultLimits };
+  const limits = { ...defaultLimits, ...(isConfined && { runTime: CONFINED_RUN_TIME }) };
   const diagnostics: Diagnostic[] = [];
   for (const [name, value] of Object.entries<unknown>(given)) {
     if (!names.includes(name)) {

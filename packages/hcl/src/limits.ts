@@ -9,6 +9,8 @@ export interface LanguageLimits {
   readonly valueSize: number;
   /** Steps of one expression. */
   readonly steps: number;
+  /** Milliseconds of one call to the library, or of one command. Only a confined run has this limit by default. */
+  readonly runTime: number;
 }
 
 /** How much `size` can be compared, converted or copied in about the time of one step. */
@@ -19,6 +21,7 @@ export const defaultLanguageLimits: LanguageLimits = {
   readSize: 64 * 2 ** 20,
   valueSize: 64 * 2 ** 20,
   steps: 20_000_000,
+  runTime: Number.MAX_SAFE_INTEGER,
 };
 
 /** `what` names the thing that is too large, as the start of a sentence: "This value". */

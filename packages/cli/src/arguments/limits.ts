@@ -2,7 +2,7 @@ import type { Limits } from "@tfwalk/library/index";
 import { checkChoice, UsageError } from "./usage-error";
 
 const byteUnits = { B: 1, kB: 1e3, MB: 1e6, GB: 1e9, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30 };
-const timeUnits = { ms: 1, s: 1000 };
+const timeUnits = { ms: 1, s: 1000, min: 60_000 };
 
 /** Reads each `--limit file-size=64MiB`. The names are those of `defaults`, in kebab case. */
 export function parseLimits(assignments: readonly string[], defaults: Limits): Partial<Limits> {

@@ -1,7 +1,8 @@
-import type { Config, PlanOptions } from "@tfwalk/library/index";
+import { defaultLimits, type Config, type PlanOptions } from "@tfwalk/library/index";
 import { UsageError } from "../arguments/usage-error";
 import type { Invocation } from "../command";
-import { buildOptions, loadConfig } from "./load";
+import { bytesOf } from "../io/input";
+import { buildOptions, loadConfig, loadOptions } from "./load";
 import { Progress } from "./progress";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
@@ -15,9 +16,6 @@ export async function runWalk<Result>(
   walk: (config: Config, options: PlanOptions) => Promise<Result>,
 ): Promise<Result> {
   const { host, stderr, timings } = invocation;
-  const options = await planOptions(invocation);
-  const config = await loadConfig(invocation);
-
   const controller = new AbortController();
   const abort = (): void => {
     controller.abort();
@@ -38,7 +36,8 @@ export async function runWalk<Result>(
 
   for (const signal of STOP_SIGNALS) host.once(signal, abort);
   try {
-    return await walk(config, {
+    const options = await planOptions(invocation, controller.signal);
+    return await walk(await loadConfig(invocation), {
       ...options,
       hooks,
       signal: controller.signal,
@@ -60,7 +59,7 @@ function mayAsk({ flags, host }: Invocation): boolean {
   return !declines && flags.value("state") !== "-" && host.stderr.isTTY === true && host.stdin.isTTY === true;
 }
 
-async function planOptions(invocation: Invocation): Promise<PlanOptions> {
+async function planOptions(invocation: Invocation, signal: AbortSignal): Promise<PlanOptions> {
   const { flags } = invocation;
   if (flags.has("destroy") && flags.has("replace")) throw new UsageError("Give --destroy or --replace, not both.");
   if (flags.has("plan") && flags.has("replace")) throw new UsageError("Give --plan or --replace, not both.");
@@ -82,13 +81,14 @@ async function planOptions(invocation: Invocation): Promise<PlanOptions> {
     parallelism: flags.integer("parallelism", 1),
     showValues: flags.has("show-values"),
     showSensitive: flags.has("show-sensitive"),
-    state: await stateInput(invocation),
+    state: await stateInput(invocation, signal),
   };
 }
 
-export async function stateInput({ flags, host }: Invocation): Promise<PlanOptions["state"]> {
-  const path = flags.value("state");
+export async function stateInput(invocation: Invocation, signal?: AbortSignal): Promise<PlanOptions["state"]> {
+  const path = invocation.flags.value("state");
   if (path !== "-") return path;
-  const { text } = await import("node:stream/consumers");
-  return { filename: "<stdin>", text: await text(host.stdin) };
+  const { readSize = defaultLimits.readSize } = loadOptions(invocation).limits ?? {};
+  const text = await bytesOf(invocation.host.stdin, readSize, signal);
+  return text && { filename: "<stdin>", text };
 }

@@ -141,7 +141,7 @@ function loadFrom(origin: Origin): Config {
   const { options, folder, held, cache, preset } = origin;
   const { directory } = folder;
   const { env = {}, confine: boundary } = options;
-  const { limits, diagnostics: ofLimits } = resolveLimits(options.limits);
+  const { limits, diagnostics: ofLimits } = resolveLimits(options.limits, boundary !== undefined);
   const dataDirectory = resolve(directory, (env.TF_DATA_DIR ?? "") || ".terraform");
   const place = { directory, dataDirectory, files: overlayFiles(folder.files, held), held, boundary, env, limits };
   const gaps: Gap[] = [];

@@ -1,4 +1,6 @@
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { LanguageLimits } from "@tfwalk/hcl/limits";
+import { outOfTime, timeLeft } from "@tfwalk/hcl/run-clock";
 
 export interface Stop {
   readonly status: "halted" | "aborted";
@@ -9,17 +11,20 @@ export interface Stop {
 const TIME_SLICE_MS = 20;
 /** An expression cannot pause. Once it has run this much past its slice, the calls that it has left are put off. */
 const OVERDUE_MS = 1000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Whether the walk should go on. It stops for the caller's signal or for a hook, whichever comes first. */
+/** Whether the walk should go on. It stops for the caller's signal, for a hook, or when the run's time is up. */
 export class Cancellation {
   readonly #controller = new AbortController();
   readonly #outer: AbortSignal | undefined;
+  readonly #limits: LanguageLimits;
   readonly #stopped: Promise<void>;
   #stop: Stop | undefined;
   #sliceEnd = 0;
   #pause: Promise<void> | undefined;
 
-  constructor(outer: AbortSignal | undefined) {
+  constructor(outer: AbortSignal | undefined, limits: LanguageLimits) {
+    this.#limits = limits;
     this.#outer = outer;
     this.#stopped = new Promise((resolve) => {
       this.signal.addEventListener("abort", () => {
@@ -48,7 +53,14 @@ export class Cancellation {
 
   /** Waits for `work`, but no longer than the walk goes on: a provider or a hook may never answer. */
   async until(work: Promise<unknown>): Promise<void> {
-    await Promise.race([work, this.#stopped]);
+    const left = timeLeft(this.#limits);
+    const expire = (): void => this.#end({ status: "aborted", diagnostic: outOfTime(this.#limits).at(undefined) });
+    const timer = left > LONGEST_TIMER_MS ? undefined : setTimeout(expire, Math.max(left, 0));
+    try {
+      await Promise.race([work, this.#stopped]);
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   /** A promise to await once the time slice is spent. All share it, or the others would keep the loop blocked. */

@@ -4,6 +4,7 @@ import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import type { FileSystem } from "@tfwalk/hcl/file-system";
 import { diskFiles } from "./disk";
 import { fileFailure, ifPresent, onDisk } from "./failure";
+import { rawPath } from "./raw-names";
 import { asFolder, isWithin } from "./within";
 
 const MOST_LINKS = 40;
@@ -44,7 +45,9 @@ export function confinedFiles(boundary: string): FileSystem {
 export function entryInto(boundary: string, path: string): string | undefined {
   const root = diskFiles.realPath(boundary);
   const look: Look = (next) => {
-    return next !== root && isWithin(root, next) ? "stop" : ifPresent(() => lstatSync(next, { throwIfNoEntry: false }));
+    return next !== root && isWithin(root, next)
+      ? "stop"
+      : ifPresent(() => lstatSync(rawPath(next), { throwIfNoEntry: false }));
   };
   const reached = follow(path, look);
   return reached !== undefined && reached.startsWith(asFolder(root)) ? reached : undefined;
@@ -78,7 +81,7 @@ function follow(path: string, look: Look): string | undefined {
       continue;
     }
     if (++links > MOST_LINKS) throw fileFailure("ELOOP");
-    const target = onDisk(() => readlinkSync(next));
+    const target = onDisk(() => readlinkSync(rawPath(next)));
     if (isAbsolute(target)) current = parse(target).root;
     for (const part of namesIn(target).reverse()) pending.push(part);
   }
@@ -87,7 +90,7 @@ function follow(path: string, look: Look): string | undefined {
 
 function lookInside(root: string, path: string): { isSymbolicLink(): boolean } | undefined {
   if (!isWithin(root, path)) throw outside();
-  return ifPresent(() => lstatSync(path, { throwIfNoEntry: false }));
+  return ifPresent(() => lstatSync(rawPath(path), { throwIfNoEntry: false }));
 }
 
 function namesIn(path: string): string[] {

@@ -32,7 +32,7 @@ export function ifPresent<T>(call: () => T | undefined): T | undefined {
     try {
       return call();
     } catch (thrown) {
-      if (errorCode(thrown) === "ENOTDIR") return undefined;
+      if (["ENOTDIR", "ENOENT"].includes(errorCode(thrown) ?? "")) return undefined;
       throw thrown;
     }
   });

@@ -2,13 +2,13 @@ import { relative, resolve, sep } from "node:path";
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { Range, SourceFile } from "@tfwalk/hcl/diagnostics/range";
-import { limitExceeded } from "@tfwalk/hcl/limits";
 import type { FileSystem } from "@tfwalk/hcl/file-system";
+import { limitExceeded } from "@tfwalk/hcl/limits";
 import type { Limits } from "../limits";
 import { confinedFiles, entryInto } from "./confined";
-import type { HeldFiles } from "./overlay";
 import { diskFiles } from "./disk";
 import { fileFailure } from "./failure";
+import type { HeldFiles } from "./overlay";
 
 interface Place {
   readonly files: FileSystem;
@@ -76,6 +76,18 @@ export function readOptionFile(
       chunks.push(Buffer.from(chunk));
     }
     return Buffer.concat(chunks);
+  });
+}
+
+export function decodeSource(
+  filename: string,
+  bytes: Uint8Array,
+  limits: Limits,
+  limit: SizeLimit,
+): SourceFile | Diagnostic {
+  return toSource(filename, () => {
+    checkSize(bytes.length, limits, limit);
+    return bytes;
   });
 }
 

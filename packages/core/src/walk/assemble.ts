@@ -93,7 +93,7 @@ export async function assembleWalk(setup: WalkSetup, options: WalkOptions): Prom
   );
   const mocked = openMocks(config, environment, options.mock);
   const inputs = await RootInputs.gather(config, options, notes);
-  const cancellation = new Cancellation(options.signal);
+  const cancellation = new Cancellation(options.signal, config.limits);
   const passes = new Passes(notes, cancellation);
   const scopes: Scopes = new Scopes(
     {

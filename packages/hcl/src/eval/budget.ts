@@ -1,6 +1,9 @@
 import { limitExceeded, SIZE_PER_STEP, type LanguageLimits } from "../limits";
+import { outOfTime, timeLeft } from "../run-clock";
 import type { Value } from "../values/value";
 
+/** How often an expression reads the clock. */
+const STEPS_PER_CHECK = 1000;
 /** A template's evaluation takes about this much more of the stack than a level of an expression does. */
 const LEVELS_PER_TEMPLATE = 4;
 
@@ -8,18 +11,26 @@ const LEVELS_PER_TEMPLATE = 4;
 export class Budget {
   readonly #limits: LanguageLimits;
   #steps = 0;
+  #nextCheck: number;
   #templates = 0;
 
   constructor(limits: LanguageLimits) {
     this.#limits = limits;
+    this.#nextCheck = Math.min(STEPS_PER_CHECK, limits.steps);
   }
 
   /** Gives the steps that are spent in all. */
   spend(steps: number): number {
     this.#steps += steps;
-    if (this.#steps > this.#limits.steps)
-      throw limitExceeded("steps", this.#limits.steps, "The work of this expression");
+    if (this.#steps > this.#nextCheck) this.#check();
     return this.#steps;
+  }
+
+  #check(): void {
+    const limits = this.#limits;
+    if (this.#steps > limits.steps) throw limitExceeded("steps", limits.steps, "The work of this expression");
+    if (timeLeft(limits) < 0) throw outOfTime(limits);
+    this.#nextCheck = Math.min(this.#steps + STEPS_PER_CHECK, limits.steps);
   }
 
   /** Pays for one pass over this much of a value. */

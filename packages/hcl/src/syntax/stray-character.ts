@@ -17,6 +17,7 @@ const CHARACTER_ADVICE: readonly (readonly [characters: string, advice: string])
   ["\\", "To continue an expression on the next line, put it in parentheses."],
   ["–—−", "It is a typographic dash. Type a plain hyphen (-)."],
   ["\r", "It is a carriage return with no line feed. Save the file with LF or CRLF line ends."],
+  ["\ufffd", "The text may be in UTF-16, as PowerShell writes it, or in a legacy encoding. Give it as UTF-8."],
   ["\0", "The file may be binary, or saved as UTF-16. Save it as UTF-8."],
   ["\ufeff", "It is a byte-order mark, which may stand only at the start of a file. Delete it."],
   ["\u00a0\u2002\u2003\u2009\u200b\u202f\u3000", "It only looks like a space. Type a plain one."],

@@ -5,12 +5,13 @@ import { readTemplates } from "@tfwalk/core/references/file-reads";
 import { cloneable } from "@tfwalk/hcl/diagnostics/cloneable";
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { lazy } from "@tfwalk/hcl/lazy";
+import { startRun } from "@tfwalk/hcl/run-clock";
 import { fileTable, loadShapes } from "../arguments/options";
 import { checkArgument, checkOptions, isRecord, isText, shape } from "../arguments/shape";
-import { deploymentShapes, loadRoot, type DeploymentOptions } from "./deployments";
-import { fetchShapes, loadFetching, reloadFetching, type FetchOptions } from "./fetch-modules";
 import type { ConfigModule } from "../declarations/types";
 import { viewModules } from "../declarations/view";
+import { deploymentShapes, loadRoot, type DeploymentOptions } from "./deployments";
+import { fetchShapes, loadFetching, reloadFetching, type FetchOptions } from "./fetch-modules";
 
 export interface LoadOptions extends RootOptions, DeploymentOptions, FetchOptions {}
 
@@ -69,6 +70,7 @@ export function publishConfig(model: Model): Config {
   ];
   const withFiles: Config["withFiles"] = async (changes) => {
     checkArgument("The argument of withFiles()", changes, fileTable);
+    startRun();
     return publishConfig(await reloadFetching(model, () => reloadConfig(model, changes)));
   };
   const facts = { directory, filenames: Object.freeze(filenames), diagnostics, gaps, withFiles };

@@ -18,7 +18,8 @@ const inputs = shape(
 
 export const fileInput = shape(
   "a path, or { filename, text }",
-  (file) => isText(file) || (isRecord(file) && isText(file.filename) && isText(file.text)),
+  (file) =>
+    isText(file) || (isRecord(file) && isText(file.filename) && (isText(file.text) || ArrayBuffer.isView(file.text))),
 );
 
 const HOOKS = ["beforeWalk", "beforeNode", "afterNode", "beforeCall", "afterCall"] satisfies (keyof Hooks)[];

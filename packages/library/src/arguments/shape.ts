@@ -1,4 +1,5 @@
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
+import { startRun } from "@tfwalk/hcl/run-clock";
 
 // Many callers have no types. An argument that was passed over in silence would give the answer to another question.
 
@@ -35,8 +36,9 @@ export function checkArgument(name: string, value: unknown, wanted: Shape): void
   if (!wanted.fits(value)) throw new TypeError(`${name} must be ${wanted.expected}.`);
 }
 
-/** Every option may be undefined. */
+/** Every option may be undefined. Each function of the library calls this first, so its run starts here. */
 export function checkOptions(owner: string, options: unknown, shapes: Readonly<Record<string, Shape>>): void {
+  startRun();
   if (!isRecord(options)) throw new TypeError(`The options of ${owner} must be an object.`);
   for (const [name, value] of Object.entries(options)) {
     const wanted = Object.hasOwn(shapes, name) ? shapes[name] : undefined;

@@ -38,7 +38,7 @@ export class Checkout {
     this.disk = disk;
     this.revision = revision;
     this.files = new IndexedFiles(revision === undefined ? disk : revisionFiles(disk, revision));
-    this.limits = resolveLimits(settings.limits).limits;
+    this.limits = resolveLimits(settings.limits, settings.confine !== undefined).limits;
     // Reading `process.env` is slow, and every root module looks through all of it.
     this.env = { ...(settings.env ?? process.env) };
     this.settings = { ...settings, env: this.env };

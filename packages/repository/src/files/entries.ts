@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { isConfigurationFile } from "@tfwalk/core/config/filenames";
 import { diskFiles } from "@tfwalk/core/files/disk";
 import { fileFailure, onDisk } from "@tfwalk/core/files/failure";
+import { rawPath } from "@tfwalk/core/files/raw-names";
 import type { FileStatus, FileSystem } from "@tfwalk/hcl/file-system";
 import { compareText } from "@tfwalk/hcl/values/text";
 import { attempt, kindAt } from "./paths";
@@ -81,7 +82,7 @@ export class IndexedFiles implements FileSystem {
 
 /** The disk gives each kind with the listing, which saves two calls for every file of a repository. */
 function entriesOnDisk(folder: string): [string, EntryKind][] {
-  return onDisk(() => readdirSync(folder, { withFileTypes: true }))
+  return onDisk(() => readdirSync(rawPath(folder), { withFileTypes: true }))
     .sort((left, right) => compareText(left.name, right.name))
     .map((entry) => [entry.name, entry.isSymbolicLink() ? "link" : entry.isDirectory() ? "directory" : "file"]);
 }

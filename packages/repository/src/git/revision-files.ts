@@ -1,6 +1,7 @@
 import { lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileFailure, ifPresent, onDisk } from "@tfwalk/core/files/failure";
+import { rawPath } from "@tfwalk/core/files/raw-names";
 import { isWithin } from "@tfwalk/core/files/within";
 import { ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import type { FileStatus, FileSystem } from "@tfwalk/hcl/file-system";
@@ -128,8 +129,8 @@ class RevisionFiles implements FileSystem {
     if (stored?.isLink === true) return follow(Buffer.from(this.#content(stored)).toString());
     if (stored) return { path: here, isOnDisk: false, stored };
     const isOnDisk = stored === undefined && parent.isOnDisk;
-    const stats = isOnDisk ? ifPresent(() => lstatSync(here, { throwIfNoEntry: false })) : undefined;
-    if (stats?.isSymbolicLink() === true) return follow(onDisk(() => readlinkSync(here)));
+    const stats = isOnDisk ? ifPresent(() => lstatSync(rawPath(here), { throwIfNoEntry: false })) : undefined;
+    if (stats?.isSymbolicLink() === true) return follow(onDisk(() => readlinkSync(rawPath(here))));
     if (stats !== undefined) return { path: here, isOnDisk: true };
     return this.#folders.has(here) && isWithin(this.#revision.repository, here)
       ? { path: here, isOnDisk: false }
