@@ -1,6 +1,3 @@
-/** Folders that are still part of a circle. Add none. */
-const KNOWN_CIRCLES = "^packages/cli/src/(commands|session|render|render/[a-z]+)$";
-
 export default {
   forbidden: [
     {
@@ -8,7 +5,7 @@ export default {
       comment: "Two folders must not need each other, even for types. Move what both need to a folder below them.",
       severity: "error",
       scope: "folder",
-      from: { pathNot: KNOWN_CIRCLES },
+      from: {},
       to: { circular: true },
     },
   ],

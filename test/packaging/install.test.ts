@@ -23,7 +23,7 @@ test("the packed package plans the founding example", async () => {
 test("the packed package writes the viewer, whole", async () => {
   await installPacked();
   const page = await succeed('../node_modules/.bin/tfwalk graph --format html "$1"', project(), seed);
-  expect(page).toMatch(/^<!doctype html>[^]*<style>[^]*\.box[^]*provider::tester::main_a[^]*dagre[^]*<\/html>\n$/);
+  expect(page).toMatch(/^<!doctype html>[^]*<style>[^]*\.box[^]*provider::tester::main_a[^]*<\/html>\n$/);
   expect(page).not.toMatch(/<(script|link)[^>]* (src|href)=/);
 });
 

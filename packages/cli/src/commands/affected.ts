@@ -8,7 +8,8 @@ import type { Pieces } from "../render/json/document";
 import { affectedLines, rootLines } from "../render/text/affected";
 import { gapLines } from "../render/text/gaps";
 import { sections } from "../render/text/layout";
-import { exitStatus, gather, printDiagnostics, type Findings } from "../session/findings";
+import { exitStatus, type Findings } from "../render/findings";
+import { gather, printDiagnostics } from "../session/findings";
 import { buildOptions, loadConfig, repositoryOptions } from "../session/load";
 
 interface Answer {

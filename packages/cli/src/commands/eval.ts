@@ -4,7 +4,8 @@ import type { Command, Invocation } from "../command";
 import { linesOf } from "../io/input";
 import { evalLine } from "../render/json/eval";
 import { answerLines } from "../render/text/answer";
-import { exitStatus, gather, printDiagnostics, type Findings } from "../session/findings";
+import { exitStatus, type Findings } from "../render/findings";
+import { gather, printDiagnostics } from "../session/findings";
 import { runWalk } from "../session/walk";
 
 type Answer = Findings & { readonly value?: ValueReport | undefined };

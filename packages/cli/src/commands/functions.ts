@@ -2,7 +2,8 @@ import { listFunctions } from "@tfwalk/library/index";
 import type { Command } from "../command";
 import { functionsDocument } from "../render/json/functions";
 import { functionCatalogLines } from "../render/text/functions";
-import { exitStatus, gather, printDiagnostics } from "../session/findings";
+import { exitStatus } from "../render/findings";
+import { gather, printDiagnostics } from "../session/findings";
 import { runWalk } from "../session/walk";
 
 export const run: Command = async (invocation) => {

@@ -3,7 +3,8 @@ import { buildLibrary } from "@tfwalk/library/provider-commands";
 import { parseLimits } from "../arguments/limits";
 import { UsageError } from "../arguments/usage-error";
 import type { Command } from "../command";
-import { exitStatus, printDiagnostics } from "../session/findings";
+import { exitStatus } from "../render/findings";
+import { printDiagnostics } from "../session/findings";
 
 export const run: Command = async (invocation) => {
   const {

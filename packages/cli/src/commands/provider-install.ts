@@ -2,7 +2,8 @@ import { realpathSync } from "node:fs";
 import { installProviders } from "@tfwalk/library/provider-commands";
 import type { Flags } from "../arguments/flags";
 import type { Command } from "../command";
-import { exitStatus, printDiagnostics } from "../session/findings";
+import { exitStatus } from "../render/findings";
+import { printDiagnostics } from "../session/findings";
 import { loadConfig } from "../session/load";
 import { loadDefinition, providerOptions } from "../session/provider-modules";
 

@@ -2,7 +2,8 @@ import type { Limits } from "@tfwalk/library/index";
 import { serveProvider } from "@tfwalk/library/provider-commands";
 import { UsageError } from "../arguments/usage-error";
 import type { Command } from "../command";
-import { exitStatus, printDiagnostics } from "../session/findings";
+import { exitStatus } from "../render/findings";
+import { printDiagnostics } from "../session/findings";
 import { loadDefinition, providerOptions } from "../session/provider-modules";
 
 export const run: Command = async (invocation) => {

@@ -6,7 +6,8 @@ import { orderDocument } from "../render/json/roots";
 import { gapLines } from "../render/text/gaps";
 import { sections } from "../render/text/layout";
 import { orderLines } from "../render/text/roots";
-import { exitStatus, gather, printDiagnostics } from "../session/findings";
+import { exitStatus } from "../render/findings";
+import { gather, printDiagnostics } from "../session/findings";
 import { repositoryOptions } from "../session/load";
 
 export const run: Command = async (invocation) => {

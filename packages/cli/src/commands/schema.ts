@@ -1,6 +1,7 @@
 import { saveProviderSchemas } from "@tfwalk/library/provider-commands";
 import type { Command } from "../command";
-import { exitStatus, printDiagnostics } from "../session/findings";
+import { exitStatus } from "../render/findings";
+import { printDiagnostics } from "../session/findings";
 import { loadConfig } from "../session/load";
 
 export const run: Command = async (invocation) => {

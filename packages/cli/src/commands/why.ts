@@ -2,7 +2,8 @@ import { why } from "@tfwalk/library/index";
 import type { Command } from "../command";
 import { whyDocument } from "../render/json/why";
 import { whyLines } from "../render/text/why";
-import { exitStatus, gather, printDiagnostics, spoilsGraph } from "../session/findings";
+import { exitStatus } from "../render/findings";
+import { gather, printDiagnostics, spoilsGraph } from "../session/findings";
 import { chosenGraph } from "../session/graph";
 
 export const run: Command = async (invocation) => {

@@ -1,10 +1,8 @@
 import type { Diagnostic, Gap } from "@tfwalk/library/index";
 import type { Flags } from "../arguments/flags";
 import type { Invocation } from "../command";
-import { exitStatus, isError, type Findings } from "../render/findings";
+import { isError, type Findings } from "../render/findings";
 import { gapWithHint, withHint } from "./hints";
-
-export { exitStatus, isError, type Findings };
 
 /** Joins the findings of a run's stages. With `--strict`, any gap adds an error. */
 export function gather(flags: Flags, ...stages: readonly Partial<Findings>[]): Findings {
