@@ -68,3 +68,4 @@ export { viewGraph, why, type ViewOptions, type ViewResult, type WhyResult } fro
 export type { PlanOptions } from "@tfwalk/engine/options";
 export * from "./repository";
 export * from "./schemas";
+export * from "./unknowns";

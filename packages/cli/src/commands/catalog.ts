@@ -1,6 +1,7 @@
 import type { CommandDeclaration } from "../command";
 import { providerCommands } from "./provider-catalog";
 import { repositoryCommands } from "./repository-catalog";
+import { unknownsCommands } from "./unknowns-catalog";
 
 /** Every command, in the order of the help. A new one is an entry here and a file that exports `run`. */
 export const commands: readonly CommandDeclaration[] = [
@@ -85,6 +86,7 @@ export const commands: readonly CommandDeclaration[] = [
     shared: "evaluates",
     load: () => import("./functions"),
   },
+  ...unknownsCommands,
   ...providerCommands,
   {
     name: "completion",

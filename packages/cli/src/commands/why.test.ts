@@ -25,3 +25,26 @@ test("gives no answer about a name that is not there", async () => {
   const stderr = expect.stringContaining("Did you mean output.c?");
   expect(await runOn(text, ["why", "outptu.c", "local.a"])).toEqual({ status: 1, stdout: "", stderr });
 });
+
+describe("an address that names a part of a value", () => {
+  const files = {
+    "main.tf": `resource "terraform_data" "r" {\n  count = 1\n}\nmodule "m" {\n  source = "./m"\n}\nlocals {\n  a = [1]\n}\n${output("c", "[terraform_data.r[0].id, local.a, module.m.o]")}`,
+    "m/main.tf": output("o", "{ k = 1 }"),
+  };
+
+  test.each([
+    ["terraform_data.r[0].input.x", "terraform_data.r[0]"],
+    ["terraform_data.r.nonsense", "terraform_data.r"],
+    ["local.a[0]", "local.a"],
+    ["module.m.o.k", "module.m.o"],
+  ])("%s is answered for %s, with a warning", async (asked, whole) => {
+    const { status, stdout, stderr } = await runOn(files, ["why", "output.c", asked]);
+    expect(status).toBe(0);
+    expect(stdout).toContain(`output.c depends on ${whole} through`);
+    expect(stderr).toContain("Attribute not followed");
+  });
+
+  test.each(["terraform_data.r[0]", "module.m.o", "module.m"])("%s is no such address", async (asked) => {
+    expect(await runOn(files, ["why", "output.c", asked])).toMatchObject({ status: 0, stderr: "" });
+  });
+});

@@ -1,4 +1,4 @@
-import { why } from "@tfwalk/library/index";
+import { why, type WhyResult } from "@tfwalk/library/index";
 import type { Command } from "../command";
 import { whyDocument } from "../render/json/why";
 import { whyLines } from "../render/text/why";
@@ -12,7 +12,7 @@ export const run: Command = async (invocation) => {
   const built = await chosenGraph(invocation, false);
   timings.lap("graph");
   const isWhole = !built.diagnostics.some(spoilsGraph);
-  const chain = isWhole ? why(built.graph, from, to) : { edges: [], reversed: false, diagnostics: [] };
+  const chain: WhyResult = isWhole ? why(built.graph, from, to) : { edges: [], reversed: false, diagnostics: [] };
   timings.lap("search");
 
   const answer = { from, to, edges: chain.edges, reversed: chain.reversed };
@@ -20,7 +20,7 @@ export const run: Command = async (invocation) => {
   if (flags.has("json")) {
     await stdout.write(whyDocument(answer, findings));
   } else {
-    if (isWhole && exitStatus(chain) === 0) await stdout.print(whyLines(answer));
+    if (isWhole && exitStatus(chain) === 0) await stdout.print(whyLines({ ...answer, ...chain.widenedTo }));
     await printDiagnostics(invocation, findings);
   }
   return exitStatus(findings);

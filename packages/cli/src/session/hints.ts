@@ -4,7 +4,11 @@ import type { Diagnostic, Gap } from "@tfwalk/library/index";
 
 const BY_CODE: Readonly<Record<string, string>> = {
   "no-value-for-required-variable": "Use --var, --var-file or TF_VAR_NAME, or pass --unknown-vars.",
-  "instances-deferred": "Use --mock, --state or --var.",
+  "instances-deferred": 'Use --mock, --state or --var. "tfwalk mocks" prints a file for --mock.',
+  "module-not-installed": "--fetch-modules downloads it with no init.",
+  "modules-are-not-fetched-when-confined": "--fetch-modules does not go with --confine.",
+  "mock-file-holds-sensitive-values": "Use --show-sensitive.",
+  "attribute-not-followed": '"tfwalk explain -e EXPR" follows attributes.',
   "state-given-as-a-mock-file": "Use --state.",
   "empty-state-file": "--state - reads it from stdin.",
   "truncated-state-file": "--state - reads it from stdin.",

@@ -9,6 +9,8 @@ export interface Found {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+const STEP = /\.[^.[\s]+|\[(?:\d+|\*|"(?:[^"\\]|\\.)*")\]/g;
+
 /** Indexes a graph for looking up addresses. `provider::NAME::function` stands for the configurations that supply it. */
 export function vertexFinder(graph: DependencyGraph): (address: string) => Found {
   const book = new AddressBook(graph.mapNodes((id, attributes) => ({ ...attributes, id })));
@@ -21,6 +23,21 @@ export function vertexFinder(graph: DependencyGraph): (address: string) => Found
       book.suggest(address) || unused || " Write an address such as output.id, module.net or aws_vpc.main.";
     return notFound(`The graph has nothing named "${address}".${advice}`);
   };
+}
+
+/** The address without the attributes and indexes at its end that `find` passes over. An instance's key stays. */
+export function withoutPart(address: string, find: (address: string) => Found, graph: DependencyGraph): string {
+  const { ids } = find(address);
+  const hasInstances = ids.some(
+    (id) => graph.getNodeAttribute(id, "resourceType") !== undefined || graph.getNodeAttribute(id, "kind") === "module",
+  );
+  const isSame = (other: string): boolean => find(other).ids.join("\n") === ids.join("\n");
+  let whole = address;
+  for (const { 0: step, index } of [...address.matchAll(STEP)].reverse()) {
+    if (!isSame(address.slice(0, index))) break;
+    if (step.startsWith(".") || !hasInstances) whole = address.slice(0, index);
+  }
+  return whole;
 }
 
 function findSuppliers(graph: DependencyGraph, name: string): Found {

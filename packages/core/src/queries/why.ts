@@ -1,13 +1,15 @@
-import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { DependencyGraph, Edge } from "../graph/graph";
 import { appendTo } from "../lists";
-import { vertexFinder } from "./lookup";
+import { vertexFinder, withoutPart } from "./lookup";
 
 export interface WhyResult {
   /** A shortest chain, each edge starting where the one before it ends. Empty where neither waits for the other. */
   readonly edges: readonly Edge[];
   /** The chain runs the other way: it is `to` that waits for `from`. */
   readonly reversed: boolean;
+  /** Set where an address named a part of a value: the whole declarations that the chain is about instead. */
+  readonly widenedTo?: { readonly from: string; readonly to: string };
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -27,18 +29,42 @@ export function why(graph: DependencyGraph, from: string, to: string): WhyResult
   const diagnostics = [...first.diagnostics, ...second.diagnostics];
   if (diagnostics.length > 0) return { edges: [], reversed: false, diagnostics };
 
-  const [sources, targets] = separate(first.ids, second.ids);
+  const chain = chainBetween(graph, ...separate(first.ids, second.ids));
+  const widenedTo = { from: withoutPart(from, find, graph), to: withoutPart(to, find, graph) };
+  const widened = [
+    ...new Map([
+      [from, widenedTo.from],
+      [to, widenedTo.to],
+    ]),
+  ].filter(([asked, whole]) => asked !== whole);
+  if (widened.length === 0) return { ...chain, diagnostics };
+  return { ...chain, widenedTo, diagnostics: widened.map(([asked, whole]) => notFollowed(asked, whole)) };
+}
+
+function notFollowed(asked: string, whole: string): Diagnostic {
+  const detail = `The graph joins whole declarations, so this answer is about ${whole}. It may not hold for ${asked}, which need not even exist.`;
+  return warning("Attribute not followed", detail);
+}
+
+function chainBetween(
+  graph: DependencyGraph,
+  sources: ReadonlySet<string>,
+  targets: ReadonlySet<string>,
+): Pick<WhyResult, "edges" | "reversed"> {
   const ways = waysThrough(graph);
   for (const reversed of [false, true]) {
     for (const edgesFrom of ways) {
       const edges = reversed ? shortestChain(targets, sources, edgesFrom) : shortestChain(sources, targets, edgesFrom);
-      if (edges.length > 0) return { edges, reversed, diagnostics };
+      if (edges.length > 0) return { edges, reversed };
     }
   }
-  return { edges: [], reversed: false, diagnostics };
+  return { edges: [], reversed: false };
 }
 
-/** Where one side holds the other, as a module does, the question is about the rest of it. One thing twice asks for a loop. */
+/**
+ * Where one side holds the other, as a module does, the question is about the rest of it. When both are the same
+ * vertex, the caller is asking for a cycle through it.
+ */
 function separate(first: readonly string[], second: readonly string[]): [ReadonlySet<string>, ReadonlySet<string>] {
   const [sources, targets] = [new Set(first), new Set(second)];
   const onlySources = new Set(first.filter((id) => !targets.has(id)));

@@ -1,4 +1,5 @@
 import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
 import { builtinNames } from "@tfwalk/hcl/functions/table";
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
@@ -7,15 +8,18 @@ import { isMissedOffline } from "@tfwalk/hcl/values/origin";
 import type { InstanceScope } from "../evaluation/instance-scope";
 import { Interrupted } from "../evaluation/passes";
 import { describeOrigin } from "../evaluation/unknowns";
+import type { ValueSource } from "../explain/explanation";
+import type { RootSettings } from "../explain/variable-sources";
 import type { ProviderFunctionTracker, TrackedCall } from "../graph/function-tracker";
 import type { ValueResult } from "../nodes/node-context";
 import { scan } from "../references/scan";
 import { reportEvaluation } from "../reports/evaluation";
+import { checkOutputs, withOutputs } from "./console-outputs";
 import type { Walk } from "./walk";
 
 type Answer = ValueResult & { readonly gaps: readonly Gap[] };
 
-interface Setting {
+interface Setting extends RootSettings {
   readonly tracker: ProviderFunctionTracker;
   readonly offers: readonly TrackedCall[];
   readonly showSensitive: boolean;
@@ -35,15 +39,23 @@ export class Console {
 
   constructor(walk: Walk, scope: InstanceScope, setting: Setting) {
     this.#walk = walk;
-    this.#scope = scope.with({ adHoc: true });
+    this.#scope = withOutputs(scope.with({ adHoc: true }));
     this.#setting = setting;
   }
 
-  /** One at a time, so that each answer has only its own gaps. */
   evaluate(text: string): Promise<Answer> {
-    const answer = this.#previous.then(() => this.#answer(text));
-    this.#previous = answer.catch(() => undefined);
-    return answer;
+    return this.#inTurn(() => this.#answer(text));
+  }
+
+  explain(text: string): Promise<Answer & { readonly sources: readonly ValueSource[] }> {
+    return this.#inTurn(async () => {
+      const { explainExpression } = await import("../explain/explanation");
+      let sources: readonly ValueSource[] = [];
+      const answer = await this.#answer(text, (expression) => {
+        sources = explainExpression(expression, this.#scope, this.#setting, this.#setting.showSensitive);
+      });
+      return { ...answer, sources: answer.value === undefined ? [] : sources };
+    });
   }
 
   names(): string[] {
@@ -57,6 +69,7 @@ export class Console {
     return [
       ...prefixed("var.", module.variables.keys()),
       ...prefixed("local.", module.locals.keys()),
+      ...prefixed("output.", module.outputs.keys()),
       ...module.resources.keys(),
       ...[...children].flatMap(([name, child]) => [
         `module.${name}`,
@@ -67,13 +80,23 @@ export class Console {
     ].sort();
   }
 
-  async #answer(text: string): Promise<Answer> {
+  /** One at a time, so that each answer has only its own gaps. */
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#previous.then(work);
+    this.#previous = result.catch(() => undefined);
+    return result;
+  }
+
+  /** `trace` is a further pass over an expression that has a value. */
+  async #answer(text: string, trace?: (expression: Expression) => void): Promise<Answer> {
     const { notes, passes, cancellation } = this.#walk.parts;
     const { expression, diagnostics: ofSyntax } = parseExpression(
       new SourceFile(FILENAME, text),
       this.#scope.environment.limits,
     );
-    const rejected = hasErrors(ofSyntax) ? ofSyntax : this.#setting.check(expression);
+    const rejected = hasErrors(ofSyntax)
+      ? ofSyntax
+      : checkOutputs(expression, this.#scope, this.#setting.check(expression));
     if (hasErrors(rejected)) return { value: undefined, diagnostics: rejected, gaps: [] };
 
     const mark = notes.mark();
@@ -91,8 +114,11 @@ export class Console {
         });
       }
       const warnings = notes.warnings().filter(({ range }) => range?.source === expression.range.source);
-      return { value, diagnostics: [...opened, ...warnings, ...diagnostics], gaps: notes.gaps(mark) };
+      const gaps = notes.gaps(mark);
+      if (trace !== undefined && value !== undefined) await passes.run(() => trace(expression));
+      return { value, diagnostics: [...opened, ...warnings, ...diagnostics], gaps };
     } catch (thrown) {
+      if (thrown instanceof Refusal) return { value: undefined, diagnostics: [thrown.at(expression.range)], gaps: [] };
       if (!(thrown instanceof Interrupted) || cancellation.stop === undefined) throw thrown;
       return { value: undefined, diagnostics: [cancellation.stop.diagnostic], gaps: [] };
     } finally {

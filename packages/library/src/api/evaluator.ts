@@ -1,3 +1,4 @@
+import type { ValueSource } from "@tfwalk/core/explain/explanation";
 import type { ValueResult } from "@tfwalk/core/nodes/node-context";
 import type { PlanOptions } from "@tfwalk/engine/start-walk";
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
@@ -14,6 +15,11 @@ export interface EvaluationResult extends ValueResult {
   readonly gaps: readonly Gap[];
 }
 
+export interface Explanation extends EvaluationResult {
+  /** The expression itself, and then each value that it comes from, once. Empty after an error. */
+  readonly sources: readonly ValueSource[];
+}
+
 /** A finished walk that answers expressions. Its providers stay open until `close`. */
 export interface Evaluator {
   /** False where the configuration could not be walked, or has no such module instance. `diagnostics` says why. */
@@ -21,6 +27,8 @@ export interface Evaluator {
   readonly diagnostics: readonly Diagnostic[];
   readonly gaps: readonly Gap[];
   evaluate(expression: string): Promise<EvaluationResult>;
+  /** As `evaluate`, with where the value comes from. Only the attributes and branches that were used are followed. */
+  explain(expression: string): Promise<Explanation>;
   /** The names and functions that start with `prefix`. */
   completions(prefix: string): string[];
   close(): Promise<void>;

@@ -20,6 +20,7 @@ export async function startEvaluator(model: Model, options: EvaluatorOptions): P
     diagnostics: cloneable(diagnostics),
     gaps: model.gaps,
     evaluate: () => Promise.resolve({ value: undefined, diagnostics, gaps: [] }),
+    explain: () => Promise.resolve({ value: undefined, sources: [], diagnostics, gaps: [] }),
     completions: () => [],
     close: () => Promise.resolve(),
   });
@@ -41,6 +42,8 @@ export async function startEvaluator(model: Model, options: EvaluatorOptions): P
   }
 
   const console = new Console(walk, scope, {
+    config: model,
+    variables: options.variables,
     tracker: built.tracker,
     offers,
     showSensitive: options.showSensitive === true,
@@ -54,6 +57,10 @@ export async function startEvaluator(model: Model, options: EvaluatorOptions): P
       typeof text === "string"
         ? console.evaluate(text).then(cloneable)
         : Promise.reject(new TypeError("evaluate() takes the text of an expression.")),
+    explain: (text: unknown) =>
+      typeof text === "string"
+        ? console.explain(text).then(cloneable)
+        : Promise.reject(new TypeError("explain() takes the text of an expression.")),
     completions: (prefix) => console.names().filter((name) => name.startsWith(prefix)),
     close: () => started.close(),
   };
