@@ -1,10 +1,11 @@
 import { openEvaluator, type Explanation } from "@tfwalk/library/index";
 import { UsageError } from "../arguments/usage-error";
 import type { Command } from "../command";
+import { exitStatus } from "../render/findings";
 import { explainDocument } from "../render/json/explain";
 import { explanationLines } from "../render/text/explain";
 import { sections } from "../render/text/layout";
-import { exitStatus, gather, printDiagnostics } from "../session/findings";
+import { gather, printDiagnostics } from "../session/findings";
 import { runWalk } from "../session/walk";
 
 export const run: Command = async (invocation) => {

@@ -1,8 +1,9 @@
 import { suggestMocks } from "@tfwalk/library/index";
 import type { Command } from "../command";
+import { exitStatus } from "../render/findings";
 import { printable } from "../io/line";
 import { json, jsonDocument, jsonList } from "../render/json/document";
-import { exitStatus, gather, printDiagnostics } from "../session/findings";
+import { gather, printDiagnostics } from "../session/findings";
 import { runWalk } from "../session/walk";
 
 export const run: Command = async (invocation) => {
