@@ -32,5 +32,5 @@ test("worker threads give the same bytes as one thread", () => {
 test("the built command draws the roots as a page, in which a name stays text", () => {
   const { folder } = repository({ "<b>/main.tf": thing("a") });
   const { stdout } = spawnSync(process.execPath, [join(__dirname, "../dist/cli.js"), "roots", folder, "--format=html"]);
-  expect(String(stdout)).toContain('"label":"\\u003cb>"');
+  expect(String(stdout)).toContain('"texts":["\\u003cb>"]');
 });

@@ -79,11 +79,19 @@ inBrowsers(["Chromium"], (open) => {
       ["cloud_a.two", "cloud_b.two"],
       ["cloud_a.three", "cloud_a.one"],
     ];
-    const main = crossed.map((one) => resource(...one)).join("") + times(20, (at) => resource(`cloud_c.n${at}`));
+    const main =
+      crossed.map((one) => resource(...one)).join("") +
+      times(20, (at) => resource(`cloud_c.n${at}`)) +
+      resource("cloud_d.alone");
     const tab = await open(pageOf({ "main.tf": main }));
     expect([(await tab.arrows()).length, await tab.arrows(".ring")]).toEqual([3, []]);
     await tab.push("12 more ›");
     expect(await tab.names()).toHaveLength(20);
+  });
+
+  test("where nearly all resources are of one type, only those with the same arrows share a card", async () => {
+    const main = times(20, (at) => resource(`cloud_a.n${at}`)) + resource("cloud_a.user", "cloud_a.n7");
+    expect(await (await open(pageOf({ "main.tf": main }))).arrows()).toEqual(["cloud_a.user needs cloud_a.n7"]);
   });
 
   test("modules open on a click, and close by the trail", async () => {
@@ -182,6 +190,30 @@ inBrowsers(["Chromium"], (open) => {
     expect(await tab.names("[data-tone=faint]")).toEqual(["terraform_data.a (destroy deposed)"]);
   });
 
+  test("a diff has a box for each instance that differs, joined through what does not", async () => {
+    const revision = (size, zones, last) => `resource "cloud_net" "main" { size = ${size} }
+resource "cloud_subnet" "zone" {
+  for_each = toset(${JSON.stringify(zones)})
+  net      = cloud_net.main.id
+}
+${resource("cloud_acl.same", "cloud_net.main.size > 0")}${resource(last, "cloud_acl.same.needs")}`;
+    const { folder, edit } = repository({ "main.tf": revision(1, ["a", "b.1"], "cloud_rule.old") });
+    edit({ "main.tf": revision(2, ["a", "c"], "cloud_alarm.new") });
+    const tab = await open(pageOf(folder, "diff", "--since", "main", "--show-values"));
+    expect([await tab.names(".adds"), await tab.names(".alters"), await tab.names(".removes")]).toEqual([
+      ["cloud_alarm.new", 'cloud_subnet.zone["c"]'],
+      ["cloud_net.main"],
+      ["cloud_rule.old", 'cloud_subnet.zone["b.1"]'],
+    ]);
+    expect(await tab.arrows()).toEqual(
+      expect.arrayContaining(["cloud_alarm.new needs cloud_net.main", 'cloud_subnet.zone["c"] needs cloud_net.main']),
+    );
+    expect(await tab.names()).not.toContain("cloud_acl.same");
+    await tab.choose("cloud_net.main");
+    expect(await tab.texts(".values .alters")).toEqual(["~ size: 1 -> 2\n"]);
+    expect(await tab.texts(".status")).toEqual(["2 waves"]);
+  });
+
   test("the roots of a repository open in the viewer", async () => {
     const root = (key) => backend("s3", 'bucket = "b"', `key = "${key}"`) + output("id", "1");
     const reader = (key) => root(key) + remoteState("up", "s3", '{ bucket = "b", key = "net" }');
@@ -191,6 +223,7 @@ inBrowsers(["Chromium"], (open) => {
       "apps/b/main.tf": reader("b"),
     });
     const tab = await open(pageOf(folder, "roots"));
+    expect(await tab.texts(".crumb, .census > *")).toEqual(["all deployments", "3 deployments"]);
     expect(await tab.arrows()).toEqual(["apps needs net"]);
     await tab.choose("apps/b");
     await tab.push("Why apps/b needs net");

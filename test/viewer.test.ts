@@ -223,3 +223,43 @@ resource "terraform_data" "fresh" { input = "\${var.key}!" }`,
     expect(page).not.toContain("hunter2");
   });
 });
+
+describe("the page of a diff", () => {
+  const revision = (word) => ({
+    "main.tf": `variable "size" { default = "size-${word}" }
+variable "key" {
+  default   = "hunter2-${word}"
+  sensitive = true
+}
+resource "cloud_disk" "a" {
+  size = var.size
+  key  = "\${var.key}!"
+}`,
+  });
+  const diff = (later, ...options) =>
+    runCli([
+      "diff",
+      temporaryFolder(later),
+      "--against",
+      temporaryFolder(revision("old")),
+      "--format=html",
+      ...options,
+    ]);
+
+  test("names the arguments that differ, and holds their values only when asked", () => {
+    const { stdout } = diff(revision("new"));
+    expect(stdout).toContain("differs in: key, size");
+    expect(stdout).not.toMatch(/size-old|size-new|hunter2/);
+  });
+
+  test("never holds a secret", () => {
+    const { stdout } = diff(revision("new"), "--show-values", "--show-sensitive");
+    expect(stdout).toContain('size: \\"size-old\\" -> \\"size-new\\"');
+    expect(stdout).not.toContain("hunter2");
+  });
+
+  test("is not written for a revision that does not plan, or for many roots", () => {
+    expect(diff({ "main.tf": 'output "a" { value = local.none }' })).toMatchObject({ status: 1, stdout: "" });
+    expect(diff(revision("new"), "--recursive").stderr).toContain("draws one root module");
+  });
+});

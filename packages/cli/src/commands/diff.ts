@@ -1,6 +1,14 @@
 import { realpathSync } from "node:fs";
 import { relative, sep } from "node:path";
-import { diff, diffRoots, load, type Config, type DiffResult, type PlanOptions } from "@tfwalk/library/index";
+import {
+  diff,
+  diffRoots,
+  listGraph,
+  load,
+  type Config,
+  type DiffResult,
+  type PlanOptions,
+} from "@tfwalk/library/index";
 import { chooseFormat } from "../arguments/format";
 import { UsageError } from "../arguments/usage-error";
 import type { Command, Invocation } from "../command";
@@ -21,17 +29,20 @@ interface Answer {
   /** Those that belong to no one of `diffs`. */
   readonly own: Findings;
   readonly document: (findings: Findings) => Pieces;
+  readonly page?: (findings: Findings) => Promise<Iterable<string>>;
 }
 
 export const run: Command = async (invocation) => {
   const { flags, stdout, timings } = invocation;
-  const format = chooseFormat(flags, ["text", "json", "markdown"]);
+  const format = chooseFormat(flags, ["text", "json", "markdown", "html"]);
   const unusable = (["target", "exclude", "upstream"] as const).find((name) => flags.has(name));
   if (unusable !== undefined)
     throw new UsageError(`diff compares whole root modules, each by itself, so it takes no --${unusable}.`);
   if (flags.has("since") === flags.has("against")) throw new UsageError("Give either --since or --against.");
   const isRecursive = flags.has("recursive");
-  const { changed, diffs, own, document } = await (isRecursive ? ofRoots : ofRoot)(invocation);
+  if (isRecursive && format === "html")
+    throw new UsageError("--format html draws one root module, so it does not go with --recursive.");
+  const { changed, diffs, own, document, page } = await (isRecursive ? ofRoots : ofRoot)(invocation);
   timings.lap("diff");
 
   const findings = gather(flags, own, ...diffs.map(({ result }) => result));
@@ -41,6 +52,7 @@ export const run: Command = async (invocation) => {
   } else {
     const [only] = diffs;
     if (format === "markdown") await stdout.write([diffComment(diffs, own, view)]);
+    else if (format === "html") await stdout.write((await page?.(findings)) ?? []);
     else if (!isRecursive && only !== undefined) await stdout.print(diffLines(only.result, view, only.folder));
     else await stdout.print(sections([titledDiffLines(diffs, changed, view), gapLines(own.gaps, view.full)]));
     await printDiagnostics(invocation, findings);
@@ -74,7 +86,25 @@ async function ofRoot(invocation: Invocation): Promise<Answer> {
     diffs,
     own: { diagnostics: [], gaps: [] },
     document: (findings) => diffDocument(result, findings),
+    page: (findings) => pageOf(invocation, config, result, findings),
   };
+}
+
+/** A revision that does not plan gives no page, which would seem to say that nothing changes. */
+async function pageOf(
+  { directory, flags }: Invocation,
+  config: Config,
+  result: DiffResult,
+  findings: Findings,
+): Promise<Iterable<string>> {
+  if (exitStatus(result) !== 0) return [];
+  const [{ render }, { diffInput }] = await Promise.all([
+    import("../render/graph/html"),
+    import("../render/graph/html/diff-input"),
+  ]);
+  const later = listGraph(config, { schemaFile: flags.value("schema") });
+  const { graph, page } = diffInput(directory, later, result, flags.has("show-values"));
+  return render(graph, findings, { allEdges: false, page });
 }
 
 function otherConfig(invocation: Invocation): Promise<Config> {
@@ -118,6 +148,7 @@ async function providerOptions({
     configurePlugins: flags.has("configure"),
     allowFetch: flags.has("allow-fetch"),
     parallelism: flags.integer("parallelism", 1),
-    showSensitive: flags.has("show-sensitive"),
+    // A page is made to be passed around, so it never holds a secret.
+    showSensitive: flags.has("show-sensitive") && flags.value("format") !== "html",
   };
 }

@@ -20,7 +20,7 @@ export const repositoryCommands: readonly CommandDeclaration[] = [
     summary: "Show what a change does to each resource, with no state or credentials",
     takesDirectory: true,
     options: ["since", "against", "recursive", "threads", "format", "json", "detailed-exitcode", "full"],
-    formats: ["text", "json", "markdown"],
+    formats: ["text", "json", "markdown", "html"],
     shared: "evaluates",
     examples: [
       "tfwalk diff --since origin/main --var-file prod.tfvars",

@@ -23,8 +23,10 @@ export const run: Command = async (invocation) => {
   const drawing = await graphFormats.get(format)?.();
   if (result.graph.order > 0) {
     const full = flags.has("full");
+    // The viewer holds every link, and draws the implied ones on request.
+    const options = { allEdges: format !== "html", page: { directory, subject: "roots" } } as const;
     if (drawing === undefined) await stdout.print(sections([orderLines(result, full), gapLines(findings.gaps, full)]));
-    else await stdout.write(drawing.render(listingOf(result), findings, { allEdges: true }));
+    else await stdout.write(drawing.render(listingOf(result), findings, options));
   }
   await printDiagnostics(invocation, findings);
   return exitStatus(findings);

@@ -23,7 +23,7 @@ export type Subject = "configuration" | "apply" | "diff" | "roots";
 /** What an apply does to an instance, or how a block differs between two revisions. */
 export type Action =
   | ("create" | "update" | "destroy" | "forget" | "read" | "open" | "undecided")
-  | ("added" | "changed" | "removed" | "forgotten" | "moved" | "may-change");
+  | ("added" | "changed" | "replaced" | "removed" | "forgotten" | "moved" | "may-change");
 
 /** A line of a file. The file is empty where there is none. */
 export interface SourceLine {

@@ -133,7 +133,7 @@ function groupLines(alike: readonly [Item, ...Item[]], view: DiffView, folder: s
   ];
 }
 
-function remarkOn({ change, mode, action, imported, previousAddress, address }: Item): string {
+export function remarkOn({ change, mode, action, imported, previousAddress, address }: Item): string {
   const remarks = [
     change === "removed" && mode === "managed" && "will be destroyed",
     change === "forgotten" && "will be forgotten, and not destroyed",
@@ -158,7 +158,7 @@ function detailsOf({ change, arguments: differences }: Item, view: DiffView): Li
   );
 }
 
-function placesOf(causes: readonly DiffCause[], folder: string): string {
+export function placesOf(causes: readonly DiffCause[], folder: string): string {
   const byFile = groupBy(causes, ({ file }) => posix.join(folder, file));
   const lineOf = ({ range, removed }: DiffCause): string[] =>
     range === undefined ? [] : [`${range.start.line}${removed ? " (removed)" : ""}`];

@@ -10,6 +10,7 @@ const LOOKS: Record<Action, readonly [sign: string, style: string]> = {
   changed: ["~", "alters"],
   destroy: ["−", "removes"],
   removed: ["−", "removes"],
+  replaced: ["±", "removes"],
   undecided: ["?", "unsure"],
   "may-change": ["?", "unsure"],
   forget: [".", "keeps"],

@@ -24,24 +24,18 @@ type Draft = { -readonly [Field in keyof Arrow]: Arrow[Field] } & { isImplied: b
 /** In a crowded picture, boxes of these kinds touch nearly all others. */
 const QUIET_KINDS = new Set(["variable", "validation", "output", "provider", "order"]);
 
-export function arrowsOf(graph: Graph, scope: Scope): Arrow[] {
+export function arrowsOf(graph: Graph, scope: Scope, allEdges: boolean): Arrow[] {
   const margin = new Set(scope.margin);
   const drafts = draftsOf(graph, scope).filter(({ from, to }) => !margin.has(from) || !margin.has(to));
   const leaving = Map.groupBy(drafts, ({ from }) => from);
-  const isMixed = scope.boxes.some(({ kind }) => kind !== scope.boxes[0]?.kind);
-  const isCrowded =
-    !scope.folds && isMixed && scope.boxes.length > CROWD && scope.trail.at(-1)?.place.kind === "module";
-  // Among resources a provider is drawn for its functions. That its resources need it goes without saying.
-  const isIdle = (box: Box): boolean => scope.folds && box.kind === "provider" && !leaving.has(box);
-  const optional = drafts.filter(({ cycle, functions }) => !cycle && functions.length === 0);
-  for (const arrow of optional) {
-    arrow.hidden =
-      isIdle(arrow.to) || (isCrowded && (QUIET_KINDS.has(arrow.from.kind) || QUIET_KINDS.has(arrow.to.kind)));
-  }
-  // Dropping one arrow at a time keeps every box within reach, even where boxes form a ring.
   const focus = scope.trail.at(-1)?.place.kind === "neighbours" ? scope.boxes[0] : undefined;
-  for (const arrow of optional.toSorted((a, b) => a.edges.length - b.edges.length)) {
-    if (!arrow.isImplied || arrow.from === focus || arrow.to === focus) continue;
+  const optional = drafts.filter(
+    ({ from, to, cycle, functions }) => !cycle && functions.length === 0 && from !== focus && to !== focus,
+  );
+  for (const arrow of optional) arrow.hidden = isClutter(arrow, scope, leaving);
+  // Dropping one arrow at a time keeps every box within reach, even where boxes form a ring.
+  const implied = allEdges ? [] : optional.filter(({ isImplied }) => isImplied);
+  for (const arrow of implied.sort((a, b) => a.edges.length - b.edges.length)) {
     arrow.hidden ||= leads(arrow.from, arrow.to, leaving, (other) => other !== arrow && !other.hidden);
   }
   const forward = new Set<Arrow>();
@@ -50,6 +44,15 @@ export function arrowsOf(graph: Graph, scope: Scope): Arrow[] {
     if (!arrow.backward) forward.add(arrow);
   }
   return drafts;
+}
+
+function isClutter({ from, to }: Arrow, { folds, boxes, trail }: Scope, leaving: ReadonlyMap<Box, unknown>): boolean {
+  // Among resources a provider is drawn for its functions. That its resources need it goes without saying.
+  if (folds) return to.kind === "provider" && !leaving.has(to);
+  if (boxes.length <= CROWD) return false;
+  const place = trail.at(-1)?.place.kind;
+  if (place !== "module") return place === "neighbours" && (to.kind === "order" || to.kind === "provider");
+  return boxes.some(({ kind }) => kind !== from.kind) && (QUIET_KINDS.has(from.kind) || QUIET_KINDS.has(to.kind));
 }
 
 function byClaimToRunForward(a: Arrow, b: Arrow): number {

@@ -17,11 +17,16 @@ export function shortestPath(
   isEnd: (vertex: Vertex) => boolean,
   passes: (vertex: Vertex) => boolean,
 ): Edge[] {
-  const arrivals = new Map(firsts.map((edge) => [edge.to, [edge]]));
-  for (const [vertex, path] of arrivals) {
-    if (isEnd(vertex)) return path;
+  type Arrival = { readonly edge: Edge; readonly before?: Arrival };
+  const arrivals = new Map(firsts.map((edge): [Vertex, Arrival] => [edge.to, { edge }]));
+  for (const [vertex, arrival] of arrivals) {
+    if (isEnd(vertex)) {
+      const path: Edge[] = [];
+      for (let step: Arrival | undefined = arrival; step !== undefined; step = step.before) path.push(step.edge);
+      return path.reverse();
+    }
     if (!passes(vertex)) continue;
-    for (const edge of vertex.needs) if (!arrivals.has(edge.to)) arrivals.set(edge.to, [...path, edge]);
+    for (const edge of vertex.needs) if (!arrivals.has(edge.to)) arrivals.set(edge.to, { edge, before: arrival });
   }
   return [];
 }
@@ -40,14 +45,19 @@ export function gather(
 ): (vertex: Vertex) => Bits {
   const gathered = vertices.map(own);
   const bitsOf = ({ index }: Vertex): Bits => gathered[index] ?? 0n;
-  const pending = new Set(vertices.filter(passes));
-  const passing = new Set(pending);
-  for (const vertex of pending) {
-    pending.delete(vertex);
-    const bits = vertex.needs.reduce((sum, { to }) => sum | bitsOf(to), bitsOf(vertex));
-    if (bits === bitsOf(vertex)) continue;
+  const stale = new Set<Vertex>();
+  const update = (vertex: Vertex, done: number): void => {
+    if (!passes(vertex)) return;
+    let bits = bitsOf(vertex);
+    for (const { to } of vertex.needs) bits |= bitsOf(to);
+    if (bits === bitsOf(vertex)) return;
     gathered[vertex.index] = bits;
-    for (const { from } of vertex.neededBy) if (passing.has(from)) pending.add(from);
+    for (const { from } of vertex.neededBy) if (from.index < done) stale.add(from);
+  };
+  for (const vertex of vertices) update(vertex, vertex.index);
+  for (const vertex of stale) {
+    stale.delete(vertex);
+    update(vertex, Infinity);
   }
   return bitsOf;
 }

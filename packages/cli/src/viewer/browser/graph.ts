@@ -52,14 +52,35 @@ const PASSING_KINDS = new Set(["variable", "validation", "local", "output", "pro
 export function readGraph(data: ViewerData): Graph {
   const { title, subject, notices } = data;
   const isChange = subject === "apply" || subject === "diff";
-  const opaque = new Set(data.opaqueModules);
+  const opaqueModules = new Set(data.opaqueModules);
   const paths = new Map<string, string[]>();
   const vertices = unpackTable(data.vertices).map((row, index): Vertex => {
     const path = paths.get(row.module) ?? pathOf(row.module);
     paths.set(row.module, path);
+    // Naming each field is several times faster than spreading the row.
+    const { label, alias, kind, module, wave, action, remarks, values, file, line } = row;
     const bookkeeping = row.bookkeeping === 1;
-    const isMain = isChange ? row.action !== "" : !bookkeeping && !PASSING_KINDS.has(row.kind);
-    return { ...row, index, path, bookkeeping, isMain, opaque: opaque.has(row.module), needs: [], neededBy: [] };
+    const isMain = isChange ? action !== "" : !bookkeeping && !PASSING_KINDS.has(kind);
+    const opaque = opaqueModules.has(module);
+    return {
+      index,
+      label,
+      alias,
+      kind,
+      module,
+      path,
+      wave,
+      bookkeeping,
+      isMain,
+      action,
+      remarks,
+      values,
+      file,
+      line,
+      opaque,
+      needs: [],
+      neededBy: [],
+    };
   });
   connect(vertices, data);
   const lastWave = vertices.reduce((last, { wave }) => Math.max(last, wave), 0);

@@ -100,7 +100,9 @@ function nameRange(sorted: readonly Box[]): string {
 
 function groupBox(kind: string, { boxes, pattern, names }: Pile): Box {
   const vertices = verticesOf(boxes);
-  const amount = count(boxes.length, nounOf(kind));
+  const [type, otherType] = new Set(boxes.map((box) => box.type));
+  const isOfOneType = pattern === undefined && type !== undefined && type !== "" && otherType === undefined;
+  const amount = isOfOneType ? `${boxes.length.toLocaleString("en")} × ${type}` : count(boxes.length, nounOf(kind));
   const [shared, ...others] = new Set(boxes.map((box) => (box.shape === "vertex" ? box.caption : "")));
   const whereabouts = shared && others.length === 0 ? shared : waveRange(vertices);
   const [title, caption] = pattern === undefined ? [amount, names ?? whereabouts] : [pattern, amount];

@@ -41,7 +41,7 @@ export function vertexSection(viewer: Viewer, title: string, vertices: readonly 
 /** A name is given from `viewpoint`. One in the root module says so, where it could be taken for one of that module. */
 export function vertexLink(viewer: Viewer, vertex: Vertex, viewpoint = viewer.scope.viewpoint): HTMLElement {
   const { owner, local } = nameOf(vertex);
-  const whole = vertex.kind === "module" && !vertex.bookkeeping ? `${vertex.label} (expand)` : vertex.label;
+  const whole = local.endsWith(" (expand)") && vertex.kind === "module" ? `${vertex.label} (expand)` : vertex.label;
   const name = breakable(owner === viewpoint || owner === "" ? local : whole);
   if (owner === "" && viewpoint !== "") name.dataset.where = "in the root module";
   const link = button("link", () => viewer.reveal(vertex), markOf(vertex), name);

@@ -1,6 +1,6 @@
+import { withoutKeys } from "../instance-keys";
 import { isCall } from "./folding";
 import type { Graph, Vertex } from "./graph";
-import { withoutKeys } from "./names";
 
 /** The vertices that a query finds, the best first. An address as it is written in a plan or in the source finds its block. */
 export function matchesOf({ vertices }: Graph, query: string): Vertex[] {

@@ -1,3 +1,4 @@
+import { INSTANCE_KEY } from "../instance-keys";
 import type { Vertex } from "./graph";
 
 /** The parts of a vertex's label. */
@@ -12,14 +13,13 @@ export interface Name {
   readonly short: string;
 }
 
-const KEY = /\[(?:"(?:\\.|[^"\\])*"|\d+|\*)\]/g;
-const OWNER = new RegExp(`^(?:module\\.[^.[]+(?:${KEY.source})?\\.)*`);
+const OWNER = new RegExp(`^(?:module\\.[^.[]+(?:${INSTANCE_KEY.source})?\\.)*`);
 const TYPED_KINDS = new Set(["resource", "data", "ephemeral"]);
 
-export function nameOf({ label, alias, kind, module, bookkeeping }: Vertex): Name {
+export function nameOf({ label, alias, kind, module, bookkeeping, action }: Vertex): Name {
   const prefix = module === "" ? "" : (OWNER.exec(label)?.[0] ?? "");
   const rest = alias || label.slice(prefix.length);
-  const local = kind === "module" && !bookkeeping ? `${rest} (expand)` : rest;
+  const local = kind === "module" && !bookkeeping && action === "" ? `${rest} (expand)` : rest;
   const pattern = kind === "deployment" ? /^(.+)\/(.+)$/ : /^((?:data\.|ephemeral\.)?[^.]+)\.(.+)$/;
   const hasType = !bookkeeping && (kind === "deployment" || TYPED_KINDS.has(kind));
   const [, type = "", short = local] = (hasType && pattern.exec(local)) || [];
@@ -31,11 +31,7 @@ export function moduleName(module: string): string {
   return module.split(".").slice(-2).join(".");
 }
 
-export function withoutKeys(address: string): string {
-  return address.replace(KEY, "");
-}
-
 /** The kind under which a vertex is counted. The start of a module is a step, and no second module. */
-export function kindOf({ kind, bookkeeping }: Vertex): string {
-  return bookkeeping || kind === "module" ? "order" : kind;
+export function kindOf({ kind, bookkeeping, action }: Vertex): string {
+  return bookkeeping || (kind === "module" && action === "") ? "order" : kind;
 }

@@ -1,10 +1,10 @@
 import { actionSign, tallyActions } from "./actions";
-import { foldModules } from "./box";
 import { cyclesAmong, type Cycle } from "./cycles";
 import { breakable, button, element, type Content } from "./dom";
 import { isCall } from "./folding";
-import type { Edge } from "./graph";
+import { pathOf, type Edge } from "./graph";
 import { byInterest, section, vertexSection } from "./lists";
+import { kindOf } from "./names";
 import type { Place } from "./place";
 import { pathCard } from "./reasons";
 import { kindDot } from "./shapes";
@@ -37,7 +37,7 @@ export function overview(viewer: Viewer): Content[] {
     heading,
     scope.boxes.length > 0
       ? ""
-      : element("p", "remark", viewer.graph.isChange ? "Nothing changes here." : "Nothing is declared here."),
+      : element("p", "remark", viewer.graph.isChange ? "No change is known here." : "Nothing is declared here."),
     census(viewer),
     ...sectionsOf(viewer, calls).filter((made) => made.querySelector("li") !== null),
     element("h3", "", "Keys"),
@@ -94,18 +94,23 @@ function census(viewer: Viewer): HTMLElement {
     );
     return element("div", "census", ...entries);
   }
-  const kinds = [...Map.groupBy(foldModules(scope.vertices, scope.viewpoint), ({ kind }) => kind)];
-  const rank = ([kind, [first]]: (typeof kinds)[number]): number =>
-    first?.vertices[0]?.isMain ? 0 : kind === "module" ? 1 : 2;
-  const entries = kinds
-    .filter(([kind]) => kind !== "order" || kinds.length === 1)
-    .sort((a, b) => rank(a) - rank(b) || b[1].length - a[1].length);
+  const depth = pathOf(scope.viewpoint).length;
+  const own = scope.vertices.filter(({ path }) => path.length <= depth);
+  const modules = new Set(scope.vertices.flatMap(({ path }) => path[depth] ?? []));
+  const kinds = Array.from(Map.groupBy(own, kindOf), ([kind, same]) => ({
+    kind,
+    amount: same.length,
+    rank: same[0]?.isMain ? 0 : 2,
+  }));
+  const entries = [...kinds, { kind: "module", amount: modules.size, rank: 1 }]
+    .filter(({ kind, amount }) => amount > 0 && (kind !== "order" || amount === scope.vertices.length))
+    .sort((a, b) => a.rank - b.rank || b.amount - a.amount);
   const isWholeModule = place.kind === "module" && place.only === undefined && place.groups.length === 0;
   return element(
     "div",
     "census",
-    ...entries.map(([kind, { length }]) => {
-      const content = [kindDot(kind), count(length, nounOf(kind))];
+    ...entries.map(({ kind, amount }) => {
+      const content = [kindDot(kind), count(amount, nounOf(kind))];
       return isWholeModule
         ? button("", () => viewer.enter({ ...place, only: kind }), ...content)
         : element("span", "", ...content);

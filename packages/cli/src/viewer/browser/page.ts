@@ -11,7 +11,7 @@ import { firstPlace, modulePlace, type Place } from "./place";
 import { scopeOf, type Scope } from "./scope";
 import { searchField } from "./search";
 import { NOTHING, type Selection, type Viewer } from "./state";
-import { breadcrumbs, legend, panelSwitch, stepsSwitch, themeSwitch, viewTools } from "./toolbar";
+import { breadcrumbs, edgesSwitch, legend, panelSwitch, stepsSwitch, themeSwitch, viewTools } from "./toolbar";
 import { Viewport } from "./viewport";
 import { WaveStepper } from "./waves";
 
@@ -29,19 +29,21 @@ export class Page implements Viewer {
   /** The room for which the picture was laid out. */
   #room = "";
   readonly #steps = stepsSwitch(this);
+  readonly #edges = edgesSwitch(() => this.#followAddress(true));
   readonly #crumbs = element("nav", "");
   readonly #panel = element("aside", "");
 
   constructor(graph: Graph, allEdges: boolean) {
     this.graph = graph;
     this.waves = new WaveStepper(this);
+    this.#edges.checked = allEdges;
     this.#panel.tabIndex = -1;
     this.#panel.ariaLabel = "Details";
     document.body.append(
       element("header", "", element("h1", "", graph.title), this.#crumbs, this.search, themeSwitch(), panelSwitch()),
       element("main", "", this.viewport.window, legend()),
       this.#panel,
-      element("footer", "", this.waves.bar, ...viewTools(this.viewport, this.#steps, allEdges)),
+      element("footer", "", this.waves.bar, ...viewTools(this.viewport, this.#steps, this.#edges)),
     );
     if (!location.href.includes("#")) history.replaceState(null, "", addressOf(firstPlace(graph), NOTHING));
     this.#followAddress();
@@ -74,7 +76,7 @@ export class Page implements Viewer {
     } else if (this.place.kind !== "neighbours" && names(this.scope)) {
       this.select(selection);
       if (document.activeElement === this.search) focusPicture(this.viewport.sheet);
-    } else if (vertex.kind === "module" && !vertex.bookkeeping) {
+    } else if (vertex.kind === "module" && !vertex.bookkeeping && !vertex.isMain) {
       this.enter(home);
     } else {
       this.enter(names(scopeOf(this.graph, home)) ? home : { kind: "neighbours", vertex }, selection);
@@ -94,7 +96,8 @@ export class Page implements Viewer {
     if (address !== (location.hash || "#")) history[replaces ? "replaceState" : "pushState"](null, "", address);
   }
 
-  #followAddress(): void {
+  #followAddress(redraws = false): void {
+    if (redraws) this.#picture = undefined;
     const place = placeAt(this.graph, location.hash);
     const isMissing = typeof place === "string";
     this.#showPlace(isMissing ? modulePlace("") : place);
@@ -108,7 +111,7 @@ export class Page implements Viewer {
     if (this.#picture !== undefined && addressOf(place, NOTHING) === addressOf(this.place, NOTHING)) return;
     this.place = place;
     this.scope = scopeOf(this.graph, place);
-    this.arrows = arrowsOf(this.graph, this.scope);
+    this.arrows = arrowsOf(this.graph, this.scope, this.#edges.checked);
     this.#steps.checked = place.kind !== "module" || place.allSteps;
     this.#crumbs.replaceChildren(...breadcrumbs(this));
     this.#crumbs.querySelector(".crumb:last-child")?.scrollIntoView({ inline: "end", block: "nearest" });

@@ -27,9 +27,9 @@ export interface Scope {
 type Contents = Pick<Scope, "trail" | "viewpoint" | "vertices" | "boxes" | "folds">;
 
 const ROOM = 52;
-const LEAST_ROOM = 16;
 const ROOM_IN_MARGIN = 6;
 const ROOM_ON_EACH_SIDE = 40;
+const ROOM_FOR_FURTHER_RINGS = 16;
 const MOST_NAMED = 400;
 const MOST_CARDS = 80;
 /** A change of up to this many steps is drawn whole, across its modules. */
@@ -45,7 +45,7 @@ export function scopeOf(graph: Graph, place: Place): Scope {
   };
   switch (place.kind) {
     case "module":
-      return withMargin(place.groups.reduce(opened.bind(undefined, graph), moduleContents(graph, place)));
+      return withMargin(place.groups.reduce((parent, key) => opened(graph, parent, key), moduleContents(graph, place)));
     case "neighbours": {
       const boxes = around(place.vertex);
       return plain(nameOf(place.vertex).local, place.vertex.module, verticesOf(boxes), boxes);
@@ -71,23 +71,35 @@ function trailTo({ subject }: Graph, place: ModulePlace): Scope["trail"] {
 function moduleContents(graph: Graph, place: ModulePlace): Contents {
   const { module: viewpoint, allSteps, only } = place;
   const [trail, vertices] = [trailTo(graph, place), verticesIn(graph, viewpoint)];
-  const all = foldModules(vertices, viewpoint);
+  const depth = trail.length - 1;
+  const boxesOf = (keeps: (vertex: Vertex) => boolean): Box[] =>
+    foldModules(
+      vertices.filter((vertex) => vertex.path.length > depth || keeps(vertex)),
+      viewpoint,
+    );
   if (only !== undefined) {
-    const boxes = all.filter(({ kind }) => kind === only);
+    const boxes = boxesOf((vertex) => kindOf(vertex) === only).filter(({ kind }) => kind === only);
     const last = { title: count(boxes.length, nounOf(only)), place: { ...place, groups: [] } };
     const folds = !allSteps && verticesOf(boxes).some(({ isMain }) => isMain);
     return { trail: [...trail, last], viewpoint, vertices: verticesOf(boxes), boxes: packed(graph, boxes), folds };
   }
-  const folds =
-    !allSteps && (graph.isChange || all.some(({ shape, vertices }) => shape === "module" || vertices[0]?.isMain));
-  const boxes = folds ? mainBoxes(graph, all, viewpoint) : all.filter(({ kind }) => allSteps || kind !== "order");
-  return { trail, viewpoint, vertices, boxes: packed(graph, boxes), folds };
+  // A module that has neither resources nor modules has only its values to show.
+  const folds = !allSteps && (graph.isChange || vertices.some(({ isMain, path }) => isMain || path.length > depth));
+  const boxes = boxesOf((vertex) => (folds ? !isFolded(vertex) : allSteps || kindOf(vertex) !== "order"));
+  return {
+    trail,
+    viewpoint,
+    vertices,
+    boxes: packed(graph, folds && graph.isChange ? changed(boxes, viewpoint) : boxes),
+    folds,
+  };
 }
 
-function mainBoxes({ isChange }: Graph, boxes: readonly Box[], viewpoint: string): Box[] {
-  const kept = boxes.filter(({ shape, vertices }) => (shape === "module" && !isChange) || !vertices.every(isFolded));
-  const steps = isChange ? verticesOf(kept).filter((vertex) => !isFolded(vertex)) : undefined;
-  return steps && steps.length <= MOST_ACROSS_MODULES ? steps.map((step) => vertexBox(step, viewpoint)) : kept;
+/** Leaves out the modules in which nothing changes, and opens the others if there is room. */
+function changed(boxes: readonly Box[], viewpoint: string): Box[] {
+  const steps = verticesOf(boxes).filter((vertex) => !isFolded(vertex));
+  if (steps.length <= MOST_ACROSS_MODULES) return steps.map((step) => vertexBox(step, viewpoint));
+  return boxes.filter(({ vertices }) => !vertices.every(isFolded));
 }
 
 /** An address from an older page may name a group that is gone. It then leads to what would hold that group. */
@@ -109,11 +121,12 @@ function packed(graph: Graph, boxes: readonly Box[]): Box[] {
   const isOneCard = cards.length === 1 && typed.length === boxes.length;
   if (cards.length === 0 || cards.length > MOST_CARDS || isOneCard) return foldGroups(boxes, ROOM);
   const others = boxes.filter(({ type }) => type === "");
-  return [...cards, ...foldGroups(others, Math.max(LEAST_ROOM, ROOM - cards.length))];
+  return [...cards, ...foldGroups(others, ROOM)];
 }
 
 function withMargin(contents: Contents): Scope {
   const { vertices, boxes, folds, viewpoint } = contents;
+  if (contents.trail.length === 1) return { ...contents, ...NO_MARGIN };
   const inside = new Set(vertices);
   const passes = (vertex: Vertex): boolean => folds && isFolded(vertex);
   const side = (direction: Direction): Vertex[] =>
@@ -136,7 +149,7 @@ function around(vertex: Vertex): Box[] {
     for (let depth = 0; depth < RINGS; depth++) {
       const next = neighbours(ring, direction).filter((other) => !taken.has(other));
       ring = next.filter(({ bookkeeping }) => !bookkeeping || (depth === 0 && direction === "needs"));
-      if (depth > 0 && found.length + ring.length > LEAST_ROOM) break;
+      if (depth > 0 && found.length + ring.length > ROOM_FOR_FURTHER_RINGS) break;
       for (const other of ring) found.push(other);
       for (const other of ring) taken.add(other);
     }

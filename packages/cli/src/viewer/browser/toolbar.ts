@@ -56,8 +56,13 @@ export function stepsSwitch(viewer: Viewer): HTMLInputElement {
   return field;
 }
 
-export function viewTools(viewport: Viewport, steps: HTMLInputElement, allEdges: boolean): Content[] {
-  const edges = Object.assign(element("input", "all-edges"), { type: "checkbox", checked: allEdges });
+export function edgesSwitch(onChange: () => void): HTMLInputElement {
+  const field = Object.assign(element("input", "all-edges"), { type: "checkbox" });
+  field.addEventListener("change", onChange);
+  return field;
+}
+
+export function viewTools(viewport: Viewport, steps: HTMLInputElement, edges: HTMLInputElement): Content[] {
   const labelled = (field: HTMLElement, text: string, title: string): HTMLElement =>
     Object.assign(element("label", "", field, text), { title });
   return [

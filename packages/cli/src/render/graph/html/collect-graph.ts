@@ -70,8 +70,8 @@ function relaysOf(graph: GraphListing): Map<string, string> {
 function vertexRow(node: ListedVertex, localName: string | undefined, { changes, waves }: PageInput): VertexRow {
   const { id, kind, address, module, wave, bookkeeping, range } = node;
   const change = changes?.get(id);
-  // In an apply, the plain name of a resource is that of its instance.
-  const label = bookkeeping && node.resourceType !== undefined ? id : labelOf(id);
+  // In a change, the plain name of a resource is that of its instance.
+  const label = bookkeeping && kind !== "variable" ? id : labelOf(id);
   return {
     label: printable(label),
     alias: localName === undefined ? "" : printable(`provider.${localName}${label.slice(address.length)}`),
