@@ -4,10 +4,11 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { raceChange } from "./change.mjs";
 import { parsing, transformerShare } from "./in-process.mjs";
 import { alternate, measure } from "./measure.mjs";
 import { race } from "./race.mjs";
-import { shapes, writeShape } from "./shapes.mjs";
+import { writeShape } from "./shapes.mjs";
 
 const RACES = [
   ["layered", 5000, "graph", "plan"],
@@ -15,6 +16,10 @@ const RACES = [
   ["modules", 5000, "graph", "plan"],
   ["instances", 2000, "plan"],
   ["functions", 5000, "plan"],
+];
+const GROWTH = [
+  ...["layered", "chain", "modules", "functions"].map((shape) => [shape, "graph", "plan"]),
+  ...["instances", "lua", "shared", "splats", "search"].map((shape) => [shape, "plan"]),
 ];
 
 const { values: options, positionals } = parseArgs({
@@ -53,6 +58,12 @@ const sections = {
     }
   },
 
+  change() {
+    header("Command", "Beside", "Which takes", "tfwalk", "Speed");
+    for (const { command, peer, theirs, ours } of raceChange(tfwalk, generated("layered", 1000), rounds))
+      row(`\`${command}\``, `\`${peer}\``, cost(theirs), cost(ours), times(theirs.ms, ours.ms));
+  },
+
   start() {
     const commands = [
       [process.execPath, "-e", "0"],
@@ -66,9 +77,9 @@ const sections = {
 
   growth() {
     header("Shape", "Command", "10,000", "100,000", "Time", "Memory");
-    for (const shape of Object.keys(shapes)) {
+    for (const [shape, ...commands] of GROWTH) {
       const folders = [generated(shape, 10_000), generated(shape, 100_000)];
-      for (const command of ["graph", "plan"]) {
+      for (const command of commands) {
         const [small, large] = alternate(
           rounds,
           ...folders.map((folder) => () => measure([...tfwalk, command, "--json"], folder)),
@@ -79,9 +90,13 @@ const sections = {
   },
 
   async parts() {
+    const folders = [generated("json", 35_000), generated("yaml", 35_000)];
+    const [json, yaml] = alternate(rounds, ...folders.map((folder) => () => measure([...tfwalk, "plan"], folder)));
+    if (json.stdout !== yaml.stdout) throw new Error("The YAML and the JSON give different plans.");
+    console.log(`\nA plan that reads 35,000 records takes ${times(yaml.ms, json.ms)} as long from YAML as from JSON.`);
     const share = await transformerShare("ProviderFunctionTransformer", generated("functions", 5000), rounds * 5);
     console.log(
-      `\nProviderFunctionTransformer takes ${(100 * share).toFixed(1)}% of graph building on \`functions\` 5000.`,
+      `ProviderFunctionTransformer takes ${(100 * share).toFixed(1)}% of graph building on \`functions\` 5000.`,
     );
     const { ours, theirs } = await parsing(options.vpc ?? generated("layered", 5000), rounds * 5);
     console.log(

@@ -160,7 +160,55 @@ function lua(workload, size) {
   workload.add(`provider "lua" {\n  lua = "${script}"\n}`);
 }
 
-export const shapes = { layered, chain, modules, instances, functions, lua };
+/** An expression for a list of `size` names, since one `range` gives at most 1,024. */
+const names = (size) => `flatten([for a in range(${Math.ceil(size / 500)}) : [for b in range(500) : "n\${a}-\${b}"]])`;
+
+/** One typed map with optional attributes, passed whole to each instance of a module. */
+function shared(workload, size) {
+  workload.add(`locals { all = { for name in ${names(size)} : name => { label = upper(name) } } }`);
+  workload.add('module "each" {\n  source = "./each"\n  for_each = local.all\n  all = local.all\n  name = each.key\n}');
+  const blocks = [
+    'variable "name" {}',
+    'variable "all" { type = map(object({ label = string, zone = optional(string, "a") })) }',
+    'output "own" { value = var.all[var.name] }',
+  ];
+  workload.add(blocks.join("\n"), "each/main.tf");
+  workload.digest(["values(module.each)[*].own"]);
+}
+
+/** Each instance picks its own element from a splat, and from `values`, of another resource. */
+function splats(workload, size) {
+  workload.add(`resource "terraform_data" "named" {\n  for_each = toset(${names(size / 2)})\n  input = each.key\n}`);
+  const picks =
+    "[element(values(terraform_data.named)[*].input, count.index), values(terraform_data.named)[count.index].input]";
+  workload.add(`resource "terraform_data" "picker" {\n  count = length(terraform_data.named)\n  input = ${picks}\n}`);
+  workload.digest(["terraform_data.picker[*].input"]);
+}
+
+/** A loop that searches its own list. */
+function search(workload, size) {
+  workload.add(`locals { names = ${names(size)} }`);
+  workload.digest(["[for name in local.names : name if contains(local.names, name)]"]);
+}
+
+/** The same records in either format. */
+function records(workload, size, format) {
+  const all = range(size).map((at) => ({
+    name: `service-${at}`,
+    port: at,
+    tags: { team: `t${at % 50}` },
+    hosts: [`a${at}.example.test`, `b${at}.example.test`],
+  }));
+  const asYaml = ({ name, port, tags, hosts }) =>
+    `- name: ${name}\n  port: ${port}\n  tags:\n    team: "${tags.team}"\n  hosts:\n${hosts.map((host) => `    - ${host}`).join("\n")}`;
+  workload.add(format === "json" ? JSON.stringify(all) : all.map(asYaml).join("\n"), "data");
+  workload.digest([`${format}decode(file("data"))[*].name`]);
+}
+
+const json = (workload, size) => records(workload, size, "json");
+const yaml = (workload, size) => records(workload, size, "yaml");
+
+export const shapes = { layered, chain, modules, instances, functions, lua, shared, splats, search, json, yaml };
 
 export function writeShape(shape, size, folder) {
   const workload = new Workload();
