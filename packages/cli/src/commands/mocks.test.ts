@@ -72,6 +72,15 @@ test("a stub for an object has the parts that other expressions read", async () 
   expect(deferred).toEqual([]);
 });
 
+test("a certificate's stub has its own domains", async () => {
+  const { stubs, deferred } = await roundTrip(
+    'resource "aws_acm_certificate" "c" {\n  domain_name = "a.test"\n  subject_alternative_names = ["*.a.test", "a.test"]\n}\n' +
+      repeated("a", "for_each = { for o in aws_acm_certificate.c.domain_validation_options : o.domain_name => o }"),
+  );
+  expect(stubs[0].value.match(/(?<=domain_name = )"[^"]*"/g)).toEqual(['"a.test"', '"*.a.test"']);
+  expect(deferred).toEqual([]);
+});
+
 test("it goes on inside the modules that a stub opens, and stubs a module that is not installed", async () => {
   const { names, deferred } = await roundTrip({
     "main.tf":

@@ -6,7 +6,7 @@ import { iterationsOf, type Expansion, type Iteration } from "../evaluation/expa
 import type { InstanceScope } from "../evaluation/instance-scope";
 import { follow, followBody, iteratorFollower } from "./follow";
 import { valueOf, type Frame } from "./frame";
-import { deepestPart, EVERY, isKey, KEYS, type Path } from "./path";
+import { deepestPart, EVERY, isKey, KEYS, partAt, type Path } from "./path";
 import { writtenPart, type Source } from "./source";
 
 /** A local value or an output. */
@@ -46,6 +46,9 @@ export function resourceSource(name: string, wanted: Path, scope: InstanceScope)
 
   const { iterations, inside } = chosen;
   const written = writtenRange(resource, inside);
+  const key = iterations[0]?.key;
+  const first = key === undefined ? planned.value : partAt(planned.value, [key]);
+  const mockable = { target: inModule(instance.tree.path, name), path: inside, instance: first };
   return {
     ...source,
     range: written ?? resource.range,
@@ -53,8 +56,7 @@ export function resourceSource(name: string, wanted: Path, scope: InstanceScope)
       written === undefined && isKey(inside[0]) && value.whollyKnown
         ? "comes from a state, a mock or its provider"
         : undefined,
-    mockable:
-      resource.address.mode !== "ephemeral" ? { target: inModule(instance.tree.path, name), path: inside } : undefined,
+    mockable: resource.address.mode === "ephemeral" ? undefined : mockable,
     explain(frameIn) {
       for (const iteration of iterations) followBody(body, inside, inInstance(frameIn(scope), repetition, iteration));
     },

@@ -8,6 +8,16 @@ import { isKey, type Path } from "./path";
 export type SourceKind =
   "expression" | "variable" | "local" | "output" | "resource" | "data" | "module" | "function" | "context";
 
+/** A part of a block that a mock could stand in for. */
+interface Mockable {
+  /** The block's address, without keys. */
+  readonly target: string;
+  /** From one instance. */
+  readonly path: Path;
+  /** The value of a resource's instance, or of the first where several are read. */
+  readonly instance?: Value | undefined;
+}
+
 /** A value that has a name, or the part of one that is used. */
 export interface Source {
   readonly kind: SourceKind;
@@ -19,8 +29,7 @@ export interface Source {
   readonly range?: Range | undefined;
   /** Where the value is from, if no expression gives it, as the end of a sentence about it. */
   readonly note?: string | undefined;
-  /** The block that a mock could stand in for, without keys, and the path from one instance of it. */
-  readonly mockable?: { readonly target: string; readonly path: Path } | undefined;
+  readonly mockable?: Mockable | undefined;
   /** Follows the expressions that give it. */
   readonly explain?: ((frameIn: (scope: InstanceScope) => Frame) => void) | undefined;
 }

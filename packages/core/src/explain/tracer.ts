@@ -69,7 +69,7 @@ export class Tracer {
     const first: Traced[] = [];
     for (const traced of reached) {
       const inputs = this.inputsOf(traced).filter(isUnknown);
-      if (inputs.length === 0 || isOpenResource(traced.source)) first.push(traced);
+      if (inputs.length === 0 || isUnknownByItself(traced.source)) first.push(traced);
       for (const input of inputs) reached.add(input);
     }
     return first;
@@ -137,9 +137,13 @@ function isOutputName({ name }: Traversal, { names }: InstanceScope): boolean {
   return name === "output" && names.iterators?.has(name) === true;
 }
 
-/** A whole instance has attributes that only its provider knows, whatever its arguments are. */
-function isOpenResource({ mockable }: Source): boolean {
-  return mockable?.path.length === 0;
+/** A whole instance, or a nested block with no schema, is unknown whatever its arguments are. */
+function isUnknownByItself({ mockable, name, value }: Source): boolean {
+  const subject = value.origin?.subject ?? "";
+  return (
+    mockable !== undefined &&
+    (mockable.path.length === 0 || subject.startsWith(`${name}.`) || subject.startsWith(`${name}[`))
+  );
 }
 
 function callSource(call: CallExpression, value: Value, frame: Frame): Source {

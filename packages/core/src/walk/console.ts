@@ -2,6 +2,7 @@ import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/di
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
 import { builtinNames } from "@tfwalk/hcl/functions/table";
+import { restartClock } from "@tfwalk/hcl/run-clock";
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
 import { parseExpression } from "@tfwalk/hcl/syntax/parser";
 import { isMissedOffline } from "@tfwalk/hcl/values/origin";
@@ -89,6 +90,7 @@ export class Console {
 
   /** `trace` is a further pass over an expression that has a value. */
   async #answer(text: string, trace?: (expression: Expression) => void): Promise<Answer> {
+    restartClock();
     const { notes, passes, cancellation } = this.#walk.parts;
     const { expression, diagnostics: ofSyntax } = parseExpression(
       new SourceFile(FILENAME, text),

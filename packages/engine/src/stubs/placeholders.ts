@@ -1,6 +1,8 @@
-import { isKey, KEYS, type Path } from "@tfwalk/core/explain/path";
+import { isKey, KEYS, partAt, type Path } from "@tfwalk/core/explain/path";
+import { SECRET } from "@tfwalk/hcl/values/marks";
 import { quote } from "@tfwalk/hcl/values/quote";
 import type { Type } from "@tfwalk/hcl/values/type";
+import { isSequence, type Value } from "@tfwalk/hcl/values/value";
 
 /** One way in which an attribute is read: the path into it, and the type found there. */
 export interface Read {
@@ -39,8 +41,26 @@ const STRINGS: readonly (readonly [RegExp, (at: number) => string])[] = [
   [/json|^(response_body|secret_string|policy)$/, () => "{}"],
 ];
 
-export function usualValue(type: string, attribute: string): string | undefined {
-  return USUAL.get(`${type}.${attribute}`);
+/** `instance` has the arguments that are written for the block. */
+export function usualValue(type: string, attribute: string, instance: Value | undefined): string | undefined {
+  const name = `${type}.${attribute}`;
+  const isCertificate = name === "aws_acm_certificate.domain_validation_options" && instance !== undefined;
+  return isCertificate ? validationOptions(instance) : USUAL.get(name);
+}
+
+/** One for each of a certificate's domains, which become the keys of its DNS records. */
+function validationOptions(certificate: Value): string | undefined {
+  const others = partAt(certificate, ["subject_alternative_names"]);
+  const isListed = others !== undefined && isSequence(others) && (others.marks & SECRET) === 0;
+  const domains = [partAt(certificate, ["domain_name"]), ...(isListed ? others.items : [])].flatMap((domain) =>
+    domain?.kind === "string" && (domain.marks & SECRET) === 0 ? domain.value : [],
+  );
+  const options = [...new Set(domains)].map(
+    (domain) =>
+      `{ domain_name = ${quote(domain)}, resource_record_name = ${quote(`_mock.${domain.replace("*.", "")}.`)}, ` +
+      'resource_record_type = "CNAME", resource_record_value = "_mock.acm-validations.aws." }',
+  );
+  return options.length === 0 ? undefined : `toset([\n${options.map((option) => `      ${option},\n`).join("")}    ])`;
 }
 
 /** A made-up value, as HCL, in which every one of `reads` finds its part. */

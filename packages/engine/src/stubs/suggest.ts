@@ -25,6 +25,8 @@ export interface MocksResult {
 interface Draft extends Omit<MockStub, "blocks" | "value"> {
   readonly blocks: Set<string>;
   readonly reads: Read[];
+  /** A value to try before those that only have the right form. */
+  readonly usual: string | undefined;
   value: string | undefined;
 }
 
@@ -111,7 +113,8 @@ class StubSearch {
     const isOurs = [...this.#drafts.values()].some((draft) => draft.target === target);
     if (value.origin?.reason === "is not in the mock" && !isOurs && !this.#base.canExtend(target)) return undefined;
     const block = kind === "module" ? "override_module" : kind === "data" ? "override_data" : "override_resource";
-    return { target, block, attribute, value: undefined, blocks: new Set(), reads: [] };
+    const usual = usualValue(target.split(".").at(-2) ?? "", attribute, mockable.instance);
+    return { target, block, attribute, usual, value: undefined, blocks: new Set(), reads: [] };
   }
 
   /** Gives each draft the first value with which the walk has no error. The result is the last such walk. */
@@ -178,8 +181,7 @@ function keyOf({ mockable }: Source): string {
   return JSON.stringify([mockable?.target, mockable?.path[0]]);
 }
 
-function candidatesFor({ target, attribute, reads }: Draft): string[] {
-  const usual = usualValue(target.split(".").at(-2) ?? "", attribute);
+function candidatesFor({ attribute, reads, usual }: Draft): string[] {
   return [
     ...new Set([...(usual === undefined ? [] : [usual]), ...FORMS.map((form) => placeholder(attribute, reads, form))]),
   ];

@@ -131,7 +131,7 @@ locals {
     "timestamp()",
     "var.v",
   ]);
-  expect(await causes("acme_box.b.rule[0].port")).toEqual(["var.v"]);
+  expect(await causes("acme_box.b.rule[0].port")).toEqual(["acme_box.b.rule[0].port", "var.v"]);
   expect(await causes("length(local.all)")).toEqual([]);
 });
 

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import fc from "fast-check";
 import { zipSync } from "fflate";
 import { folderOf } from "../test-support/folders";
 import { gitRepository, serve, serveRegistry, tarOf, tgzOf } from "../test-support/module-server";
@@ -229,6 +231,26 @@ describe("from an archive", () => {
     [`/m.zip?checksum=sha256:${"0".repeat(64)}`, zipOf(nested), "module-fails-its-checksum"],
   ])("case %#, %s, is rejected", async (rest, body, reason) => {
     expect(await from(rest, body, { limits: { moduleSize: 20_000 } })).toContain(reason);
+  });
+
+  test.each([
+    ["/m.zip", zipOf, (bytes) => bytes],
+    ["/m.tar", tarOf, (bytes) => bytes],
+    ["/m.tgz", tgzOf, (bytes) => bytes],
+    ["/inside.tgz", tarOf, gzipSync],
+  ])("a damaged %s gives diagnostics, or files inside its folder", async (path, pack, wrap) => {
+    const whole = Buffer.from(pack({ "main.tf": calling("./a"), "a/main.tf": giving("1") }));
+    const { url, routes } = await serve();
+    const edits = fc.array(fc.tuple(fc.nat(whole.length - 1), fc.nat(255)), { minLength: 1, maxLength: 4 });
+    const property = fc.asyncProperty(edits, fc.option(fc.nat(whole.length)), async (changes, end) => {
+      const bytes = Buffer.from(whole);
+      for (const [at, byte] of changes) bytes[at] = byte;
+      routes[path] = wrap(bytes.subarray(0, end ?? undefined));
+      const { filenames, diagnostics } = await loadOf(calling(url + path), { limits: { moduleSize: 2 ** 20 } });
+      expect(filenames.filter((name) => !name.startsWith(".terraform/modules/m/"))).toEqual(["main.tf"]);
+      expect(diagnostics.filter(({ range }) => range === undefined)).toEqual([]);
+    });
+    await fc.assert(property, { seed: 14, numRuns: 60 });
   });
 
   test("only one with a checksum is cached", async () => {
