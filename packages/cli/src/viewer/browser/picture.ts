@@ -1,5 +1,5 @@
 import type { Arrow } from "./arrows";
-import type { Box } from "./box";
+import { keyOf, type Box } from "./box";
 import { svg } from "./dom";
 import type { Emphasis } from "./emphasis";
 import type { Vertex } from "./graph";
@@ -27,7 +27,9 @@ export class Picture {
     this.#viewer = viewer;
     this.#viewport = viewport;
     const { scope, arrows } = viewer;
-    const boxes = [...scope.boxes, ...scope.margin].sort((a, b) => compareNames(a.title, b.title));
+    // The title of a group may start with its size, which would put ranges of names out of order.
+    const nameOf = (box: Box): string => (box.shape === "group" ? keyOf(box) : box.title);
+    const boxes = [...scope.boxes, ...scope.margin].sort((a, b) => compareNames(nameOf(a), nameOf(b)));
     for (const box of boxes) this.#addBox(box, scope.margin.includes(box));
     const rings = arrows.filter(isFalseRing);
     for (const arrow of arrows.filter(({ from, to }) => from !== to)) {
