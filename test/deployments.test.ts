@@ -120,6 +120,11 @@ test.each([
   expect(waves).toEqual([["db", "sandbox", "web"]]);
 });
 
+test("a broken file with nothing beside it gives only its own error", async () => {
+  const { diagnostics } = await listRoots(temporaryFolder({ "tfwalk.hcl": "" }));
+  expect(diagnostics).toMatchObject([{ code: "missing-format-version" }]);
+});
+
 test("version 1 is read with a byte order mark, CRLF, locals and a list of files", async () => {
   const environments = 'locals { names = [for file in fileset("vars", "*t.tfvars") : trimsuffix(file, ".tfvars")] }';
   const text = declaring(environments, block('deployment "db"', "for_each = local.names", 'root = "db"'))["tfwalk.hcl"];

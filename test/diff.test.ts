@@ -248,6 +248,15 @@ describe("since a commit", () => {
   });
 });
 
+test("a variable file whose name fits a guessed path is compared by its values", async () => {
+  const { folder, edit } = repository({
+    "main.tf": variable("size") + aws("a", "size = var.size") + aws("b", 'memory = "{Memory/16}"'),
+    "terraform.tfvars": "size = 1",
+  });
+  edit({ "terraform.tfvars": "size = 2" });
+  expect(linesOf(await diff(await load(folder), { since: "main" }))).toEqual(["changed aws_x.a size: 1 > 2"]);
+});
+
 test("two deployments of one root are compared", async () => {
   const declared = block(
     'deployment "db"',

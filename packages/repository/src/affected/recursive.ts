@@ -110,7 +110,7 @@ export async function traceRepository(name: string, options: AffectedRootsOption
       ...ofChanges,
       ...declarationsIn(checkout).diagnostics,
       ...scan.diagnostics,
-      ...(isEmpty ? [noDeployments(name)] : []),
+      ...(isEmpty ? noDeployments(name, checkout) : []),
       ...reports.flatMap(({ diagnostics }) => diagnostics),
       ...removed.map(removalWarning),
       ...(survey === undefined ? [] : undeclaredWarnings(survey)),

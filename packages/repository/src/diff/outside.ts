@@ -5,7 +5,7 @@ import { appendTo } from "@tfwalk/core/lists";
 import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Checkout } from "../checkout/checkout";
 import { isVariableFile, realPathOf } from "../files/paths";
-import type { Origin, Target } from "../pieces/cause";
+import type { Cause, Origin, Target } from "../pieces/cause";
 import type { Walked } from "../symbolic/side";
 import { spread, type Version } from "../tracing/spread";
 import type { Outside } from "./comparison";
@@ -25,8 +25,18 @@ export function outsideOf(
   if (now === undefined) return { outside: NOTHING_OUTSIDE, gaps: [] };
   const { config } = now;
   const nameOf = (file: string): string => filenameOf(config.directory, resolve(checkout.directory, file));
+  const loaded = new Set(
+    [before, after].flatMap((side) =>
+      side.config.inputs.filenames.map((name) => realPathOf(side.config.files, resolve(side.config.directory, name))),
+    ),
+  );
+  // A loaded variable file is compared by its values, even if its name also fits a guessed path.
+  const isCompared = ({ kind, file = "" }: Cause): boolean =>
+    kind === "may-read" && loaded.has(resolve(checkout.directory, file));
   const unseen = new Map<string, string>();
-  const hidden = origins.filter(({ isUnseen, targets }) => isUnseen === true && !targets.some(isWholeRoot));
+  const hidden = origins.filter(
+    ({ cause, isUnseen, targets }) => isUnseen === true && !targets.some(isWholeRoot) && !isCompared(cause),
+  );
   const subjects = new Map(hidden.map(({ cause, upstream }) => [cause, upstream ?? nameOf(cause.file ?? "")]));
   for (const { address, cause } of hidden.length === 0 ? [] : spread(hidden, now, earlier))
     unseen.set(address, subjects.get(cause) ?? "");
@@ -36,11 +46,7 @@ export function outsideOf(
     for (const target of targets)
       if (target.kind === "address" && cause.file !== undefined) appendTo(files, target.address, nameOf(cause.file));
   }
-  const loaded = new Set(
-    [before, after].flatMap((side) =>
-      side.config.inputs.filenames.map((name) => realPathOf(side.config.files, resolve(side.config.directory, name))),
-    ),
-  );
+
   const gaps = origins.flatMap(({ cause: { kind, file }, targets, isUnseen, upstream }): Gap[] => {
     if (file === undefined) {
       const detail = "Its outputs change, and Terragrunt's settings for this unit read them.";

@@ -1,9 +1,10 @@
 import { folderOnDisk, type RootFolder } from "@tfwalk/core/config/root-folder";
 import { isWithin } from "@tfwalk/core/files/within";
 import { resolveLimits } from "@tfwalk/core/limits";
-import { error, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
-import type { Settings } from "../checkout/checkout";
+import { error, hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Checkout, Settings } from "../checkout/checkout";
 import type { Scan } from "../checkout/scan";
+import { declarationsIn } from "../deployments/declarations";
 import { Matcher } from "../links/match";
 import type { Need } from "../links/profile";
 import type { Inspection, Inspector } from "./inspect";
@@ -34,8 +35,10 @@ export async function inspectRepository(
   return { inside, all: [...inside, ...found.filter(({ id }) => !isWithin(checkout.directory, id.path))], scan };
 }
 
-export function noDeployments(directory: string): Diagnostic {
-  return error("No configuration files", `No folder under ${directory} holds a .tf, .tofu or terragrunt.hcl file.`);
+/** Empty where tfwalk.hcl has an error, since it may have declared some. */
+export function noDeployments(directory: string, checkout: Checkout): Diagnostic[] {
+  if (hasErrors(declarationsIn(checkout).diagnostics)) return [];
+  return [error("No configuration files", `No folder under ${directory} holds a .tf, .tofu or terragrunt.hcl file.`)];
 }
 
 export function distinctGaps(gaps: readonly Gap[]): Gap[] {

@@ -60,7 +60,7 @@ export async function listRoots(name: string, { threads, ...settings }: Reposito
     diagnostics: [
       ...declarationsIn(checkout).diagnostics,
       ...scan.diagnostics,
-      ...(inside.length === 0 ? [noDeployments(name)] : []),
+      ...(inside.length === 0 ? noDeployments(name, checkout) : []),
       ...ordered.diagnostics,
       ...diagnostics,
     ],
