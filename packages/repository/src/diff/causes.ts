@@ -13,7 +13,7 @@ import { editedLines, type EditedLine } from "./edited-lines";
 import type { DiffCause } from "./result";
 import type { Difference } from "./values";
 
-/** Past this many declarations, the search for a change's causes gives up. */
+/** Past this many edited declarations, the search for a change's causes gives up. */
 const MOST_VISITS = 2000;
 const MOST_CAUSES = 5;
 
@@ -21,12 +21,16 @@ const MOST_CAUSES = 5;
 interface Definition {
   readonly address: string;
   readonly next: readonly { readonly module: string; readonly syntax: Syntax }[];
+  /** Set when it is first searched. */
+  reads?: readonly Definition[];
+  editedBelow?: readonly Definition[];
 }
 
 /** Finds the edited lines that a changed value comes from, by following its references back. */
 export class Causes {
   readonly #configs: readonly Config[];
   readonly #edits: ReadonlyMap<string, readonly EditedLine[]>;
+  readonly #definitions = new Map<string, Definition>();
   readonly #found = new Map<string, readonly EditedLine[]>();
 
   /** `files` are the changed files that declarations read, by their addresses. */
@@ -105,27 +109,55 @@ export class Causes {
   #behind(key: string, module: string, start: readonly (Syntax | undefined)[]): readonly EditedLine[] {
     const known = this.#found.get(key);
     if (known !== undefined) return known;
-    const [visited, lines] = [new Set<string>(), new Array<EditedLine>()];
-    const pending = start.flatMap((syntax) => (syntax ? [{ module, syntax }] : []));
-    for (const { module: path, syntax } of pending) {
-      for (const { subject } of visited.size > MOST_VISITS ? [] : scan(syntax).references) {
-        for (const { address, next } of this.#definitionsOf(subject, path)) {
-          if (visited.has(address)) continue;
-          visited.add(address);
-          lines.push(...(this.#edits.get(address) ?? []));
-          pending.push(...next);
-        }
-      }
+    const edited = new Set(
+      this.#nearestEdited(this.#readBy(start.flatMap((syntax) => (syntax ? [{ module, syntax }] : [])))),
+    );
+    for (const definition of edited) {
+      if (edited.size > MOST_VISITS) break;
+      for (const further of this.#editedBelow(definition)) edited.add(further);
     }
+    const lines = [...edited].flatMap(({ address }) => this.#edits.get(address) ?? []);
     this.#found.set(key, lines);
     return lines;
   }
 
+  /** Each of these that is edited, and in place of each other, the first edited ones that it leads to. */
+  #nearestEdited(definitions: readonly Definition[]): readonly Definition[] {
+    const lists = definitions.map((one) => (this.#edits.has(one.address) ? [one] : this.#editedBelow(one)));
+    return [...new Set(lists.flat())].slice(0, MOST_VISITS);
+  }
+
+  /** Many changes share their ancestry, so each declaration is searched once. A long chain needs no recursion. */
+  #editedBelow(start: Definition): readonly Definition[] {
+    const stack = start.editedBelow === undefined ? [start] : [];
+    for (let top = stack.at(-1); top !== undefined; top = stack.at(-1)) {
+      if (top.reads === undefined) {
+        top.reads = this.#readBy(top.next);
+        // This stands for the answer where a declaration leads back to itself.
+        top.editedBelow = [];
+        for (const read of top.reads) if (read.reads === undefined && !this.#edits.has(read.address)) stack.push(read);
+      } else {
+        top.editedBelow = this.#nearestEdited(top.reads);
+        stack.pop();
+      }
+    }
+    return start.editedBelow ?? [];
+  }
+
+  #readBy(sites: Definition["next"]): Definition[] {
+    return sites.flatMap(({ module, syntax }) =>
+      scan(syntax).references.flatMap(({ subject }) => this.#definitionsOf(subject, module)),
+    );
+  }
+
   #definitionsOf(subject: Referenceable, path: string): Definition[] {
     const tree = this.#configs.map(({ modules }) => modules.get(path)).find((found) => found !== undefined);
-    const one = (address: string, module: string, ...all: (Syntax | undefined)[]): Definition[] => [
-      { address, next: all.flatMap((syntax) => (syntax ? [{ module, syntax }] : [])) },
-    ];
+    const one = (address: string, module: string, ...all: (Syntax | undefined)[]): Definition[] => {
+      const next = all.flatMap((syntax) => (syntax ? [{ module, syntax }] : []));
+      const definition = this.#definitions.get(address) ?? { address, next };
+      this.#definitions.set(address, definition);
+      return [definition];
+    };
     switch (subject.kind) {
       case "local":
         return one(inModule(path, `local.${subject.name}`), path, tree?.module.locals.get(subject.name)?.expression);
