@@ -7,7 +7,7 @@ const { env } = process;
 const { name, dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
 // Standard output belongs to the npm that runs this: `npm pack` prints its result there.
-const npm = (command, cwd) => execSync(`npm ${command} --global=false --prefix .`, { cwd, stdio: ["ignore", 2, 2] });
+const npm = (command, cwd) => execSync(`npm --global=false --prefix . ${command}`, { cwd, stdio: ["ignore", 2, 2] });
 
 function empty(folder) {
   rmSync(folder, { recursive: true, maxRetries: 5 });

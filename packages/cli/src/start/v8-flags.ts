@@ -7,5 +7,4 @@ import { setFlagsFromString } from "node:v8";
 export function tuneForShortRun(): void {
   setFlagsFromString("--semi-space-growth-factor=32");
   setFlagsFromString("--no-turbo-inlining");
-  for (const f of process.env.XF?.split(" ") ?? []) setFlagsFromString(f);
 }
