@@ -43,6 +43,11 @@ export default defineConfig({
   outputOptions: {
     // import() becomes a lazy require(), so heavy parts still load on first use.
     dynamicImportInCjs: false,
-    codeSplitting: { groups: [{ name: "engine", test: ENGINE, priority: 1 }, { name: "walk", test: WALK }] },
+    codeSplitting: {
+      groups: [
+        { name: "engine", test: ENGINE, priority: 1 },
+        { name: "walk", test: WALK },
+      ],
+    },
   },
 });

@@ -27,7 +27,7 @@ export function sealed(source: Buffer, bytecode: Buffer): Buffer {
   return Buffer.concat([bytecode, checksum]);
 }
 
-function savedBytecode(chunk: string, source: Buffer): Buffer | undefined {
+export function savedBytecode(chunk: string, source: Buffer): Buffer | undefined {
   try {
     const saved = readFileSync(compiledFileOf(chunk));
     const bytecode = saved.subarray(0, -CHECKSUM_BYTES);

@@ -8,7 +8,7 @@ import type { InstanceKey } from "../addresses/instance";
 import { literalKey } from "../addresses/parse-instance";
 import type { Reference, Referenceable } from "../addresses/reference";
 import { subjectOf } from "../addresses/subject";
-import { expressionsOf } from "../config/expressions";
+import { expressionsOf, type HeldSyntax } from "../config/expressions";
 import type { Declaration, ModuleTree } from "../config/model";
 
 /** A piece of syntax that a node evaluates, and the module whose names it uses. */
@@ -48,12 +48,16 @@ const NO_USES: Uses = { references: NONE, malformed: NONE, fileCalls: NONE };
 
 /** The calls of one module share its syntax, which is therefore scanned once. */
 const scanned = new WeakMap<Site["syntax"], Uses>();
+const walked = new WeakMap<Declaration, readonly HeldSyntax[]>();
 
 /** The sites of the vertex that stands for `declaration`, which is written in `tree`. */
 export function sitesIn(tree: ModuleTree, declaration: Declaration): Site[] {
-  const sites: Site[] = [];
-  for (const { syntax, use, via } of expressionsOf(declaration)) if (use === "walk") sites.push({ syntax, tree, via });
-  return sites;
+  let held = tree.caller === undefined ? undefined : walked.get(declaration);
+  if (held === undefined) {
+    held = expressionsOf(declaration).filter(({ use }) => use === "walk");
+    if (tree.caller !== undefined) walked.set(declaration, held);
+  }
+  return held.map(({ syntax, via }) => ({ syntax, tree, via }));
 }
 
 export function usesAt(sites: readonly Site[], own: ModuleTree): Uses {
@@ -68,7 +72,7 @@ export function usesAt(sites: readonly Site[], own: ModuleTree): Uses {
 }
 
 function usesAtSite({ syntax, tree, via }: Site, own: ModuleTree): Uses {
-  let uses = scanned.get(syntax);
+  let uses = tree.caller === undefined ? undefined : scanned.get(syntax);
   if (uses === undefined) {
     uses = scan(syntax, via);
     if (tree.caller !== undefined) scanned.set(syntax, uses);

@@ -9,6 +9,7 @@ export class SourceFile {
   readonly filename: string;
   readonly text: string;
   #lineStarts: number[] | undefined;
+  #lastLine = 0;
   #findSecrets: (() => readonly Range[]) | undefined;
   /** By their offsets. */
   #secrets: Map<string, Range> | undefined;
@@ -21,13 +22,17 @@ export class SourceFile {
 
   positionAt(offset: number): Position {
     const starts = this.#findLineStarts();
-    let low = 0;
-    let high = starts.length - 1;
+    // A report asks for one line several times in a row.
+    const last = this.#lastLine;
+    const isNear = (starts[last] ?? 0) <= offset && offset < (starts[last + 1] ?? 0);
+    let low = isNear ? last : 0;
+    let high = isNear ? last : starts.length - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
       if ((starts[middle] ?? 0) <= offset) low = middle;
       else high = middle - 1;
     }
+    this.#lastLine = low;
     return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
   }
 

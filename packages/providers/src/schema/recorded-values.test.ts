@@ -124,12 +124,15 @@ test("with no provider, all that is not written is unknown, and during apply onl
 test.each([
   [true, AS_WRITTEN],
   [false, NO_MARKS],
-])("where the type is from the older SDK (%s), a string that no provider has seen has the marks %i", async (optional, marks) => {
-  const { block, value } = await decoded("acme_plain", 'name = "West Europe"\nsize = 1');
-  const attributes = new Map(block.attributes).set("id", { ...block.attributes.get("id"), optional });
-  const { entries } = plannedWithoutProvider({ ...block, attributes }, value, offline);
-  expect([entries.get("name").marks, entries.get("size").marks]).toEqual([marks, NO_MARKS]);
-});
+])(
+  "where the type is from the older SDK (%s), a string that no provider has seen has the marks %i",
+  async (optional, marks) => {
+    const { block, value } = await decoded("acme_plain", 'name = "West Europe"\nsize = 1');
+    const attributes = new Map(block.attributes).set("id", { ...block.attributes.get("id"), optional });
+    const { entries } = plannedWithoutProvider({ ...block, attributes }, value, offline);
+    expect([entries.get("name").marks, entries.get("size").marks]).toEqual([marks, NO_MARKS]);
+  },
+);
 
 test("an unknown from the wire takes the origin of what is written, or else its attribute's", async () => {
   const [{ value: planned }, { value: written }] = await Promise.all([

@@ -1,4 +1,4 @@
-import { formatReferenceable, type Reference, type Referenceable } from "@tfwalk/core/addresses/reference";
+import type { DeclaredSubject, Reference } from "@tfwalk/core/addresses/reference";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import type { EdgeReason } from "@tfwalk/core/graph/graph";
 import { appendTo } from "@tfwalk/core/lists";
@@ -13,8 +13,8 @@ import type { StandardTransformer } from "../standard";
 /** Such edges number references times outputs, so a small input can ask for more than fit in memory. */
 const WHOLE_MODULE_EDGES_PER_VERTEX = 3;
 
-/** By the path of a module, and then by the name that expressions there use. */
-type Declarations = Map<string, Map<string, DraftVertex[]>>;
+/** By the path of a module, by `groupOf`, and then by name. Building and hashing a whole address would cost more. */
+type Declarations = Map<string, Map<string, Map<string, DraftVertex[]>>>;
 
 /** A vertex never waits for itself, and a name that is not declared makes no edge. Both fail only a plan. */
 export class ReferenceTransformer implements StandardTransformer {
@@ -30,7 +30,8 @@ export class ReferenceTransformer implements StandardTransformer {
       if (!isReferencer(node)) continue;
       for (const reference of node.references()) {
         if (reference.subject.kind === "function" || (without !== undefined && reference.range === without)) continue;
-        const targets = declarations.get(reference.module ?? node.module)?.get(keyOf(reference.subject));
+        const group = declarations.get(reference.module ?? node.module)?.get(groupOf(reference.subject));
+        const targets = group?.get(nameOf(reference.subject));
         if (targets === undefined) continue;
         if (reference.subject.kind === "module") {
           wholeModuleEdges += targets.length;
@@ -60,16 +61,32 @@ function indexDeclarations(vertices: readonly DraftVertex[]): Declarations {
   for (const vertex of vertices) {
     const node = vertex.value;
     if (!isReferenceable(node)) continue;
-    let names = declarations.get(node.referencedIn);
-    if (names === undefined) declarations.set(node.referencedIn, (names = new Map<string, DraftVertex[]>()));
-    for (const subject of node.referencedAs()) appendTo(names, keyOf(subject), vertex);
+    const groups = mapAt(declarations, node.referencedIn);
+    for (const subject of node.referencedAs()) {
+      if (subject.kind !== "function") appendTo(mapAt(groups, groupOf(subject)), nameOf(subject), vertex);
+    }
   }
   return declarations;
 }
 
-/** Most references are to locals. Their bare names, which no other key can equal, need no building or hashing. */
-function keyOf(subject: Referenceable): string {
-  return subject.kind === "local" ? subject.name : formatReferenceable(subject);
+function mapAt<Entry>(maps: Map<string, Map<string, Entry>>, key: string): Map<string, Entry> {
+  let map = maps.get(key);
+  if (map === undefined) maps.set(key, (map = new Map<string, Entry>()));
+  return map;
+}
+
+/** No resource type has a space, so no other group can equal one. */
+const GROUPS = { variable: " var", local: " local", symbols: " symbols", module: " module" };
+
+function groupOf(subject: DeclaredSubject): string {
+  if (subject.kind === "module-output") return `output ${subject.module}`;
+  if (subject.kind !== "resource") return GROUPS[subject.kind];
+  const { mode, type } = subject.resource;
+  return mode === "managed" ? type : `${mode} ${type}`;
+}
+
+function nameOf(subject: DeclaredSubject): string {
+  return subject.kind === "resource" ? subject.resource.name : subject.name;
 }
 
 function reasonFor(reference: Reference, node: GraphNode): EdgeReason {
