@@ -1,4 +1,4 @@
-import type { Import, ModuleTree, Variable } from "@tfwalk/core/config/model";
+import type { ModuleTree, Variable } from "@tfwalk/core/config/model";
 import { typedOutput } from "@tfwalk/core/config/output-value";
 import { finalValue } from "@tfwalk/core/config/variable-value";
 import type { Work } from "@tfwalk/core/nodes/capabilities";
@@ -15,6 +15,7 @@ import { formatPlace, type Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Value } from "@tfwalk/hcl/values/value";
 import type { ProviderBlocks } from "./blocks";
 import { checkRepetition, testConditions } from "./expressions";
+import { checkImport } from "./imports";
 import { unknownVariable, ValidationScope, type Validation } from "./scope";
 
 type Check = (scope: ValidationScope) => readonly Diagnostic[] | Promise<readonly Diagnostic[]>;
@@ -141,9 +142,4 @@ export class ValidationServices {
     const { referenceDiagnostics } = scope;
     return hasErrors(referenceDiagnostics) ? referenceDiagnostics : [...referenceDiagnostics, ...found];
   }
-}
-
-function checkImport({ id, forEach }: Import, scope: ValidationScope): Diagnostic[] {
-  const inside = scope.with({ repetition: forEach && "for_each" });
-  return [...(forEach ? scope.evaluate(forEach).diagnostics : []), ...(id ? inside.evaluate(id).diagnostics : [])];
 }
