@@ -10,6 +10,7 @@ import type { Schemas } from "@tfwalk/core/schemas/lookup";
 import type { FileInput } from "@tfwalk/core/state/file-input";
 import type { State } from "@tfwalk/core/state/state";
 import { reportProviders } from "@tfwalk/core/walk/providers/provider-reports";
+import type { RootInputs } from "@tfwalk/core/walk/root-inputs";
 import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { distinct } from "@tfwalk/hcl/diagnostics/distinct";
 import type { Apply } from "./apply/apply";
@@ -34,6 +35,8 @@ export interface Walked {
   readonly state: State;
   readonly schemas: Schemas;
   readonly root: Pick<ModuleInstance, "variables" | "outputs">;
+  /** For the variables that targeting left out of the walk. */
+  readonly inputs: RootInputs;
   /** Those of a normal plan, which a destroy makes first. */
   readonly changes: readonly Change[];
 }
@@ -83,12 +86,16 @@ export async function runPlan(config: Config, options: PlanOptions, wantsOrder: 
   }
   const { planApply } = await import("./apply/apply");
   const apply = planApply(scenario);
+  const { changes, diagnostics } =
+    scenario.kind === "destroy" && options.showValues === true
+      ? await (await import("./apply/unwalked")).withStoredValues(scenario, apply.changes)
+      : { changes: apply.changes, diagnostics: [] };
   return {
     ...run,
-    changes: apply.changes,
+    changes,
     deferrals: scenario.kind === "destroy" ? [] : run.deferrals,
     apply,
-    diagnostics: distinct([...run.diagnostics, ...apply.diagnostics]),
+    diagnostics: distinct([...run.diagnostics, ...apply.diagnostics, ...diagnostics]),
   };
 }
 
@@ -99,7 +106,7 @@ async function evaluate(config: Config, options: PlanOptions): Promise<Unordered
   try {
     const { walk, built, state, schemas, calls, diagnostics, gaps } = started;
     if (walk === undefined || built === undefined) return notPlanned(diagnostics, gaps);
-    const { scopes, notes, targeting, providers, cancellation } = walk.parts;
+    const { scopes, notes, targeting, providers, cancellation, inputs } = walk.parts;
     const { isWhole, steps, changes, deferrals, ...found } = walk.finish();
     const isDestroying = options.destroy === true;
     const outputs = reportOutputs(scopes.root.instance, notes, {
@@ -132,7 +139,7 @@ async function evaluate(config: Config, options: PlanOptions): Promise<Unordered
         exclude,
         planGraph,
       },
-      walked: { built, state, schemas, root: scopes.root.instance, changes },
+      walked: { built, state, schemas, root: scopes.root.instance, inputs, changes },
       stop: cancellation.stop?.status,
       diagnostics: [...diagnostics, ...found.diagnostics],
       gaps: [...gaps, ...notes.gaps()],

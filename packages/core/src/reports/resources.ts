@@ -1,8 +1,12 @@
+import { withoutMarks } from "@tfwalk/hcl/values/marking";
+import { SECRET } from "@tfwalk/hcl/values/marks";
 import { reportValue } from "@tfwalk/hcl/values/report";
+import type { Value } from "@tfwalk/hcl/values/value";
 import { formatInstance } from "../addresses/instance";
 import { compareAddresses } from "../addresses/order";
 import { formatStoredProvider } from "../addresses/stored-provider";
 import { isCertain, objectName, stepsOf, type Change, type Deferral } from "../changes/change";
+import { changeParts } from "../schemas/parts";
 import { hideEchoes } from "./echoes";
 import type { ResourceAction, ResourceReport } from "./result";
 
@@ -57,9 +61,15 @@ function reportChange(change: Change, options: ValueOptions): ResourceReport {
   if (written !== undefined) report.values = reportValue(written, options);
   if (schema === undefined || !isCertain(change) || action === "open") return report;
   const [before, after] = hideEchoes(change.before, change.after);
-  if (before !== undefined) report.before = reportValue(before, options);
-  if (after !== undefined) report.after = reportValue(after, options);
+  if (before !== undefined) report.before = reportValue(withNullsShown(before), options);
+  if (after !== undefined) report.after = reportValue(withNullsShown(after), options);
   return report;
+}
+
+/** An attribute that is not set is no secret. If it were hidden, it would look like a secret that is set. */
+function withNullsShown(value: Value): Value {
+  if ((value.deepMarks & SECRET) === 0) return value;
+  return changeParts(value, (part) => (part.kind === "null" ? withoutMarks(part) : part));
 }
 
 function summaryOf(change: Change): ResourceAction {

@@ -39,7 +39,7 @@ export function scenarioFromFile(config: Config, options: PlanOptions, file: Fil
   }
   const source = openFileInput(config, file, "readSize");
   const saved = "severity" in source ? source : readPlan(source, config.limits);
-  if ("severity" in saved) return failed([saved]);
+  if ("severity" in saved) return failed([saved.code === "invalid-character-encoding" ? notText(saved) : saved]);
   const [given, { schemas, ...ofSchemas }] = [priorState(config, options), savedSchemas(config, options)];
   const state = mergeStates(saved.priorState && withOwnRegistry(saved.priorState, config), given.state);
   const { changes, deferrals, strangers } = placeChanges(saved.changes, config, state);
@@ -138,4 +138,11 @@ function lackingState(changes: readonly Change[], isDestroy: boolean): Gap[] {
     subject,
     detail,
   }));
+}
+
+/** The file that users have at hand is the binary one, so that is the likeliest cause. */
+function notText(diagnostic: Diagnostic): Diagnostic {
+  const detail =
+    "The plan file is not UTF-8 text. Give the output of `tofu show -json PLAN`, saved as UTF-8, and not the binary file that `tofu plan -out` writes.";
+  return { ...diagnostic, detail };
 }

@@ -44,9 +44,10 @@ export async function planDocument(
   });
   const prior = await priorObjects(walked, writer);
   const outputs = outputMembers(config, run, walked, writer);
-  const variables = [...walked.root.variables].filter(
-    ([, value]) => value.whollyKnown && (value.marks & EPHEMERAL) === 0,
-  );
+  const variables = [...config.root.module.variables.values()].flatMap((variable): [string, Value][] => {
+    const value = walked.root.variables.get(variable.name) ?? walked.inputs.valueOf(variable).value;
+    return value.whollyKnown && (value.marks & EPHEMERAL) === 0 ? [[variable.name, value]] : [];
+  });
   const priorValues = present({ outputs: unlessEmpty(outputs.prior), root_module: moduleTree(prior) });
   const document = present({
     format_version: "1.2",

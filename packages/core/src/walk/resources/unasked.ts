@@ -44,6 +44,6 @@ export function planUnasked({ address, stored, importing, forced }: InstanceFact
       changedArguments,
     };
   }
-  const value = changed("its provider may change, as the instance may differ from its state");
+  const value = changed("may be changed by its provider, as the instance may differ from its state");
   return { action: "update", alternatives: UNDECIDED, value, before, changedArguments };
 }
