@@ -43,11 +43,14 @@ export function requireChunk(chunk: string): unknown {
   const loaded = nodeRequire.cache[chunk];
   if (loaded !== undefined) return loaded.exports;
 
+  const source = readFileSync(chunk);
+  const bytecode = savedBytecode(chunk, source);
+  if (bytecode === undefined) return nodeRequire(chunk);
+
   const module = (nodeRequire.cache[chunk] = new Module(chunk));
   const require = (name: string): unknown =>
     name.startsWith("./") ? requireChunk(join(dirname(chunk), name)) : nodeRequire(name);
-  const source = readFileSync(chunk);
-  const wrapped = scriptOf(chunk, source, savedBytecode(chunk, source)).runInThisContext() as Wrapped;
+  const wrapped = scriptOf(chunk, source, bytecode).runInThisContext() as Wrapped;
   wrapped(module.exports, Object.assign(require, nodeRequire), module, chunk, dirname(chunk));
   module.loaded = true;
   return module.exports;

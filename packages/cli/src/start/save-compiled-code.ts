@@ -5,8 +5,11 @@ import { setFlagsFromString } from "node:v8";
 import { compiledFileOf, scriptOf, sealed } from "./compiled-code";
 import { tuneForShortRun } from "./v8-flags";
 
-/** Node itself loads the first. The others are mostly one long string: a script engine's WebAssembly, and the viewer. */
-const SKIPPED = /^(cli\.|runtime-|html-)/;
+/**
+ * Node itself loads these: the launcher; the chunk that imports a user's ES module, which a `vm.Script` cannot do; and
+ * two that are mostly one long string, a script engine's WebAssembly and the viewer.
+ */
+const SKIPPED = /^(cli\.|provider-modules-|runtime-|html-)/;
 
 tuneForShortRun();
 for (const name of readdirSync(__dirname)) {
