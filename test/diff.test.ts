@@ -41,7 +41,7 @@ test.each<[string, Files, Files]>([
   ["dynamic blocks", aws("a") + aws("b", block("rule", "port = 1", "to = aws_x.a.id")), aws("a") + aws("b", "y = null", block('dynamic "rule"', "for_each = [{ port = 1, to = aws_x.a.id }]", block("content", "port = rule.value.port", 'to = lookup(rule.value, "to", null)')))],
   ["a loop's variable over an unknown", zones + aws("a", "x = [for z in data.aws_zones.all.names : upper(z)]"), zones + aws("a", "x = [for name in data.aws_zones.all.names : upper(name)]")],
   ["a block whose instances are unknown", zones + aws("a", "for_each = data.aws_zones.all.names", "x = each.key"), zones + "locals { all = data.aws_zones.all.names }\n" + aws("a", "for_each = local.all", 'x = "${each.key}"')],
-  ["an ignored argument", aws("a", "tags = { a = 1 }"), aws("a", "tags = { a = 2 }", block("lifecycle", 'ignore_changes = [tags["a"]]'))],
+  ["an ignored argument", aws("a", "tags = { a = 1 }", block("lifecycle", "ignore_changes = [tags.a]")), aws("a", "tags = { a = 2 }", block("lifecycle", 'ignore_changes = [tags["a"]]'))],
   ["a renamed remote module", call("acme/net/aws") + output("id", "module.m.id"), call("acme/net/aws").replace('"m"', '"n"') + moved("module.m", "module.n") + output("id", "module.n.id")],
 ])("%s is no change", async (_, before, after) => {
   const result = await between(before, after);

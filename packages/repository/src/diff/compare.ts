@@ -18,7 +18,8 @@ import { NOTHING_OUTSIDE, outsideOf } from "./outside";
 import { ProviderChanges } from "./providers";
 import { ResourceComparer } from "./resources";
 import { NO_DIFFERENCES, type DiffCause, type DiffResult, type ItemDiff, type ResourceDiff } from "./result";
-import { compareUnits } from "./units";
+import { SettingChanges } from "./settings";
+import { compareDeclarations, compareUnits } from "./units";
 
 /** The options of a plan that bear on a comparison. A state and providers only add each change's `action`. */
 export type CompareOptions = Pick<
@@ -45,8 +46,10 @@ export async function compareDeployments(
   options: CompareOptions,
 ): Promise<DiffResult> {
   const { state, askProviders, ...stateless } = options;
-  const settings =
-    before.terragrunt || after.terragrunt ? compareUnits(before, after, options.showSensitive === true) : [];
+  const settings = [
+    ...compareDeclarations(before, after, options.showSensitive === true),
+    ...(before.terragrunt || after.terragrunt ? compareUnits(before, after, options.showSensitive === true) : []),
+  ];
   if (after.failure !== undefined)
     return { ...NO_DIFFERENCES, changed: true, diagnostics: after.config.diagnostics.filter(isError), gaps: [] };
   if (before.isOpaque === true || after.isOpaque === true) {
@@ -120,7 +123,8 @@ function compareWalks(
 ): Omit<DiffResult, "changed" | "diagnostics"> {
   const comparison = new Comparison(before, after, known?.outside ?? NOTHING_OUTSIDE, showSensitive);
   const providers = new ProviderChanges(comparison);
-  const resources = new ResourceComparer(comparison, providers);
+  const settings = new SettingChanges(comparison);
+  const resources = new ResourceComparer(comparison, providers, settings);
   const calls = new Set(
     [...comparison.after.frames.keys(), ...comparison.before.frames.keys()].filter((path) => path !== ""),
   );
@@ -139,7 +143,7 @@ function compareWalks(
     outputs: compareOutputs(comparison),
     providers: providers.result(),
     modules: modules.sort((left, right) => compareAddresses(left.address, right.address)),
-    settings: compareBackends(comparison),
+    settings: [...compareBackends(comparison), ...settings.result()],
     gaps: [...comparison.gaps, ...(known?.gaps ?? [])],
   };
 }

@@ -23,6 +23,7 @@ import { kindOf, type Comparison } from "./comparison";
 import { suggestMoves } from "./moves";
 import type { ProviderChanges } from "./providers";
 import type { ChangeKind, DiffResult, ResourceDiff } from "./result";
+import type { SettingChanges } from "./settings";
 
 interface Pair {
   readonly name: string;
@@ -37,6 +38,7 @@ const NOTHING = objectValue(new Map());
 export class ResourceComparer {
   readonly #comparison: Comparison;
   readonly #providers: ProviderChanges;
+  readonly #settings: SettingChanges;
   readonly #listed: ResourceDiff[] = [];
   readonly #deferred: ResourceDiff[] = [];
   /** By the address of their block, with no keys. */
@@ -44,7 +46,8 @@ export class ResourceComparer {
   readonly #lone = { removed: new Array<ResourceEntry>(), added: new Array<ResourceEntry>() };
   readonly #changedBlocks = new Map<string, { readonly name: string; readonly module: string }[]>();
 
-  constructor(comparison: Comparison, providers: ProviderChanges) {
+  constructor(comparison: Comparison, providers: ProviderChanges, settings: SettingChanges) {
+    this.#settings = settings;
     this.#comparison = comparison;
     this.#providers = providers;
     const { before, after } = comparison;
@@ -198,6 +201,7 @@ export class ResourceComparer {
     const { reached, unseen } = comparison.outside;
     const previous = formatWithAnyKey(before.address);
     if (previous === name && reached?.has(block) === false) return undefined;
+    this.#settings.compareInstances(block, before, after);
     const { mode, type } = after.resource.address;
     const isVerbatim = type === "terraform_data";
     const ignored = ignoredPaths(after.resource);

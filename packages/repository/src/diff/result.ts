@@ -66,7 +66,7 @@ export interface DiffResult {
   readonly providers: readonly ItemDiff[];
   /** Calls of remote modules: their versions, and the arguments of those that are not installed. */
   readonly modules: readonly ItemDiff[];
-  /** The backend, and Terragrunt's settings. */
+  /** The backend, the settings of the deployment and of Terragrunt, and those of blocks, such as `lifecycle`. */
   readonly settings: readonly ItemDiff[];
   /** Removed instances whose arguments match an added one's, and that a `moved` block would keep. */
   readonly suggestedMoves: readonly { readonly from: string; readonly to: string }[];

@@ -28,6 +28,8 @@ export interface Unit {
   readonly source: Source;
   readonly inputs: Inputs;
   readonly sections: readonly Section[];
+  /** Its arguments outside any block, such as `iam_role`, but for the inputs. */
+  readonly attributes: ReadonlyMap<string, Traced>;
   /** Everything but the inputs, by what messages call it. */
   readonly settings: ReadonlyMap<string, Traced>;
   readonly dependencies: readonly UnitDependency[];
@@ -39,7 +41,8 @@ export function readUnit(checkout: Checkout, directory: string, options: Reading
   const reading = new Reading(checkout, configAt(checkout.files, directory), options);
   const file = new ConfigFile(reading, reading.path);
   const sections = SECTION_TYPES.flatMap((type) => file.sections(type));
-  const settings = new Map(file.settings());
+  const attributes = file.settings();
+  const settings = new Map(attributes);
   for (const section of sections) {
     const { type, name, values, range } = section;
     settings.set(`the ${type} block${name === "" ? "" : ` ${name}`}`, tracedObject(values, range));
@@ -48,7 +51,7 @@ export function readUnit(checkout: Checkout, directory: string, options: Reading
   const source = unitSourceOf(valueIn(sections, "terraform", "source"), directory, options.isForAnyJob);
   const dependencies = sections.flatMap((section) => dependenciesIn(section, reading));
   const included = file.includedFiles();
-  return { directory, source, inputs: file.inputs(), sections, settings, dependencies, included, reading };
+  return { directory, source, inputs: file.inputs(), sections, attributes, settings, dependencies, included, reading };
 }
 
 export function valueIn(sections: readonly Section[], type: string, name: string): Traced | undefined {

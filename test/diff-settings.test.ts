@@ -1,0 +1,99 @@
+import { diff, diffRoots, load } from "@tfwalk/library/index";
+import { repository } from "./support/git";
+import { block, variable } from "./support/repository";
+
+const aws = (name: string, ...lines: string[]) => block(`resource "aws_x" "${name}"`, ...lines);
+const a = (...lines: string[]) => aws("o") + aws("a", ...lines);
+const life = (...lines: string[]) => a(block("lifecycle", ...lines));
+const run = (...lines: string[]) => a(block('provisioner "local-exec"', ...lines));
+const rule = (type: string, condition: string) => block(type, `condition = ${condition}`, 'error_message = "No."');
+const moved = (from: string, to: string) => block("moved", `from = ${from}`, `to = ${to}`);
+const call = (name: string, ...lines: string[]) => block(`module "${name}"`, 'source = "./m"', ...lines);
+const withModule = (main: string, inside = aws("i")) => ({ "main.tf": main, "m/main.tf": inside });
+const alias = block('provider "aws"', 'alias = "b"');
+const one = variable("v", "default = 1");
+const AWS = "registry.opentofu.org/hashicorp/aws";
+
+const side = (value) =>
+  value === undefined ? "none" : value.sensitive ? "secret" : (value.expression ?? JSON.stringify(value.value));
+const linesOf = ({ settings }) =>
+  settings.flatMap(({ address, arguments: all }) =>
+    all.map(
+      ({ path, before, after }) => `${address.replace(" (settings)", "")} ${path}: ${side(before)} > ${side(after)}`,
+    ),
+  );
+
+async function between(before, after) {
+  const [against, config] = await Promise.all(
+    [before, after].map((files) => load({ files: typeof files === "string" ? { "main.tf": files } : files, env: {} })),
+  );
+  return diff(config, { against });
+}
+
+// prettier-ignore
+test.each([
+  [a(), a("depends_on = [aws_x.o]"), 'aws_x.a depends_on: none > ["aws_x.o"]'],
+  [withModule(a() + call("m")), withModule(a() + call("m", "depends_on = [aws_x.o]")), 'module.m depends_on: none > ["aws_x.o"]'],
+  [life("ignore_changes = [n]"), life(), 'aws_x.a ignore_changes: ["n"] > none'],
+  [life("prevent_destroy = true"), life(), "aws_x.a prevent_destroy: true > false"],
+  [a("count = 3"), a("count = 3", block("lifecycle", "create_before_destroy = true")), "aws_x.a create_before_destroy: false > true"],
+  [life("replace_triggered_by = [aws_x.o.id]"), life("replace_triggered_by = [aws_x.o.arn]"), 'aws_x.a replace_triggered_by[0]: "aws_x.o.id" > "aws_x.o.arn"'],
+  [life(rule("postcondition", "self.n > 1")), life(rule("postcondition", "self.n > 2")), 'aws_x.a postcondition[0]: "self.n > 1" > "self.n > 2"'],
+  [run('command = "a"'), run('command = "b"'), 'aws_x.a provisioner[0].command: "a" > "b"'],
+  [run('command = "a"'), run('command = "a"', "on_failure = continue"), 'aws_x.a provisioner[0].on_failure: none > "continue"'],
+  [a(block("connection", 'host = "h"', 'password = "a"')), a(block("connection", 'host = "h"', 'password = "b"')), "aws_x.a connection.password: secret > secret"],
+  [alias + a(), alias + a("provider = aws.b"), `aws_x.a provider: "${AWS}" > "${AWS}.b"`],
+  [withModule(alias + call("m")), withModule(alias + call("m", "providers = { aws = aws.b }")), `module.m.aws_x.i provider: "${AWS}" > "${AWS}.b"`],
+  [a(), a() + block("import", "to = aws_x.a", 'id = "i"'), 'aws_x.a import: none > [{"id":"i"}]'],
+  [block("removed", "from = aws_x.a"), block("removed", "from = aws_x.a", block("lifecycle", "destroy = true")), "aws_x.a removed[0].destroy: false > true"],
+  [one, variable("v", "default = 1", rule("validation", "var.v > 0")), 'var.v validation: none > ["var.v > 0"]'],
+  [variable("v", "type = object({ n = optional(number, 1) })"), variable("v", "type = object({ n = optional(number, 2) })"), 'var.v type[0]: "object({ n = optional(number, 1) })" > "object({ n = optional(number, 2) })"'],
+  [one, one + block('check "c"', rule("assert", "var.v > 0")), 'root module check: none > ["var.v > 0"]'],
+  [one, one + block("terraform", 'required_version = ">= 1"'), 'root module terraform: none > ["required_version = \\">= 1\\""]'],
+  [...["a", "b"].map((key) => block("terraform", block("encryption", block('key_provider "pbkdf2" "k"', `passphrase = "${key.repeat(16)}"`)))), "root module encryption[0]: secret > secret"],
+])("a setting that differs is a change: %#", async (before, after, line) => {
+  const result = await between(before, after);
+  expect({ ...result, lines: linesOf(result) }).toMatchObject({ lines: [line], changed: true, diagnostics: [] });
+});
+
+const guarded = (name: string, other: string) =>
+  variable(name, "default = 1", rule("validation", `var.${name} > 0`)) +
+  aws(other) +
+  aws(
+    "a",
+    `depends_on = [aws_x.${other}]`,
+    block("lifecycle", `replace_triggered_by = [aws_x.${other}.id]`, rule("precondition", `var.${name} > 0`)),
+    block('provisioner "local-exec"', `command = "echo \${self.id} \${aws_x.${other}.id} \${var.${name}}"`),
+  );
+
+// prettier-ignore
+test.each([
+  ["a renamed variable and resource", guarded("v", "o"), guarded("w", "p") + moved("aws_x.o", "aws_x.p")],
+  ["a renamed module", withModule(call("m") + a("depends_on = [module.m]")), withModule(call("n") + a("depends_on = [module.n]") + moved("module.m", "module.n"))],
+  ["a move into a module that has the provider and waits", alias + aws("o") + aws("i", "provider = aws.b", "depends_on = [aws_x.o]"), withModule(alias + aws("o") + call("m", "providers = { aws = aws.b }", "depends_on = [aws_x.o]") + moved("aws_x.i", "module.m.aws_x.i"))],
+  ["a default that is written out", a(), life("prevent_destroy = false")],
+])("%s changes no setting", async (_, before, after) => {
+  const result = await between(before, after);
+  expect({ ...result, lines: linesOf(result) }).toMatchObject({ lines: [], changed: false });
+});
+
+const unit = (text: string) => ({ "r/terragrunt.hcl": text });
+const inTerraform = (header: string, line: string) =>
+  unit(block("terraform", block(header, 'commands = ["plan"]', line)));
+const declared = (line: string) => ({
+  "tfwalk.hcl": `format_version = 1\n${block('deployment "d"', 'root = "r"', line)}`,
+});
+
+// prettier-ignore
+test.each([
+  [unit('iam_role = "a"'), unit('iam_role = "b"'), 'iam_role : "a" > "b"'],
+  [inTerraform('after_hook "h"', 'execute = ["a"]'), inTerraform('after_hook "h"', 'execute = ["b"]'), 'after_hook.h execute[0]: "a" > "b"'],
+  [inTerraform('extra_arguments "e"', 'env_vars = { A = "a" }'), inTerraform('extra_arguments "e"', 'env_vars = { A = "b" }'), "extra_arguments.e env_vars: secret > secret"],
+  [declared('workspace = "a"'), declared('workspace = "b"'), 'deployment workspace: "a" > "b"'],
+  [declared('backend_config = { key = "a" }'), declared('backend_config = { key = "b" }'), 'deployment backend_config.key: "a" > "b"'],
+])("a deployment's setting that differs is a change: %#", async (before, after, line) => {
+  const { folder, edit } = repository({ "r/main.tf": a(), ...before });
+  edit(after);
+  const { changed, deployments } = await diffRoots(folder, { since: "HEAD", env: {} });
+  expect({ changed, lines: deployments.flatMap(linesOf) }).toEqual({ changed: true, lines: [line] });
+});
