@@ -97,3 +97,66 @@ test.each([
   const { changed, deployments } = await diffRoots(folder, { since: "HEAD", env: {} });
   expect({ changed, lines: deployments.flatMap(linesOf) }).toEqual({ changed: true, lines: [line] });
 });
+
+test("the version in a provider block is compared", async () => {
+  const pinned = (version: string) => block('provider "aws"', `version = "${version}"`) + a();
+  const { providers } = await between(pinned("~> 3.0"), pinned("~> 4.0"));
+  expect(linesOf({ settings: providers })).toEqual([`provider["${AWS}"] version: "~> 3.0" > "~> 4.0"`]);
+});
+
+test.each([
+  'x = "postgres://me:HIDDEN@host/db"',
+  'x = "postgres://me:HIDDEN@${aws_x.o.id}/db"',
+  'x = "export API_TOKEN=\\"HIDDEN\\""',
+  'x = [{ name = "DB_PASSWORD", value = "HIDDEN" }]',
+  'x = jsonencode([{ name = "DB_PASSWORD", value = "HIDDEN" }])',
+  'x = jsonencode({ id = aws_x.o.id, url = "amqp://me:HIDDEN@host" })',
+])("the secret in %s is not shown", async (line) => {
+  for (const before of [aws("o"), a(), a(line.replace("HIDDEN", "HIDDEN2"))]) {
+    const { changed, resources } = await between(before, a(line));
+    const shown = JSON.stringify(resources.map(({ arguments: all }) => all));
+    expect({ changed, shown }).toEqual({ changed: true, shown: expect.not.stringContaining("HIDDEN") });
+  }
+});
+
+describe("an edit that shows only in another environment", () => {
+  const sized = (by: string, size: string) => ({
+    "r/main.tf": variable("env", 'default = "dev"') + aws("a", `n = ${by} == "prod" ? ${size} : 0`),
+  });
+  const edited = (by: string, size: string) => {
+    const { folder, edit } = repository({
+      ...sized(by, "1"),
+      "r/prod.tfvars": 'env = "prod"',
+      "r/qa.tfvars": 'env = "qa"',
+    });
+    edit(sized(by, size));
+    return folder;
+  };
+  const single = async (folder: string, options = {}) =>
+    diff(await load(`${folder}/r`, { env: {}, ...options }), { since: "HEAD" });
+
+  test("is found with the variable file", async () => {
+    const folder = edited("var.env", "2");
+    const { deployments } = await diffRoots(folder, { since: "HEAD", env: {} });
+    expect(deployments).toMatchObject([{ changed: false }, { changed: true, variableFile: "r/prod.tfvars" }]);
+    expect(await single(folder)).toMatchObject({ changed: true, gaps: [{ subject: "prod.tfvars" }] });
+    expect(await single(folder, { inputs: [{ file: `${folder}/r/qa.tfvars` }] })).toMatchObject({ changed: false });
+    expect(await single(edited("var.env", "2 - 1"))).toMatchObject({ changed: false });
+  });
+
+  test("is a gap where no workspace is chosen", async () => {
+    const folder = edited("terraform.workspace", "2");
+    expect(await single(folder)).toMatchObject({ changed: true, gaps: [{ kind: "other-workspaces" }] });
+    expect(await single(folder, { workspace: "default" })).toMatchObject({ changed: false });
+  });
+});
+
+test("braces with no comma are not read as a glob", async () => {
+  const { folder, edit } = repository({
+    "main.tf": aws("a", 'x = "{Memory/16}"') + aws("b", 'x = "{d,e}/f.txt"'),
+    "d/f.txt": "1",
+  });
+  edit({ "d/f.txt": "2" });
+  const { resources } = await diff(await load(folder, { env: {} }), { since: "HEAD" });
+  expect(resources.map(({ address }) => address)).toEqual(["aws_x.b"]);
+});

@@ -106,6 +106,11 @@ export class VariableSources {
   }
 
   assignmentsFor(root: string, variable: string): Assignments[] {
+    return this.filesFor(root, variable).map(({ values }) => values);
+  }
+
+  /** Those that set a variable and may serve a root module, but are not loaded by themselves. */
+  filesFor(root: string, variable: string): VariableFile[] {
     const groups = this.#byVariable().get(variable);
     if (groups === undefined) return [];
     const above = [...upFrom(root)].flatMap((folder) => groups.get(folder) ?? []);
@@ -113,9 +118,7 @@ export class VariableSources {
       groups.has(name) && this.#mayBorrow(name, root) ? (groups.get(name) ?? []) : [],
     );
     const isLoaded = ({ path }: VariableFile): boolean => dirname(path) === root && isAutomaticVariableFile(path);
-    return [...new Set([...above, ...(groups.get("") ?? []), ...elsewhere])]
-      .filter((file) => !isLoaded(file))
-      .map(({ values }) => values);
+    return [...new Set([...above, ...(groups.get("") ?? []), ...elsewhere])].filter((file) => !isLoaded(file));
   }
 }
 

@@ -14,6 +14,7 @@ import { walkForComparing, type Walked } from "../symbolic/side";
 import { NO_INPUTS } from "../terragrunt/merge";
 import { Comparison } from "./comparison";
 import { compareBackends, compareCall, compareOutputs } from "./items";
+import { workspaceGaps } from "./other-runs";
 import { NOTHING_OUTSIDE, outsideOf } from "./outside";
 import { ProviderChanges } from "./providers";
 import { ResourceComparer } from "./resources";
@@ -105,11 +106,13 @@ export async function compareDeployments(
       changed: true,
     });
     const lists = [all.resources, all.deferred, all.outputs, all.providers, all.modules, all.settings];
-    const changed =
+    const differs =
       errors.length + gaps.length > 0 || lists.some((list) => list.some(({ change }) => change !== "moved"));
+    const unsure = differs || origins === undefined ? [] : workspaceGaps(after, origins, earlier, later);
+    const found = { ...all, changed: differs || unsure.length > 0, gaps: [...gaps, ...unsure] };
     return state === undefined || errors.length > 0
-      ? { ...all, changed }
-      : await withActions({ ...all, changed }, after.config, { ...stateless, state, askProviders });
+      ? found
+      : await withActions(found, after.config, { ...stateless, state, askProviders });
   } finally {
     for (const { started } of walks) await started.close();
   }

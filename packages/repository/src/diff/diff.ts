@@ -1,4 +1,5 @@
 import type { Config } from "@tfwalk/core/config/model";
+import { filenameOf } from "@tfwalk/core/files/source";
 import { hasErrors, isError, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { originsIn } from "../affected/single";
 import type { Checkout } from "../checkout/checkout";
@@ -6,10 +7,12 @@ import { declarationsIn } from "../deployments/declarations";
 import type { Opened } from "../deployments/deployment";
 import { deploymentOf } from "../deployments/loaded";
 import { FOR_ANY_JOB, openDeployment } from "../deployments/open";
+import { kindAt } from "../files/paths";
 import { changesSince } from "../git/since";
 import type { Origin } from "../pieces/cause";
-import { startSurvey } from "../tracing/survey";
+import { startSurvey, type Survey } from "../tracing/survey";
 import { compareDeployments, type CompareOptions } from "./compare";
+import { untriedFiles } from "./other-runs";
 import { NO_DIFFERENCES, type DiffResult } from "./result";
 
 /** Compares a configuration with what it was at the merge base of `since` and HEAD. */
@@ -26,6 +29,10 @@ export async function diffSince(config: Config, since: string, options: CompareO
   const found = await originsIn(after, survey, listing);
   const result = await diffReached(after, survey.earlier ?? working, found.origins, options);
   const gaps = found.gaps.filter(({ kind }) => kind === "outside-repository");
+  for (const [path] of result.changed ? [] : await diffWithOtherFiles(after, survey, found.origins, options)) {
+    const detail = "This file may serve this root module and was not given. With it, the two revisions may differ.";
+    gaps.push({ kind: "unused-variable-file", subject: filenameOf(after.config.directory, path), detail });
+  }
   return {
     ...result,
     changed: result.changed || gaps.length > 0,
@@ -44,6 +51,29 @@ export function diffAgainst(config: Config, other: Config, options: CompareOptio
   }) as [Opened, Opened];
   if (before.failure !== undefined) return Promise.resolve(failed(before.config.diagnostics.filter(isError)));
   return compareDeployments(before, after, undefined, options);
+}
+
+/** Compares a root module once with each variable file that it may be given, and keeps those that show a change. */
+export async function diffWithOtherFiles(
+  opened: Opened,
+  { earlier, sources }: Survey,
+  origins: readonly Origin[],
+  options: CompareOptions,
+): Promise<Map<string, DiffResult>> {
+  const found = new Map<string, DiffResult>();
+  if (earlier === undefined || origins.length === 0) return found;
+  const { id, checkout } = opened;
+  for (const path of untriedFiles(opened, openDeployment(earlier, id, FOR_ANY_JOB).config, sources)) {
+    const after = openDeployment(withFile(checkout, path), id, FOR_ANY_JOB);
+    // A state belongs to the run that the caller described.
+    const result = await diffReached(after, withFile(earlier, path), origins, { ...options, state: undefined });
+    if (result.changed) found.set(path, result);
+  }
+  return found;
+}
+
+export function withFile(side: Checkout, path: string): Checkout {
+  return kindAt(side.files, path) === "file" ? side.withInput(path) : side;
 }
 
 export async function diffReached(

@@ -111,7 +111,11 @@ function versionsOf(config: Config): Map<string, MappingValue> {
       source: sourceOf(module, provider.name),
       version: undefined,
     }));
-    for (const { source, version } of [...used, ...module.requiredProviders.values()]) {
+    const configured = [...module.providers.values()].map(({ name, version }) => ({
+      source: sourceOf(module, name),
+      version,
+    }));
+    for (const { source, version } of [...used, ...configured, ...module.requiredProviders.values()]) {
       const all = constraints.get(formatProviderSource(source)) ?? new Set();
       for (const part of version?.split(",") ?? [])
         all.add(

@@ -1,14 +1,14 @@
 import { resolve } from "node:path";
 import { hasErrors, isError, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { traceRepository } from "../affected/recursive";
-import { DEPLOYMENT_FILE, type Checkout } from "../checkout/checkout";
+import { DEPLOYMENT_FILE } from "../checkout/checkout";
 import { isDefinite } from "../deployments/deployment";
 import { FOR_ANY_JOB, openDeployment } from "../deployments/open";
-import { isAutomaticVariableFile, isVariableFile, kindAt, realPathOf } from "../files/paths";
+import { isAutomaticVariableFile, isVariableFile, realPathOf } from "../files/paths";
 import type { RepositoryOptions } from "../inspection/repository";
 import type { Origin } from "../pieces/cause";
 import type { CompareOptions } from "./compare";
-import { diffReached } from "./diff";
+import { diffReached, diffWithOtherFiles, withFile } from "./diff";
 import type { DiffResult } from "./result";
 
 export type DiffRootsOptions = RepositoryOptions &
@@ -18,7 +18,7 @@ export interface DeploymentDiff extends DiffResult {
   readonly name: string;
   /** The folder of its root module, which the file names in it are relative to. It is relative to the one searched. */
   readonly directory: string;
-  /** The changed variable file that it was compared with, where nothing says which files it is given. */
+  /** The variable file that it was compared with, where nothing says which files it is given. */
   readonly variableFile: string | undefined;
 }
 
@@ -61,21 +61,25 @@ export async function diffRoots(name: string, options: DiffRootsOptions): Promis
       !loaded.has(resolve(checkout.directory, file));
     const strays = [...new Set(all.filter(isStray).map(({ cause }) => cause.file))];
     const directory = checkout.nameOf(opened.config.directory);
+    const diffs: DeploymentDiff[] = [];
     for (const variableFile of strays.length > 0 ? strays : [undefined]) {
       const own = all.filter((origin) => !isStray(origin) || origin.cause.file === variableFile);
-      const given = (side: Checkout): Checkout => {
-        const path = resolve(checkout.directory, variableFile ?? "");
-        return kindAt(side.files, path) === "file" ? side.withInput(path) : side;
-      };
-      const after = variableFile === undefined ? opened : openDeployment(given(checkout), id, FOR_ANY_JOB);
-      const found = await diffReached(after, given(earlier), own, comparing);
-      deployments.push({
+      const path = resolve(checkout.directory, variableFile ?? "");
+      const after = variableFile === undefined ? opened : openDeployment(withFile(checkout, path), id, FOR_ANY_JOB);
+      const found = await diffReached(after, withFile(earlier, path), own, comparing);
+      diffs.push({
         name: id.name,
         directory,
         variableFile,
         ...(variableFile === undefined || opened.failure ? found : asGuess(found, variableFile)),
       });
     }
+    const shared = diffs.some(({ changed }) => changed) ? [] : all.filter((origin) => !isStray(origin));
+    for (const [path, found] of await diffWithOtherFiles(opened, survey, shared, comparing)) {
+      const variableFile = checkout.nameOf(path);
+      diffs.push({ name: id.name, directory, variableFile, ...asGuess(found, variableFile) });
+    }
+    deployments.push(...diffs);
   }
   const gaps = result.gaps.filter(
     ({ kind }) => kind === "untraced-file" || kind === "outside-repository" || kind === "terragrunt-stack",

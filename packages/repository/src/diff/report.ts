@@ -12,6 +12,7 @@ import { describeValue, holdsSecret, termOf, type Term } from "../symbolic/terms
 import { outlineOfText } from "../symbolic/text";
 import { decoded } from "./documents";
 import type { ArgumentDiff, DiffValue } from "./result";
+import { spellsSecret, withNamedSecret } from "./secrets";
 import { THROUGH, type Difference, type Rules } from "./values";
 
 const LONGEST_DOCUMENT = 20_000;
@@ -56,14 +57,14 @@ function withSecretsOf(models: readonly (Value | undefined)[], value: Value): Va
     // An encoded document can hold a secret under a name, which its text would show.
     const encoded = termOf(value)?.encoded?.value;
     const isHidden =
-      secret.length > 0 || holdsSecret(value) || (encoded !== undefined && holdsSecret(hideLikelySecrets(encoded, "")));
+      secret.length > 0 || holdsSecret(value) || spellsSecret(value) || (encoded !== undefined && hidesSecret(encoded));
     return isHidden ? withoutOrigin(value) : value;
   }
   if (secret.some((model) => ((model?.marks ?? NO_MARKS) & SECRET) !== 0))
     return withMarks(withoutOrigin(value), SENSITIVE);
   if (value.kind === "string") {
     const document = decoded(value)?.value;
-    return document !== undefined && holdsSecret(hideLikelySecrets(document, ""))
+    return spellsSecret(value) || (document !== undefined && hidesSecret(document))
       ? withMarks(value, LIKELY_SECRET)
       : value;
   }
@@ -75,12 +76,16 @@ function withSecretsOf(models: readonly (Value | undefined)[], value: Value): Va
         : partAt(model, String(key));
   return value.depth === 0
     ? value
-    : changeParts(value, (part, key) =>
+    : changeParts(withNamedSecret(value), (part, key) =>
         withSecretsOf(
           secret.map((model) => inside(model, key)),
           part,
         ),
       );
+}
+
+function hidesSecret(document: Value): boolean {
+  return holdsSecret(withSecretsOf([], hideLikelySecrets(document, "")));
 }
 
 function formatPath(path: Difference["path"]): string {

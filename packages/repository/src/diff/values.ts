@@ -9,6 +9,7 @@ import { ANYTHING, mayBeEqual, patternsOfValue } from "../evaluation/patterns";
 import { entriesOf, textOf } from "../evaluation/values";
 import { keyOf, termOf } from "../symbolic/terms";
 import { decoded } from "./documents";
+import { spellsSecret, withNamedSecret } from "./secrets";
 
 /** A place where two values differ. */
 export interface Difference {
@@ -74,9 +75,8 @@ class Comparer {
       return whole((before ?? after)?.kind !== "unknown" || isNotNull(before ?? after ?? nullValue()));
     if (isMapping(before) && isMapping(after)) {
       const names = [...new Set([...before.entries.keys(), ...after.entries.keys()])].sort(compareText);
-      const inside = names.flatMap((name) =>
-        this.compare(before.entries.get(name), after.entries.get(name), this.#into(place, name)),
-      );
+      const [old, fresh] = [before, after].map((side) => entriesOf(withNamedSecret(side)));
+      const inside = names.flatMap((name) => this.compare(old?.get(name), fresh?.get(name), this.#into(place, name)));
       return inside.length === 0 && this.#changesKind(before, after, place) ? whole(true) : inside;
     }
     if (isSequence(before) && isSequence(after)) {
@@ -215,7 +215,8 @@ class Comparer {
         termOf(value)?.encoded !== undefined;
       // Encoded text is compared by its parts, each of which is secret or not by itself.
       const isHiddenTerm = termOf(value)?.isSecret === true && termOf(value)?.encoded === undefined;
-      return (value.marks & SECRET) !== 0 || isHiddenTerm || (isNamedSecret && mayHoldText);
+      const isSpelled = spellsSecret(value) && decoded(value) === undefined;
+      return (value.marks & SECRET) !== 0 || isHiddenTerm || isSpelled || (isNamedSecret && mayHoldText);
     });
   }
 }

@@ -124,7 +124,8 @@ function localPathIn(word: string, directory: string): string[] {
   const bare = word.replace(/^file:\/\//, "");
   const path = bare.startsWith(`${ANY_NAME}/..`) ? bare.slice(2) : bare;
   const [start = ""] = path.split(ANY_NAME);
-  const pattern = globPattern(path);
+  // Braces with no comma, as in "{Memory/16}", offer no choice of names.
+  const pattern = /[*?[\\]|\{[^}]*(,|\.\.)/.test(path) ? globPattern(path) : path;
   const [fixed = ""] = pattern.split(ANY_NAME);
   const holdsRoot = path === word && isAbsolute(path) && directory.startsWith(resolve(fixed));
   const looksLikePath = start === path ? /[./]/.test(path) : start.includes("/");
