@@ -160,3 +160,35 @@ test("braces with no comma are not read as a glob", async () => {
   const { resources } = await diff(await load(folder, { env: {} }), { since: "HEAD" });
   expect(resources.map(({ address }) => address)).toEqual(["aws_x.b"]);
 });
+
+describe("an edit behind a variable that has no value", () => {
+  const unset = variable("v");
+  const given = (...lines: string[]) => withModule(unset + call("m", "v = var.v"), variable("v", ...lines));
+
+  test.each([
+    [given("default = 1", "nullable = false"), given("default = 2", "nullable = false"), "default: 1 > 2"],
+    [given("type = list(string)"), given("type = set(string)"), 'type[0]: "list(string)" > "set(string)"'],
+  ])("shows in a module's variable: %#", async (before, after, line) => {
+    expect(linesOf(await between(before, after))).toEqual([`module.m.var.v ${line}`]);
+  });
+
+  test("shows in the instances of a module", async () => {
+    const counted = (count: string) => withModule(unset + call("m", `count = ${count}`));
+    const { deferred } = await between(counted("var.v ? 1 : 0"), counted("var.v ? 0 : 1"));
+    expect(deferred).toMatchObject([{ address: "module.m[*].aws_x.i", arguments: [{ path: "module_count" }] }]);
+  });
+
+  test.each(['file("d/${var.v}.txt")', 'templatefile("d/f.txt", var.v)'])("shows in what reads %s", async (read) => {
+    const main = `${unset}locals { text = ${read} }\n${aws("a", "x = upper(local.text)")}${aws("o", "x = var.v")}`;
+    const { folder, edit } = repository({
+      "main.tf": main + block('output "t"', "value = local.text"),
+      "d/f.txt": "1",
+    });
+    edit({ "d/f.txt": "2" });
+    const { resources, outputs } = await diff(await load(folder, { env: {} }), { since: "HEAD" });
+    expect([...resources, ...outputs]).toMatchObject([
+      { address: "aws_x.a", because: ["d/f.txt"] },
+      { address: "output.t", because: ["d/f.txt"] },
+    ]);
+  });
+});

@@ -3,7 +3,7 @@ import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { compareText } from "@tfwalk/hcl/values/text";
 import { isMapping, objectValue, type Value } from "@tfwalk/hcl/values/value";
 import { Side, type Walked } from "../symbolic/side";
-import { readingsOf } from "../symbolic/terms";
+import { readingsOf, UNREAD_FILES } from "../symbolic/terms";
 import { Causes } from "./causes";
 import { movesBetween } from "./moves";
 import { reportDifference } from "./report";
@@ -16,6 +16,8 @@ export interface Outside {
   readonly reached: ReadonlySet<string> | undefined;
   /** By address: the changed files and outputs that a block may use in a way that tfwalk cannot evaluate. */
   readonly unseen: ReadonlyMap<string, string>;
+  /** By address: a changed file that a block may read, however indirectly. */
+  readonly read: ReadonlyMap<string, string>;
   /** By address: the changed files that a declaration reads. */
   readonly files: ReadonlyMap<string, readonly string[]>;
 }
@@ -59,6 +61,13 @@ export class Comparison {
       return change === undefined || change.kept.includes(attribute) ? [] : change.roots;
     });
     return [...new Set(roots)].sort(compareText);
+  }
+
+  /** The changed files and outputs that a block may use in a way that its values do not show. */
+  unseenBy(block: string, ...values: readonly (Value | undefined)[]): string[] {
+    const { unseen, read } = this.outside;
+    const isUnread = read.has(block) && readingsOf(...values.flatMap((value) => value ?? [])).has(UNREAD_FILES);
+    return [unseen.get(block), isUnread ? read.get(block) : undefined].filter((name) => name !== undefined);
   }
 
   differences(

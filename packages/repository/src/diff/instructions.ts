@@ -7,6 +7,7 @@ import type { Condition, Import, ModuleTree, ProviderReference, Provisioner } fr
 import { sourceOf } from "@tfwalk/core/config/provider-source";
 import { traversalsIn } from "@tfwalk/core/decoding/names";
 import { scan } from "@tfwalk/core/references/scan";
+import { isLikelySecret } from "@tfwalk/core/state/likely-secrets";
 import type { Block, Expression } from "@tfwalk/hcl/syntax/ast";
 import { withMarks } from "@tfwalk/hcl/values/marking";
 import { NO_MARKS, SENSITIVE } from "@tfwalk/hcl/values/marks";
@@ -106,15 +107,22 @@ export function ofModule(frame: ModuleFrame, renamed: Renaming): Map<string, Ins
       check: [...module.checks.values()].flatMap(({ assertions }) => conditionsOf(frame, STAND_INS, assertions)),
     },
   });
-  for (const [name, { validations }] of module.variables) {
-    // The type of a variable that has a value shows in that value.
-    const isUnset = caller === undefined && frame.variable(name)?.whollyKnown === false;
-    const types = (isUnset ? blocks : [])
+  for (const [name, variable] of module.variables) {
+    // The type and the default of a variable that has a value show in that value.
+    const value = frame.variable(name);
+    const isUnknown = value?.kind === "unknown";
+    const mayConvert = caller ? isUnknown && value.type.kind !== "string" : value?.whollyKnown === false;
+    const fallback = isUnknown && !variable.nullable ? variable.default : undefined;
+    const types = (mayConvert ? blocks : [])
       .filter(({ type, labels }) => type === "variable" && labels[0] === name)
       .flatMap(({ body }) => body.attributes.filter((each) => each.name === "type"))
       .map(({ expression }) => ({ syntax: expression, identity: () => meaningOf(expression) }));
-    const validation = conditionsOf(frame, STAND_INS, validations);
-    found.set(`var.${name}`, { values: {}, written: { validation, ...(isUnset && { type: types }) } });
+    const validation = conditionsOf(frame, STAND_INS, variable.validations);
+    const isHidden = variable.sensitive || variable.ephemeral || isLikelySecret(name, "");
+    found.set(`var.${name}`, {
+      values: { default: fallback && withMarks(fallback, isHidden ? SENSITIVE : NO_MARKS) },
+      written: { validation, ...(mayConvert && { type: types }) },
+    });
   }
   for (const [name, { dependsOn, preconditions }] of module.outputs) {
     found.set(`output.${name}`, {

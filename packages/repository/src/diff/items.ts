@@ -17,7 +17,7 @@ import type { Difference } from "./values";
 
 /** Compares one call of a remote module. The arguments count only where its resources cannot be seen. */
 export function compareCall(comparison: Comparison, path: string): ItemDiff[] {
-  const { before, after, moves, causes, outside } = comparison;
+  const { before, after, moves, causes } = comparison;
   const nameOf = ({ steps }: ModuleFrame): string => formatWithAnyKey({ module: steps });
   const earlier = new Map(
     [...before.frames.values()].flat().flatMap((frame) => {
@@ -52,7 +52,7 @@ export function compareCall(comparison: Comparison, path: string): ItemDiff[] {
       old && withoutCredentials(old),
       fresh && withoutCredentials(fresh),
       causesOf,
-      [outside.unseen.get(path) ?? []].flat(),
+      comparison.unseenBy(path, fresh),
     );
     if (!isHidden) return items.slice(0, 1);
     for (const { change, because, arguments: differences } of items) {
@@ -116,7 +116,7 @@ export function compareOutputs(comparison: Comparison): ItemDiff[] {
     const [old, fresh] = [earlier?.get(name), later?.get(name)];
     if (old && fresh && outside.reached?.has(address) === false && comparison.moves.size === 0) return [];
     const because = [
-      outside.unseen.get(address) ?? [],
+      comparison.unseenBy(address, after.root.output(name)),
       old && fresh && old.sensitive !== fresh.sensitive ? "its sensitivity" : [],
     ].flat();
     return comparison.item(

@@ -11,7 +11,7 @@ import { spread, type Version } from "../tracing/spread";
 import type { Outside } from "./comparison";
 
 /** With no list of changed files, everything is compared. */
-export const NOTHING_OUTSIDE: Outside = { reached: undefined, unseen: new Map(), files: new Map() };
+export const NOTHING_OUTSIDE: Outside = { reached: undefined, unseen: new Map(), read: new Map(), files: new Map() };
 
 /** What the origins of a change say beyond the values, with a gap for each that no comparison can cover. */
 export function outsideOf(
@@ -42,6 +42,9 @@ export function outsideOf(
     unseen.set(address, subjects.get(cause) ?? "");
   const shown = new Set(unseen.values());
   const files = new Map<string, string[]>();
+  const reads = origins.filter(({ cause }) => cause.kind.endsWith("read") && !isCompared(cause));
+  const readers = reads.length === 0 ? [] : spread(reads, now, earlier);
+  const read = new Map(readers.map(({ address, cause }) => [address, nameOf(cause.file ?? "")]));
   for (const { cause, targets } of origins.filter(({ cause }) => cause.kind.endsWith("read"))) {
     for (const target of targets)
       if (target.kind === "address" && cause.file !== undefined) appendTo(files, target.address, nameOf(cause.file));
@@ -75,7 +78,7 @@ export function outsideOf(
     return [{ kind: "untraced-file", subject, detail: "This file changed, and a provider or a command may read it." }];
   });
   return {
-    outside: { reached: new Set(spread(origins, now, earlier).map(({ address }) => address)), unseen, files },
+    outside: { reached: new Set(spread(origins, now, earlier).map(({ address }) => address)), unseen, read, files },
     gaps,
   };
 }

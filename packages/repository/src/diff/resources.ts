@@ -15,7 +15,7 @@ import { placementOf, removalFinder } from "@tfwalk/core/state/placement";
 import { ignoredPaths } from "@tfwalk/core/walk/resources/compare";
 import { lazy } from "@tfwalk/hcl/lazy";
 import { SENSITIVE } from "@tfwalk/hcl/values/marks";
-import { objectValue, type MappingValue } from "@tfwalk/hcl/values/value";
+import { objectValue, type MappingValue, type Value } from "@tfwalk/hcl/values/value";
 import { formatWithAnyKey, isDeferred } from "../symbolic/instances";
 import type { ResourceEntry } from "../symbolic/side";
 import { keyOf } from "../symbolic/terms";
@@ -198,7 +198,7 @@ export class ResourceComparer {
 
   #changed(name: string, before: ResourceEntry, after: ResourceEntry, block: string): ResourceDiff | undefined {
     const comparison = this.#comparison;
-    const { reached, unseen } = comparison.outside;
+    const { reached } = comparison.outside;
     const previous = formatWithAnyKey(before.address);
     if (previous === name && reached?.has(block) === false) return undefined;
     this.#settings.compareInstances(block, before, after);
@@ -226,7 +226,7 @@ export class ResourceComparer {
         ...reads(),
         ...triggers,
         ...this.#providers.changesFor(before, after),
-        ...[unseen.get(block) ?? []].flat(),
+        ...comparison.unseenBy(block, values, after.frame.provider(after.resource.provider, after.instance.names)),
       ]),
     ];
     if (isVerbatim && found.length === 0 && this.#changesSecrecy(before, after)) because.push("its sensitivity");
@@ -278,13 +278,21 @@ export class ResourceComparer {
   }
 }
 
-/** With what decides its instances, where those cannot be listed. */
+/** With what decides its instances and those of its modules, where those cannot be listed. */
 function argumentsOf({ frame, resource, instance }: ResourceEntry): MappingValue {
   const own = frame.argumentsOf(resource, instance);
+  const deciding = new Map<string, Value>();
   const { unknown } = frame.repetitionsOf(resource);
-  return unknown === undefined || resource.repetition === undefined
-    ? own
-    : objectValue(new Map(own.entries).set(resource.repetition.kind, unknown));
+  if (unknown !== undefined && resource.repetition !== undefined) deciding.set(resource.repetition.kind, unknown);
+  let prefix = "module_";
+  for (let inner = frame; inner.caller !== undefined; inner = inner.caller.frame) {
+    const call = inner.tree.caller?.call;
+    const ofCall = call && inner.caller.frame.repetitionsOf(call).unknown;
+    if (ofCall === undefined || call?.repetition === undefined) continue;
+    deciding.set(prefix + call.repetition.kind, ofCall);
+    prefix = `outer_${prefix}`;
+  }
+  return deciding.size === 0 ? own : objectValue(new Map([...own.entries, ...deciding]));
 }
 
 function changeOf({ frame, resource, instance }: ResourceEntry): Change | undefined {

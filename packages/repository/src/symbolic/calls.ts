@@ -24,7 +24,7 @@ import {
 import type { Names } from "../evaluation/bindings";
 import { textOf } from "../evaluation/values";
 import type { SymbolicEvaluator } from "./evaluator";
-import { computed, describeValue } from "./terms";
+import { computed, describeValue, readingsOf, UNREAD_FILES } from "./terms";
 import { joinedText } from "./text";
 
 /** These only move the elements of known collections about, so each unknown element keeps its term. */
@@ -67,12 +67,15 @@ export function evaluateSymbolicCall(call: CallExpression, names: Names, evaluat
     const moved = evaluator.run(args, build);
     if (moved.kind !== "unknown") return moved;
   }
-  return evaluator.apply(
+  const result = evaluator.apply(
     call.expandLast && !isSpread ? `${name}...` : name,
     args,
     build,
     (texts) => `${name}(${texts.join(", ")})`,
   );
+  if (result.kind !== "unknown" || !/^(file|template)/.test(name)) return result;
+  const readings = new Set([...readingsOf(result), UNREAD_FILES]);
+  return computed({ operator: "read", operands: [result], like: result, text: describeValue(result), readings });
 }
 
 /** The functions that can see past an unknown part of an argument, which the language's own make wholly unknown. */

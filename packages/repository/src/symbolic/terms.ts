@@ -29,6 +29,9 @@ export interface Reading {
   readonly attribute: string | undefined;
 }
 
+/** It stands for the files behind a call that could not be evaluated, such as `file` with an unknown path. */
+export const UNREAD_FILES: Reading = { address: "(files)", attribute: undefined };
+
 export interface Term {
   /** Two unknowns with the same key are the same, unless something that they read changes. It is never shown. */
   readonly key: string;
