@@ -8,7 +8,7 @@ import { changeParts } from "../schemas/parts";
 // them. With none, names have to do.
 
 const SECRET_NAME =
-  /(^|_)(passwords?|passwd|passphrase|secrets?|tokens?|credentials?|plaintext|psk|(private|secret|access|api|account|auth|client|master|primary|secondary|shared|preshared|signing|license|instrumentation)_?keys?|connection_strings?|kube_?(admin_)?config)(_|$)/i;
+  /(^|_)(passwords?|passwd|passphrase|secrets?|tokens?|credentials?|plaintext|psk|(private|secret|access|api|account|auth|client|master|primary|secondary|shared|preshared|signing|license|instrumentation|encryption|customer)_?keys?|connection_strings?|conn_str|kube_?(admin_)?config)(_|$)/i;
 /** Names such as `secret_arn` or `password_length` describe a secret, and are none. */
 const ABOUT_A_SECRET =
   /_(ids?|arns?|names?|version|versions|type|length|policy|ttl|enabled|url|uri|endpoint|path|file|algorithm|status|units|validity|date|time|period|required)$|^(http|require|manage|generate|use|enable)_/i;
