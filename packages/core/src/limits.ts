@@ -21,6 +21,11 @@ export interface Limits extends LanguageLimits {
   readonly pluginTime: number;
 }
 
+type AddedLater = "runTime" | "moduleSize" | "fetchTime";
+
+/** The limits as callers write them. A program that lists them all must still compile when a release adds one. */
+export interface LimitSettings extends Omit<Limits, AddedLater>, Partial<Pick<Limits, AddedLater>> {}
+
 export const defaultLimits: Limits = {
   ...defaultLanguageLimits,
   fileSize: 32 * 2 ** 20,

@@ -8,7 +8,7 @@ export type {
   VertexAttributes,
 } from "@tfwalk/core/graph/graph";
 export type { GraphDraft, GraphTransformer } from "@tfwalk/core/graph/transformer";
-export { defaultLimits, type Limits } from "@tfwalk/core/limits";
+export { defaultLimits, type LimitSettings as Limits } from "@tfwalk/core/limits";
 export type {
   GraphNode,
   GraphNodeExecutable,
