@@ -1,12 +1,13 @@
+import { identical } from "@tfwalk/hcl/values/identical";
 import { withoutMarks } from "@tfwalk/hcl/values/marking";
 import { SECRET } from "@tfwalk/hcl/values/marks";
 import { reportValue } from "@tfwalk/hcl/values/report";
-import type { Value } from "@tfwalk/hcl/values/value";
+import { isMapping, type Value } from "@tfwalk/hcl/values/value";
 import { formatInstance } from "../addresses/instance";
 import { compareAddresses } from "../addresses/order";
 import { formatStoredProvider } from "../addresses/stored-provider";
 import { isCertain, objectName, stepsOf, type Change, type Deferral } from "../changes/change";
-import { changeParts } from "../schemas/parts";
+import { changeParts, partAt } from "../schemas/parts";
 import { hideEchoes } from "./echoes";
 import type { ResourceAction, ResourceReport } from "./result";
 
@@ -45,7 +46,8 @@ function identityOf({ address, previousAddress, deposed, resource }: Deferral, n
 }
 
 function reportChange(change: Change, options: ValueOptions): ResourceReport {
-  const { action, alternatives, createsFirst, reason, replacePaths = [], changedArguments = [], importing } = change;
+  const { action, alternatives, createsFirst, reason, replacePaths = [], importing } = change;
+  const changedArguments = withChangedSecrets(change);
   const report = identityOf(change, change.name) as Writable<ResourceReport>;
   report.provider = formatStoredProvider(change.provider);
   report.action = summaryOf(change);
@@ -64,6 +66,20 @@ function reportChange(change: Change, options: ValueOptions): ResourceReport {
   if (before !== undefined) report.before = reportValue(withNullsShown(before), options);
   if (after !== undefined) report.after = reportValue(withNullsShown(after), options);
   return report;
+}
+
+/** Nobody can compare two hidden values, so each attribute is named whose secret changes to another known one. */
+function withChangedSecrets(change: Change): readonly string[] {
+  const { changedArguments = [], action, schema } = change;
+  const isCompared = schema !== undefined && isCertain(change) && (action === "update" || action === "replace");
+  const [before, after] = isCompared ? hideEchoes(change.before, change.after) : [];
+  if (before === undefined || after === undefined || !isMapping(after)) return changedArguments;
+  const others = [...after.entries].flatMap(([name, part]) => {
+    const old = partAt(before, name);
+    const isHidden = old !== undefined && (old.deepMarks & SECRET) !== 0 && (part.deepMarks & SECRET) !== 0;
+    return isHidden && part.whollyKnown && !identical(old, part) && !changedArguments.includes(name) ? name : [];
+  });
+  return others.length === 0 ? changedArguments : [...changedArguments, ...others].sort();
 }
 
 /** An attribute that is not set is no secret. If it were hidden, it would look like a secret that is set. */

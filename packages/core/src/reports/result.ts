@@ -59,7 +59,7 @@ export interface ResourceReport {
   /** Where the state has it, if that differs. */
   readonly previousAddress?: string | undefined;
   readonly importId?: string | undefined;
-  /** The written arguments that differ from the state, or may. */
+  /** The written arguments that differ from the state, or may, and the attributes whose hidden value certainly changes. */
   readonly changedArguments?: readonly string[] | undefined;
   /** An object of the written arguments and nested blocks. Only with `showValues`. `readArgument` reads it safely. */
   readonly values?: ValueReport | undefined;

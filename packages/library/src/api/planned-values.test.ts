@@ -46,3 +46,19 @@ test("a binary plan file gets advice on how to make its JSON", async () => {
   const { diagnostics } = await planOf(resource("a"), { planFile });
   expect(diagnostics).toMatchObject([{ severity: "error", detail: expect.stringContaining("tofu show -json") }]);
 });
+
+test.each([
+  ["stays", "old", undefined],
+  ["changes, although ignore_changes covers it", "new", ["input"]],
+])("a replacement says whether a hidden value %s", async (_, secret, expected) => {
+  const source = resource("a", `input = sensitive("${secret}")`, "lifecycle { ignore_changes = [input] }");
+  const stored = { value: "old", type: "string" };
+  const state = stateOf({
+    "terraform_data.a": {
+      attributes: { id: "stored", input: stored, output: stored, triggers_replace: null },
+      sensitive_attributes: [[{ type: "get_attr", value: "input" }]],
+    },
+  });
+  const { resources } = await planOf(source, { state, replace: ["terraform_data.a"] });
+  expect(resources[0].changedArguments).toEqual(expected);
+});
