@@ -108,6 +108,44 @@ test.each([[[]], [["--json"]]])("hides a sensitive value unless asked, with %j",
   expect((await runOn(text, [...args, "--show-sensitive"])).stdout).toContain("hunter2");
 });
 
+describe("the secrets of an object that changes", () => {
+  const type = ["object", { key: "string", size: "number" }];
+  const stored = { value: { key: "old", size: 1 }, type };
+  const secret = [
+    { type: "get_attr", value: "input" },
+    { type: "get_attr", value: "key" },
+  ];
+  const attributes = { id: "1", input: stored, output: stored, triggers_replace: null };
+  const instances = [{ schema_version: 0, attributes, sensitive_attributes: [secret] }];
+  const provider = 'provider["terraform.io/builtin/terraform"]';
+  const input = state({}, [{ mode: "managed", type: "terraform_data", name: "x", provider, instances }]);
+
+  test.each([
+    ["are left out where they stay", "old", 1, undefined],
+    ["are listed where they change", "new", 1, "~"],
+    ["are in doubt where only their attribute is known to change", "old", 2, "?"],
+  ])("%s", async (_, key, size, sign) => {
+    const text = `resource "terraform_data" "x" {
+      input            = { key = sensitive("${key}"), size = ${size} }
+      triggers_replace = 1
+    }`;
+    const { stdout } = await runOn(text, ["plan", "--state", "-", "--ask-providers"], { input });
+    expect(stdout).toContain("replace  terraform_data.x");
+    expect(/~ input += \{\n +(.) key += \(sensitive value\)/.exec(stdout)?.[1]).toBe(sign);
+    expect(/~ input/.test(stdout)).toBe(sign !== undefined);
+  });
+});
+
+test.each([
+  [[], "No changes. No state was read, so nothing is known to exist."],
+  [["--state", "-"], "No changes. No objects need to be destroyed."],
+])("a plan to destroy nothing says why, with %j", async (args, expected) => {
+  const { stdout } = await runOn('resource "terraform_data" "x" {}', ["plan", "--destroy", ...args], {
+    input: state({}),
+  });
+  expect(stdout).toContain(expected);
+});
+
 test("the last of --var and --var-file wins", async () => {
   const files = { "main.tf": `variable "v" {}\n${output("a", "var.v")}`, "site.vars": 'v = "file"' };
   const [flag, file] = ["-var=v=flag", "-var-file=$DIR/site.vars"];

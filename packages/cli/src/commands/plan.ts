@@ -27,7 +27,8 @@ export const run: Command = async (invocation) => {
       onlyChanges: flags.has("changes"),
       showArguments: flags.has("show-values"),
       showSensitive: flags.has("show-sensitive"),
-    };
+      destroy: !flags.has("destroy") ? undefined : flags.has("state") || flags.has("plan") ? "state" : "no-state",
+    } as const;
     await stdout.print(planLines(result, view));
     await printDiagnostics(invocation, result);
   }

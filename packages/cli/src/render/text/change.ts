@@ -77,7 +77,7 @@ export function* changeLines(before: ValueTree | undefined, after: ValueTree | u
 export function* replacementLines(sign: Sign, before: ValueTree, after: ValueTree, slot: Slot): Iterable<Line> {
   const [old, fresh] = [inlineText(before), inlineText(after)];
   if (before.kind === "hidden" && after.kind === "hidden") {
-    yield* signedLines(sign, after, slot);
+    yield* signedLines(after.fate === "unsure" ? "?" : sign, after, slot);
   } else if (old !== undefined) {
     yield* signedLines(sign, after, { ...slot, label: `${slot.label}${old} -> ` });
   } else if (fresh !== undefined) {

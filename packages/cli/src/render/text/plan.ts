@@ -7,7 +7,7 @@ import { gapLines } from "./gaps";
 import { sections } from "./layout";
 import { outputLines } from "./outputs";
 import { resourceLines, type ResourceView } from "./resources";
-import { summaryLines } from "./summary";
+import { summaryLines, type Destroying } from "./summary";
 import { waveLines } from "./waves";
 
 export interface PlanView extends ResourceView {
@@ -15,6 +15,7 @@ export interface PlanView extends ResourceView {
   readonly full: boolean;
   /** Leave out the walk order, the provider functions and the instances that stay as they are. */
   readonly onlyChanges: boolean;
+  readonly destroy: Destroying | undefined;
 }
 
 export function planLines(result: PlanResult, view: PlanView): Iterable<Line> {
@@ -28,7 +29,7 @@ export function planLines(result: PlanResult, view: PlanView): Iterable<Line> {
     checkLines(result.checks, full),
     outputLines(result, showSensitive),
     gapLines(result.gaps, full),
-    summaryLines(result),
+    summaryLines(result, view.destroy),
   ]);
 }
 

@@ -2,6 +2,7 @@ import type { ResourceReport, ValueReport } from "@tfwalk/library/index";
 import { styled, type Line } from "../../io/line";
 import { attributeLines, changedAttributes, signSpan, type Sign } from "./change";
 import { columnWidth, heading, tally } from "./layout";
+import { withSecretsCompared } from "./secrets";
 import { quote, treeOf, type ValueTree } from "./value-tree";
 
 const ACTIONS: Record<ResourceReport["action"], { sign: Sign; total: string; meaning?: string }> = {
@@ -67,7 +68,7 @@ export function* resourceLines(resources: readonly ResourceReport[], view: Resou
 const MARGIN = "      ";
 
 export function* valueLines(resource: ResourceReport, { showArguments, showSensitive }: ResourceView): Iterable<Line> {
-  const { values, before, after, actions, replacePaths } = resource;
+  const { values, before, after, actions, replacePaths, changedArguments = [] } = resource;
   const isChange = actions !== undefined && actions[0] !== "no-op";
   // With no provider asked, a new object is all unknown but for its arguments, which say the same in fewer lines.
   const isWhole =
@@ -76,7 +77,10 @@ export function* valueLines(resource: ResourceReport, { showArguments, showSensi
     (before !== undefined || (after !== undefined && !showArguments));
   if (isWhole) {
     const [old, fresh] = [setAttributes(before, showSensitive), setAttributes(after, showSensitive)];
-    yield* changedAttributes(old, fresh, MARGIN, replacePaths);
+    const compared = [...fresh].map(
+      ([name, tree]) => [name, withSecretsCompared(old.get(name), tree, changedArguments.includes(name))] as const,
+    );
+    yield* changedAttributes(old, new Map(compared), MARGIN, replacePaths);
     return;
   }
   const tree = showArguments ? values && treeOf(values, showSensitive) : undefined;

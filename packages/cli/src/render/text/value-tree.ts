@@ -5,7 +5,9 @@ type Mask = ValueReport["unknown"];
 
 /** A value with its masks applied: all that may be shown of it, and nothing else. */
 export type ValueTree =
-  | { readonly kind: "unknown" | "hidden" | "literal"; readonly text: string }
+  | { readonly kind: "unknown" | "literal"; readonly text: string }
+  /** `fate` is how it compares with the secret that it follows. With none, it is taken to differ. */
+  | { readonly kind: "hidden"; readonly text: string; readonly fate?: "kept" | "unsure" | "unknown" }
   | { readonly kind: "string"; readonly text: string }
   | { readonly kind: "list"; readonly items: readonly ValueTree[] }
   | { readonly kind: "object"; readonly entries: ReadonlyMap<string, ValueTree> };
@@ -18,7 +20,8 @@ export function treeOf(report: ValueReport, showSensitive: boolean): ValueTree {
   function build(data: Data | undefined, unknown: Mask | undefined, hidden: Mask | undefined, path = ""): ValueTree {
     const isOffline = (origins.get(path) ?? report.unknownFrom)?.offline === true;
     const unknownText = isOffline ? "(not known offline)" : "(known after apply)";
-    if (hidden === true) return { kind: "hidden", text: "(sensitive value)" };
+    if (hidden === true)
+      return { kind: "hidden", text: "(sensitive value)", ...(unknown === true && { fate: "unknown" }) };
     if (unknown === true) return { kind: "unknown", text: unknownText };
     if (typeof data === "string") return { kind: "string", text: data };
     if (typeof data !== "object" || data === null || data instanceof ExactNumber) {
@@ -58,6 +61,7 @@ export function isSame(first: ValueTree | undefined, second: ValueTree | undefin
       first.entries.size === entries.size && [...first.entries].every(([key, part]) => isSame(part, entries.get(key)))
     );
   }
+  if (first?.kind === "hidden" && second?.kind === "hidden") return second.fate === "kept";
   return (
     (first?.kind === "string" || first?.kind === "literal") && second?.kind === first.kind && second.text === first.text
   );
