@@ -226,6 +226,38 @@ describe("since a commit", () => {
     ).toEqual(["may-change aws_x.a (../net)"]);
   });
 
+  describe("a root that reads another's outputs", () => {
+    const read = (name: string, from: string) =>
+      remoteState(from, "local", `{ path = "../${from}/terraform.tfstate" }`) +
+      output(name, `data.terraform_remote_state.${from}.outputs.${name}`);
+    const shared = (value: number) => output("id", String(value));
+    const start = {
+      "edge/main.tf": read("id", "net"),
+      "net/main.tf":
+        variable("size") + call("../shared") + output("id", '[module.m.id, var.size, local.a, file("../data/a.txt")]'),
+      "net/linked.tf": { link: "../common/locals.tf" },
+      "common/locals.tf": "locals { a = 1 }",
+      "shared/main.tf": shared(1),
+      "vars/prod.tfvars": "size = 1",
+      "data/a.txt": "1",
+    };
+
+    test.each<[string, Edits]>([
+      ["a module", { "shared/main.tf": shared(2) }],
+      ["a linked file", { "common/locals.tf": "locals { a = 2 }" }],
+      ["a variable file", { "vars/prod.tfvars": "size = 2" }],
+      ["a deleted variable file", { "vars/prod.tfvars": null }],
+      ["a data file", { "data/a.txt": "2" }],
+    ])("sees a change to %s of that root", async (_, edits) => {
+      expect(linesOf(await since(edits, start, "edge"))).toEqual(["may-change output.id (../net)"]);
+    });
+
+    test("is told of an output that it starts to read and the other lacks", async () => {
+      const { diagnostics } = await since({ "edge/main.tf": read("typo", "net") }, start, "edge");
+      expect(diagnostics).toMatchObject([{ code: "missing-output-of-another-root-module" }]);
+    });
+  });
+
   test("a whole repository: stray variable files, units, and units whose module is remote", async () => {
     const unit = (source: string, size: number) =>
       block("terraform", `source = "${source}"`) + `inputs = { size = ${size}, id = run_cmd("id") }`;

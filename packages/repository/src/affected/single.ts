@@ -14,6 +14,8 @@ import { unknownOrigin, type Cause, type Origin } from "../pieces/cause";
 import { outputsAmong, spread, type AffectedNode } from "../tracing/spread";
 import { listChanges, startSurvey, UNLISTED, type ChangeOptions, type Survey } from "../tracing/survey";
 import { followLinks } from "./follow-links";
+import { mayReachOtherOutputs } from "./other-roots";
+import { changesReads, unitsBehind } from "./producers";
 
 export type AffectedOptions = ChangeOptions & BuildOptions;
 
@@ -75,17 +77,23 @@ export async function affectedNodes(given: Config, options: AffectedOptions): Pr
   };
 }
 
-/** The rest of the repository is looked at only if this deployment reads another's outputs. */
+/**
+ * The rest of the repository is looked at only if this deployment reads another's outputs. With `isForDiff`, the
+ * caller's variables are taken as final, and links are not checked for their own sake.
+ */
 export async function originsIn(
   opened: Opened,
   survey: Survey,
   listing: Listing,
+  isForDiff = false,
 ): Promise<{ origins: readonly Origin[]; diagnostics: readonly Diagnostic[]; gaps: readonly Gap[] }> {
   const { checkout, id } = opened;
-  const own = inspectOpened(opened, survey.sources, survey);
+  const own = inspectOpened(opened, survey.sources.scenariosOf(opened, isForDiff), survey);
   const { origins = [], gaps = [] } = own.tracing ?? {};
   const { diagnostics } = declarationsIn(checkout);
   if (survey.changes.all.length === 0 || own.profile.needs.every(({ reads }) => reads.length === 0))
+    return { origins, diagnostics, gaps };
+  if (isForDiff && !changesReads(own, survey) && !mayReachOtherOutputs(opened, survey))
     return { origins, diagnostics, gaps };
 
   // The caller's variables and workspace are this deployment's alone.
@@ -94,7 +102,7 @@ export async function originsIn(
     { directory: checkout.directory, settings: { env, confine, limits }, listing },
     checkout.disk,
   );
-  const { found } = await inspectAll(inspector, checkout.top(), {});
+  const found = unitsBehind(own, inspector) ?? (await inspectAll(inspector, checkout.top(), {})).found;
   const others = found.filter((other) => (id.isDeclared ? other.id.name !== id.name : other.id.path !== id.path));
   const followed = followLinks([own, ...others], { ...(inspector.survey ?? survey), isRecursive: false });
   const ofLinks = followed.reportOn(own);

@@ -129,11 +129,14 @@ function foldersNamedAsSources(checkout: Checkout, { modules }: Scan): Set<strin
   for (const [folder, names] of modules) {
     for (const source of names.map((name) => checkout.source(join(folder, name)))) {
       if (!(source instanceof SourceFile)) continue;
-      for (const [, path = ""] of source.text.matchAll(LOCAL_SOURCE))
-        named.add(realPathOf(checkout.files, resolve(folder, path)));
+      for (const path of localSourcesIn(source.text)) named.add(realPathOf(checkout.files, resolve(folder, path)));
     }
   }
   return named;
+}
+
+export function localSourcesIn(text: string): string[] {
+  return Array.from(text.matchAll(LOCAL_SOURCE), ([, path = ""]) => path);
 }
 
 /** A `backend` or `cloud` block makes a folder a root module even if another calls it. */

@@ -32,6 +32,11 @@ export function isDefinite({ declaration, terragrunt }: Opened): boolean {
   return declaration !== undefined || terragrunt !== undefined;
 }
 
+/** Whether the caller says which variable files it is run with. */
+export function hasChosenFiles({ checkout }: Opened): boolean {
+  return checkout.settings.inputs?.some((input) => "file" in input) === true;
+}
+
 export function inferredAt(checkout: Checkout, path: string): DeploymentId {
   return { name: checkout.nameOf(path), path, isDeclared: false };
 }

@@ -12,7 +12,7 @@ import { extraArguments } from "../terragrunt/arguments";
 import { readUnit } from "../terragrunt/unit";
 import { declaresOnlyVariables } from "./candidates";
 import { declarationsIn } from "./declarations";
-import { isDefinite, type Opened } from "./deployment";
+import { hasChosenFiles, isDefinite, type Opened } from "./deployment";
 import { FOR_ANY_JOB } from "./open";
 
 interface VariableFile {
@@ -98,11 +98,15 @@ export class VariableSources {
     return this.#owners.get(path);
   }
 
-  /** The ways in which a deployment may be run. */
-  scenariosOf(opened: Opened): Scenarios {
+  /** The ways in which a deployment may be run. With `isAsGiven`, no file replaces one that the caller chose. */
+  scenariosOf(opened: Opened, isAsGiven = false): Scenarios {
     const { config } = opened;
     if (isDefinite(opened)) return new Scenarios(config);
-    return new Scenarios(config, (name) => this.assignmentsFor(config.directory, name));
+    const isFinal = (name: string): boolean =>
+      isAsGiven &&
+      hasChosenFiles(opened) &&
+      (config.inputs.has(name) || config.root.module.variables.get(name)?.default !== undefined);
+    return new Scenarios(config, (name) => (isFinal(name) ? [] : this.assignmentsFor(config.directory, name)));
   }
 
   assignmentsFor(root: string, variable: string): Assignments[] {

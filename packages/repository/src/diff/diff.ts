@@ -26,7 +26,7 @@ export async function diffSince(config: Config, since: string, options: CompareO
     isPlain && survey.checkout === working
       ? { id, checkout: working, config, failure: undefined }
       : openDeployment(survey.checkout, id, FOR_ANY_JOB);
-  const found = await originsIn(after, survey, listing);
+  const found = await originsIn(after, survey, listing, true);
   const result = await diffReached(after, survey.earlier ?? working, found.origins, options);
   const gaps = found.gaps.filter(({ kind }) => kind === "outside-repository");
   for (const [path] of result.changed ? [] : await diffWithOtherFiles(after, survey, found.origins, options)) {

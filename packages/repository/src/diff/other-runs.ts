@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { stepName, traversalsIn } from "@tfwalk/core/decoding/names";
 import type { Config } from "@tfwalk/core/config/model";
-import { isDefinite, type Opened } from "../deployments/deployment";
+import { hasChosenFiles, isDefinite, type Opened } from "../deployments/deployment";
 import type { VariableSources } from "../deployments/variable-sources";
 import { realPathOf } from "../files/paths";
 import type { Origin } from "../pieces/cause";
@@ -15,8 +15,7 @@ import { spread } from "../tracing/spread";
 /** The variable files that may be given to a root module, and would replace a value that it was compared with. */
 export function untriedFiles(opened: Opened, earlier: Config, sources: VariableSources): string[] {
   const { checkout, config } = opened;
-  const isChosen = checkout.settings.inputs?.some((input) => "file" in input) === true;
-  if (isDefinite(opened) || isChosen) return [];
+  if (isDefinite(opened) || hasChosenFiles(opened)) return [];
   const names = [config, earlier].flatMap(({ root, inputs }) =>
     [...root.module.variables.values()]
       .filter((variable) => variable.default !== undefined || inputs.rangeOf(variable.name) !== undefined)

@@ -6,6 +6,7 @@ import { usageOf, type Usage } from "../deployments/candidates";
 import type { DeploymentId, Opened } from "../deployments/deployment";
 import { FOR_ANY_JOB, openDeployment } from "../deployments/open";
 import { VariableSources } from "../deployments/variable-sources";
+import type { Scenarios } from "../evaluation/scenarios";
 import type { Listing } from "../git/changes";
 import type { Profiled } from "../links/match";
 import { profileOf } from "../links/profile";
@@ -47,13 +48,13 @@ export class Inspector {
   }
 
   inspect(id: DeploymentId): Inspection {
-    return inspectOpened(openDeployment(this.checkout, id, FOR_ANY_JOB), this.sources, this.survey);
+    const opened = openDeployment(this.checkout, id, FOR_ANY_JOB);
+    return inspectOpened(opened, this.sources.scenariosOf(opened), this.survey);
   }
 }
 
-export function inspectOpened(opened: Opened, sources: VariableSources, survey: Survey | undefined): Inspection {
+export function inspectOpened(opened: Opened, scenarios: Scenarios, survey: Survey | undefined): Inspection {
   const { failure, id } = opened;
-  const scenarios = sources.scenariosOf(opened);
   const place = failure?.range === undefined ? "" : ` at ${formatPlace(failure.range)}`;
   const isStack = failure?.code === "terragrunt-stacks-are-not-supported";
   const detail =
