@@ -72,6 +72,8 @@ test.each<[string, Files, Files, string[]]>([
   ["YAML", aws("a", 'x = "a: 1\\nb: [1]\\n"'), aws("a", 'x = "b: [1]\\na: 2\\n"'), ["changed aws_x.a x.a: 1 > 2"]],
   ["a template with an unknown", { "main.tf": aws("a") + aws("b", 'x = templatefile("t", { id = aws_x.a.id })'), t: "a ${id}" }, { "main.tf": aws("a") + aws("b", 'x = templatefile("t", { id = aws_x.a.id })'), t: "b ${id}" }, ['changed aws_x.b x: "a ${aws_x.a.id}" > "b ${aws_x.a.id}"']],
   ["only an order", aws("a", "x = [1, 2]"), aws("a", "x = [2, 1]"), ["may-change aws_x.a x: [1,2] > [2,1]"]],
+  ["an order beside another edit", aws("a", "x = [1, 2, 3]"), aws("a", "x = [2, 1, 4]"), ["changed aws_x.a x: [1,2,3] > [2,1,4]"]],
+  ["text that only speaks of a secret", aws("a", 'x = "arn:secret:a TOKEN=$(get)"'), aws("a", 'x = "arn:secret:b TOKEN=$(get)"'), ['changed aws_x.a x: "arn:secret:a TOKEN=$(get)" > "arn:secret:b TOKEN=$(get)"']],
   ["a type that terraform_data keeps", thing("a", "input = 1") + output("id", "terraform_data.a.id"), thing("a", 'input = "1"') + output("id", "terraform_data.a.id"), ['changed terraform_data.a input: 1 > "1"']],
   ["a data source's argument", block('data "aws_ami" "a"', "n = 1") + aws("a", "x = data.aws_ami.a.id"), block('data "aws_ami" "a"', "n = 2") + aws("a", "x = data.aws_ami.a.id"), ["may-change aws_x.a x: data.aws_ami.a.id > data.aws_ami.a.id (data.aws_ami.a)", "changed data.aws_ami.a n: 1 > 2"]],
   ["a provider's configuration", block('provider "aws"', 'region = "a"') + aws("a"), block('provider "aws"', 'region = "b"') + aws("a"), ["may-change aws_x.a (provider.aws)", 'changed provider.aws region: "a" > "b"']],
@@ -89,6 +91,9 @@ test.each<[string, Files, Files, string[], string]>([
   ["a module that is opaque on one side", { "main.tf": call("./m"), "m/main.tf": aws("a") }, call("acme/net/aws"), ['changed module.m source: "./m" > "acme/net/aws"'], "opaque-module"],
   ["instances that cannot be listed", zones + aws("a", "count = data.aws_zones.all.n", "x = 1"), zones + aws("a", "count = data.aws_zones.all.n", "x = 2"), ["may-change aws_x.a[*] x: 1 > 2"], "deferred"],
   ["a module whose instances cannot be listed", { "main.tf": zones + call("./m", "count = data.aws_zones.all.n", "n = 1"), "m/main.tf": variable("n") + aws("a", "x = var.n") }, { "main.tf": zones + call("./m", "count = data.aws_zones.all.n", "n = 2"), "m/main.tf": variable("n") + aws("a", "x = var.n") }, ["may-change module.m[*].aws_x.a x: 1 > 2"], "deferred"],
+  ["a module's key in place of an instance's", ...(["var.k", "each.key"].map((key) => ({ "main.tf": zones + call("./m", "for_each = data.aws_zones.all.s", "k = each.key", "s = data.aws_zones.all.s"), "m/main.tf": variable("k") + variable("s") + aws("a", "for_each = var.s", `x = ${key}`) })) as [Files, Files]), ["may-change module.m[*].aws_x.a[*] x: each.key > each.key"], "deferred"],
+  ["a module that is not installed and is removed", call("acme/net/aws"), "", ["removed module.m"], "opaque-module"],
+  ["one that is forgotten", call("acme/net/aws"), block("removed", "from = module.m"), ["forgotten module.m"], "opaque-module"],
   ["instances that only one side can list", zones + aws("a", "count = 2"), zones + aws("a", "count = data.aws_zones.all.n"), ["may-change aws_x.a"], "deferred"],
 ])("%s is compared as far as it can be", async (_, before, after, lines, kind) => {
   const result = await between(before, after);
@@ -122,6 +127,24 @@ test("a secret shows only that it changed, wherever it is", async () => {
   expect(JSON.stringify(await between(files("hunter2"), files("hunter33"), { showSensitive: true }))).toContain(
     "hunter33",
   );
+});
+
+// prettier-ignore
+test.each<[string, (word: string) => string]>([
+  ["a script", (word) => aws("a", `x = "export DB_PASSWORD=${word}"`)],
+  ["a connection string", (word) => aws("a", `x = "Server=db;Password=${word};"`)],
+  ["a line of YAML", (word) => aws("a", `x = "token: '${word}'"`)],
+  ["a header", (word) => aws("a", `x = { Authorization = "Basic ${word}" }`)],
+  ["a private key", (word) => aws("a", `x = "-----BEGIN PRIVATE KEY-----\\n${word}\\n"`)],
+  ["Helm's values", (word) => aws("a", block("set", 'name = "auth.adminPassword"', `value = "${word}"`), block("set_sensitive", `value = "${word}"`))],
+  ["a pair that calls itself sensitive", (word) => aws("a", "sensitive = true", `value = "${word}"`)],
+  ["an output", (word) => output("db_password", `"${word}"`)],
+  ["a variable with a telling name", (word) => variable("db_password", `default = "${word}"`) + aws("b") + aws("a", 'x = "-p${var.db_password}"', "y = replace(aws_x.b.id, 1, var.db_password)", "z = { (var.db_password) = 1 }")],
+  ["a variable that becomes sensitive", (word) => variable("k", `default = "${word}"`, `sensitive = ${String(word === "hunter33")}`) + aws(word.length === 7 ? "a" : "b", "x = [var.k]")],
+])("a secret with no mark stays hidden in %s", async (_, files) => {
+  const result = await between(files("hunter2"), files("hunter33"));
+  expect(result.changed).toBe(true);
+  expect(JSON.stringify(result)).not.toContain("hunter");
 });
 
 test("renamed instances get their moved blocks, and those then give no change", async () => {
@@ -256,6 +279,26 @@ describe("since a commit", () => {
       const { diagnostics } = await since({ "edge/main.tf": read("typo", "net") }, start, "edge");
       expect(diagnostics).toMatchObject([{ code: "missing-output-of-another-root-module" }]);
     });
+  });
+
+  test("a deployment that is no longer declared is a change", async () => {
+    const declare = (keys: string) =>
+      `format_version = 1\n${block('deployment "a"', `for_each = [${keys}]`, 'root = "app"')}`;
+    const { folder, edit } = repository({ "app/main.tf": aws("a"), "tfwalk.hcl": declare('"prod", "test"') });
+    edit({ "tfwalk.hcl": declare('"test"') });
+    expect(await diffRoots(folder, { since: "main", env: {} })).toMatchObject({ changed: true });
+  });
+
+  test.each([
+    ["envs/prod.json", '{"size": 2}'],
+    ["terraform.tfvars", "size = 2"],
+  ])("a root is compared with %s, which lies outside it", async (file, text) => {
+    const { folder, edit } = repository({ "app/main.tf": variable("size", "default = 1") + aws("a", "x = var.size") });
+    edit({ [file]: text });
+    const { deployments } = await diffRoots(folder, { since: "main", env: {} });
+    expect(deployments.map((each) => [each.variableFile, linesOf(each)])).toEqual([
+      [file, ["changed aws_x.a x: 1 > 2"]],
+    ]);
   });
 
   test("a whole repository: stray variable files, units, and units whose module is remote", async () => {

@@ -5,18 +5,20 @@ import { appendTo } from "@tfwalk/core/lists";
 import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
 import type { Checkout } from "../checkout/checkout";
 import { scanRepository } from "../checkout/scan";
-import { localSourcesIn } from "../deployments/candidates";
+import { localSourcesIn, showsRun } from "../deployments/candidates";
 import { declarationsIn } from "../deployments/declarations";
 import type { Opened } from "../deployments/deployment";
 import { foldersOf } from "../deployments/folders";
 import { isVariableFile, kindAt, LOCK_FILE, realPathOf } from "../files/paths";
 import { editsBetween } from "../pieces/edits";
 import { readPieces } from "../pieces/read-pieces";
+import { followedFolder } from "../terragrunt/source";
 import type { Survey } from "../tracing/survey";
 
 const OUTPUT = /\boutput(\s+["\w]|"\s*:)/;
 const BACKEND = /\bbackend\s+["\w]|\bcloud\s*\{|"(backend|cloud)"\s*:/;
 const COMPUTED_SOURCE = /(^\s*module\s|"module"\s*:)(?:(?!^\})[^])*?\bsource"?\s*[=:]\s*(?!\s|"[^"$]*")/m;
+const GIT_SOURCE = /\bsource"?\s*[=:]\s*"((?:git|bitbucket)[^"]*)"/g;
 const FILE_CALL = /\b(template)?file\w*\s*\(/;
 
 /** A folder's configuration files, by their real paths, and all of their text. */
@@ -50,7 +52,8 @@ export function mayReachOtherOutputs(opened: Opened, survey: Survey): boolean {
   const declared = new Set(others.map(({ root }) => root));
   return [...touched].some((folder) => {
     const text = folders.get(folder)?.text ?? "";
-    const isDeployed = declared.has(folder) || !own.has(folder) || (folder !== config.directory && BACKEND.test(text));
+    const isRun = folder !== config.directory && (BACKEND.test(text) || showsRun(checkout, folder));
+    const isDeployed = declared.has(folder) || !own.has(folder) || isRun;
     // An edit may have taken the last output away.
     return isDeployed && (OUTPUT.test(text) || changes.inside(folder).some(({ path }) => isConfigurationFile(path)));
   });
@@ -88,7 +91,10 @@ function addCallers(touched: Set<string>, folders: ReadonlyMap<string, Written>,
   const callers = new Map<string, string[]>();
   for (const [folder, { text }] of folders) {
     if (COMPUTED_SOURCE.test(text)) touched.add(folder);
-    for (const source of localSourcesIn(text))
+    const ofGit = [...text.matchAll(GIT_SOURCE)].flatMap(
+      ([, source = ""]) => followedFolder(source, checkout.top()) ?? [],
+    );
+    for (const source of [...localSourcesIn(text), ...ofGit])
       appendTo(callers, realPathOf(checkout.files, resolve(folder, source)), folder);
   }
   // A set visits what is added to it on the way.

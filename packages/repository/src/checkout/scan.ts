@@ -16,6 +16,8 @@ export interface Scan {
   readonly variableFiles: readonly string[];
   /** What the links in other folders lead to. */
   readonly linkedFiles: ReadonlySet<string>;
+  /** Every link, with where it leads. */
+  readonly links: ReadonlyMap<string, string>;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -35,6 +37,7 @@ export function scanFolders(checkout: Checkout, top: string): Scan {
     stacks: new Array<string>(),
     variableFiles: new Array<string>(),
     linkedFiles: new Set<string>(),
+    links: new Map<string, string>(),
     diagnostics: new Array<Diagnostic>(),
   };
   const note = (folder: string, names: readonly string[]): void => {
@@ -57,6 +60,7 @@ export function scanFolders(checkout: Checkout, top: string): Scan {
         if (kind === "file" || SKIPPED.has(name)) continue;
         const path = join(folder, name);
         const real = kind === "link" ? realPathOf(files, path) : undefined;
+        if (real !== undefined) scan.links.set(path, real);
         if (real === undefined) pending.push(path);
         else if (!isWithin(top, real)) note(path, namesIn(files, path));
         else if (dirname(real) !== folder) scan.linkedFiles.add(real);

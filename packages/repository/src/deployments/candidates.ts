@@ -69,7 +69,8 @@ export async function findDeployments<Found extends Usage>(
   const isRoot = (path: string): boolean => {
     const real = realPathOf(files, path);
     // A module that is written for Terragrunt often has an empty backend block.
-    return !(called.has(real) || sources.has(real)) || keepsState(checkout, real, sources.has(real));
+    if (!(called.has(real) || sources.has(real)) || keepsState(checkout, real, sources.has(real))) return true;
+    return !sources.has(real) && showsRun(checkout, real);
   };
   await add(folders.filter((path) => !named.has(realPathOf(files, path)) && isRoot(path)).map(inferred));
   // One at a time, since in a loop of calls the first must hide the others.
@@ -133,6 +134,11 @@ function foldersNamedAsSources(checkout: Checkout, { modules }: Scan): Set<strin
     }
   }
   return named;
+}
+
+/** Whether a folder holds a file that OpenTofu reads only in a root module. */
+export function showsRun({ files }: Checkout, folder: string): boolean {
+  return namesIn(files, folder).some((name) => isAutomaticVariableFile(name) || name === "terraform.tfstate");
 }
 
 export function localSourcesIn(text: string): string[] {

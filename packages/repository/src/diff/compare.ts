@@ -8,6 +8,7 @@ import { runPlan } from "@tfwalk/engine/plan";
 import { isError, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { formatPlace } from "@tfwalk/hcl/diagnostics/range";
 import { isDefinite, type Opened } from "../deployments/deployment";
+import { kindAt } from "../files/paths";
 import { distinctGaps } from "../inspection/repository";
 import type { Origin } from "../pieces/cause";
 import { walkForComparing, type Walked } from "../symbolic/side";
@@ -183,11 +184,13 @@ async function withActions(result: DiffResult, config: Config, options: PlanOpti
 function withFilesFrom([before, after]: readonly [Opened, Opened], result: DiffResult): DiffResult {
   if (!isDefinite(after) && !isDefinite(before)) return result;
   const rename = (cause: DiffCause): DiffCause => {
-    const { checkout, config } = cause.removed ? before : after;
+    const { checkout, config, terragrunt } = cause.removed ? before : after;
     const path = resolve(checkout.directory, cause.file);
-    return cause.range?.source === checkout.source(path)
-      ? { ...cause, file: filenameOf(config.directory, path) }
-      : cause;
+    if (cause.range?.source === checkout.source(path)) return { ...cause, file: filenameOf(config.directory, path) };
+    // A unit's own files are laid over its module, and so are loaded under the module's folder.
+    const own = terragrunt && resolve(terragrunt.unit.directory, cause.file);
+    const isOwn = own !== undefined && !cause.file.startsWith("..") && kindAt(checkout.files, own) === "file";
+    return isOwn ? { ...cause, file: filenameOf(config.directory, own) } : cause;
   };
   const renamed = <Item extends ItemDiff>(items: readonly Item[]): Item[] =>
     items.map((item) => ({ ...item, causes: item.causes.map(rename) }));

@@ -8,6 +8,7 @@ import { Causes } from "./causes";
 import { movesBetween } from "./moves";
 import { reportDifference } from "./report";
 import type { ArgumentDiff, DiffCause, ItemDiff } from "./result";
+import { UnmarkedSecrets } from "./unmarked-secrets";
 import { differencesBetween, type Difference, type Rules } from "./values";
 
 /** What the changed files say that evaluating cannot. */
@@ -31,6 +32,7 @@ export class Comparison {
   readonly causes: Causes;
   readonly gaps: Gap[] = [];
   readonly #showSensitive: boolean;
+  readonly #secrets: UnmarkedSecrets;
   /** By address: what may change, the first changes that lead to it, and the attributes that stay as they are. */
   readonly #changed = new Map<string, { readonly roots: readonly string[]; readonly kept: readonly string[] }>();
 
@@ -42,6 +44,7 @@ export class Comparison {
     this.outside = outside;
     this.causes = new Causes(before.config, after.config, outside.files);
     this.#showSensitive = showSensitive;
+    this.#secrets = new UnmarkedSecrets(this.before, this.after);
   }
 
   /** Records that what is read from `address` may differ. `roots` is empty where it is itself the first change. */
@@ -83,7 +86,11 @@ export class Comparison {
       showSensitive: this.#showSensitive,
       ...rules,
     };
-    const found = differencesBetween(before, after, all);
+    let found = differencesBetween(before, after, all);
+    if (found.length > 0 && !this.#showSensitive) {
+      const [old, fresh] = [before, after].map((side) => side && this.#secrets.hide(side));
+      if (old !== before || fresh !== after) found = differencesBetween(old, fresh, all);
+    }
     return { found, reports: found.map((difference) => reportDifference(difference, all, all.marked)) };
   }
 

@@ -2,8 +2,9 @@ import { withoutKeys } from "@tfwalk/core/addresses/contains";
 import { formatInstance } from "@tfwalk/core/addresses/instance";
 import { formatProviderReference } from "@tfwalk/core/addresses/provider";
 import { parseModuleAddress } from "@tfwalk/core/config/modules/address";
+import { removalFinder } from "@tfwalk/core/state/placement";
 import { withMarks } from "@tfwalk/hcl/values/marking";
-import { SENSITIVE } from "@tfwalk/hcl/values/marks";
+import { LIKELY_SECRET, SENSITIVE } from "@tfwalk/hcl/values/marks";
 import { compareText } from "@tfwalk/hcl/values/text";
 import { objectValue, stringValue, type MappingValue, type Value } from "@tfwalk/hcl/values/value";
 import { NO_NAMES } from "../evaluation/bindings";
@@ -13,6 +14,7 @@ import type { ModuleFrame } from "../symbolic/module-frame";
 import { distinctCauses } from "./causes";
 import type { Comparison } from "./comparison";
 import type { DiffCause, ItemDiff } from "./result";
+import { namesSecret } from "./secrets";
 import type { Difference } from "./values";
 
 /** Compares one call of a remote module. The arguments count only where its resources cannot be seen. */
@@ -66,8 +68,18 @@ export function compareCall(comparison: Comparison, path: string): ItemDiff[] {
         range: call.range,
       });
     }
-    return items;
+    return items.map((item) =>
+      item.change === "removed" && isForgotten(comparison, sides[0]) ? { ...item, change: "forgotten" } : item,
+    );
   });
+}
+
+/** Whether a `removed` block leaves all that a module holds in place. */
+function isForgotten({ after }: Comparison, frame: ModuleFrame | undefined): boolean {
+  const resource = { mode: "managed", type: "", name: "", key: undefined } as const;
+  return (
+    frame !== undefined && removalFinder(after.walked.config)({ module: frame.steps, resource })?.destroy === false
+  );
 }
 
 function valuesOf(frame: ModuleFrame, withArguments: boolean): MappingValue {
@@ -119,10 +131,12 @@ export function compareOutputs(comparison: Comparison): ItemDiff[] {
       comparison.unseenBy(address, after.root.output(name)),
       old && fresh && old.sensitive !== fresh.sensitive ? "its sensitivity" : [],
     ].flat();
+    const shown = (value: Value | undefined): Value | undefined =>
+      value?.kind === "string" && namesSecret(name) ? withMarks(value, LIKELY_SECRET) : value;
     return comparison.item(
       address,
-      before.root.output(name),
-      after.root.output(name),
+      shown(before.root.output(name)),
+      shown(after.root.output(name)),
       () => causes.ofExpression(address, "", [fresh?.expression]),
       because,
     );

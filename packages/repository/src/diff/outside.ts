@@ -50,7 +50,7 @@ export function outsideOf(
       if (target.kind === "address" && cause.file !== undefined) appendTo(files, target.address, nameOf(cause.file));
   }
 
-  const gaps = origins.flatMap(({ cause: { kind, file }, targets, isUnseen, upstream }): Gap[] => {
+  const gaps = origins.flatMap(({ cause: { kind, file }, targets, isUnseen, isAssignment, upstream }): Gap[] => {
     if (file === undefined) {
       const detail = "Its outputs change, and Terragrunt's settings for this unit read them.";
       return upstream !== undefined && targets.some(isWholeRoot)
@@ -58,7 +58,10 @@ export function outsideOf(
         : [];
     }
     const subject = nameOf(file);
-    if (isVariableFile(file) && !loaded.has(resolve(checkout.directory, file))) {
+    if (
+      (isVariableFile(file) || isAssignment === true) &&
+      !loaded.has(realPathOf(checkout.files, resolve(checkout.directory, file)))
+    ) {
       return [
         {
           kind: "unused-variable-file",

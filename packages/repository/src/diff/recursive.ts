@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { hasErrors, isError, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { traceRepository } from "../affected/recursive";
 import { DEPLOYMENT_FILE } from "../checkout/checkout";
@@ -54,10 +54,10 @@ export async function diffRoots(name: string, options: DiffRootsOptions): Promis
     const loaded = new Set(
       opened.config.inputs.filenames.map((file) => realPathOf(checkout.files, resolve(opened.config.directory, file))),
     );
-    const isStray = ({ cause: { file = "" } }: Origin): boolean =>
+    const isStray = ({ cause: { file = "" }, isAssignment }: Origin): boolean =>
       !isDefinite(opened) &&
-      isVariableFile(file) &&
-      !isAutomaticVariableFile(file) &&
+      (isVariableFile(file) || isAssignment === true) &&
+      !(isAutomaticVariableFile(file) && dirname(resolve(checkout.directory, file)) === opened.config.directory) &&
       !loaded.has(resolve(checkout.directory, file));
     const strays = [...new Set(all.filter(isStray).map(({ cause }) => cause.file))];
     const directory = checkout.nameOf(opened.config.directory);
@@ -87,6 +87,7 @@ export async function diffRoots(name: string, options: DiffRootsOptions): Promis
   const changed =
     deployments.some((each) => each.changed) ||
     gaps.length + result.removed.length > 0 ||
+    result.diagnostics.some(({ code }) => code === "deployment-removed") ||
     hasErrors(result.diagnostics);
   return {
     changed,

@@ -1,23 +1,47 @@
+import { changeParts } from "@tfwalk/core/schemas/parts";
 import { isLikelySecret } from "@tfwalk/core/state/likely-secrets";
 import { withMarks } from "@tfwalk/hcl/values/marking";
 import { LIKELY_SECRET } from "@tfwalk/hcl/values/marks";
 import { isMapping, type Value } from "@tfwalk/hcl/values/value";
-import { textOf } from "../evaluation/values";
+import { isTrue, textOf } from "../evaluation/values";
 import { termOf } from "../symbolic/terms";
-import { changeParts } from "@tfwalk/core/schemas/parts";
 
 const URL_PASSWORD = /:\/\/[^\s/:@"]*:[^\s/@"$][^\s/@"]*@/;
-const ASSIGNMENT = /\b(\w{1,80})[ \t]*=[ \t]*"[^"$]/g;
+const WELL_KNOWN = /-----BEGIN [A-Z ]*PRIVATE KEY|\bBearer [\w.~+/-]{8}/;
+/** A colon needs a space after it, since an ARN has `secret:NAME`. What is given must be no variable, flag or number. */
+const ASSIGNMENT =
+  /\b(\w{1,80})(?:[ \t]*=[ \t]*|:[ \t]+)(?=["']?[^\s"'$`({[]|"[^"$])(?!(?:true|false|null|\d{1,5})\b)/g;
+/** Headers, Helm values and the like, whose names are not in the style of an argument. */
+const FOREIGN_NAME = /(passw(or)?d|api[-.]?key|client[-.]?secret|[-.]token|^authorization|^set_sensitive)$/i;
 
-/** Whether text spells out a password in a URL, or gives a quoted value to a name such as `token`. */
-export function spellsSecret(value: Value): boolean {
-  const text = textOf(value) ?? (termOf(value)?.pieces ?? []).map((piece) => textOf(piece) ?? "$").join("");
-  return URL_PASSWORD.test(text) || [...text.matchAll(ASSIGNMENT)].some(([, name = ""]) => isLikelySecret(name, ""));
+function isSecretName(name: string): boolean {
+  return isLikelySecret(name, "") || FOREIGN_NAME.test(name);
 }
 
-/** Marks the value of a pair such as `{ name = "DB_PASSWORD", value = "…" }`. */
-export function withNamedSecret(pair: Value): Value {
-  const name = isMapping(pair) && pair.entries.has("value") ? textOf(pair.entries.get("name")) : undefined;
-  if (name === undefined || !isLikelySecret(name, "")) return pair;
-  return changeParts(pair, (part, key) => (key === "value" ? withMarks(part, LIKELY_SECRET) : part));
+/** Whether text spells out a private key or a password in a URL, or gives a value to a name such as `token`. */
+export function spellsSecret(value: Value): boolean {
+  const text = textOf(value) ?? (termOf(value)?.pieces ?? []).map((piece) => textOf(piece) ?? "$").join("");
+  return (
+    URL_PASSWORD.test(text) ||
+    WELL_KNOWN.test(text) ||
+    [...text.matchAll(ASSIGNMENT)].some(([, name = ""]) => isSecretName(name))
+  );
+}
+
+/** Marks the parts of an object that it names as secrets, as `{ name = "DB_PASSWORD", value = "…" }` does. */
+export function withNamedSecret(object: Value): Value {
+  if (!isMapping(object)) return object;
+  const { entries } = object;
+  const names = ["name", "Name", "key", "Key"].flatMap((key) => textOf(entries.get(key)) ?? []);
+  const flag = entries.get("sensitive");
+  const isPair = names.some(isSecretName) || (flag?.kind === "bool" && isTrue(flag));
+  const isHidden = (key: string, { kind }: Value): boolean =>
+    /^value$/i.test(key) ? isPair : FOREIGN_NAME.test(key) && kind !== "bool" && kind !== "null" && kind !== "number";
+  if (![...entries].some(([key, part]) => isHidden(key, part))) return object;
+  return changeParts(object, (part, key) => (isHidden(String(key), part) ? withMarks(part, LIKELY_SECRET) : part));
+}
+
+/** Whether the name of a variable or an output says that it is itself a secret. */
+export function namesSecret(name: string): boolean {
+  return isLikelySecret(name, "") && /(passw(or)?d|passphrase|token|secret|key)$/i.test(name);
 }

@@ -168,7 +168,14 @@ class Comparer {
         ? matches.flatMap((from, to) => (from === undefined ? [] : at(from, to)))
         : []),
     ];
-    return inside.length === 0 && isReordered ? undefined : inside;
+    if (!isReordered) return inside;
+    // The order of plain values may matter, as in a command line, and the other differences must not hide it.
+    const isFlat = before.depth === 1 && after.depth === 1;
+    return inside.length === 0
+      ? undefined
+      : isFlat
+        ? [{ path: place.path, before, after, isCertain: inside.some(({ isCertain }) => isCertain), isSecret: false }]
+        : inside;
   }
 
   #into({ path, ignored, marked }: Place, key: string | number, earlierKey = key): Place {

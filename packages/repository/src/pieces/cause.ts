@@ -28,6 +28,8 @@ export interface Origin {
   readonly targets: readonly Target[];
   /** What changed is used by a provider or a command, or is in a state, so no evaluation shows it. */
   readonly isUnseen?: boolean;
+  /** It is a value in a file that may be given with `-var-file`, whatever the file's name. */
+  readonly isAssignment?: boolean;
   /** The deployment whose outputs change. */
   readonly upstream?: string;
 }

@@ -26,11 +26,12 @@ export interface Repetitions {
 /** No real key is a negative number. */
 export const ANY_KEY = -1;
 
-/** `decided` is what the walk made of the same repetition, if it got there. */
+/** `decided` is what the walk made of the same repetition, if it got there. `depth` counts the module calls around the block whose instances cannot be listed, since their keys are not the block's own. */
 export function repetitionsOf(
   repetition: Repetition | undefined,
   decided: Expansion | undefined,
   evaluate: (expression: Expression) => Value,
+  depth: number,
 ): Repetitions {
   if (repetition === undefined) return { expansion: SINGLE, instances: [{ key: undefined, names: NO_NAMES }] };
   const isSettled =
@@ -57,7 +58,8 @@ export function repetitionsOf(
     };
   }
   // An instance that stays has the same key whatever happens to the others, but its value comes from the collection.
-  const part = (text: string, operands: readonly Value[]): Value => computed({ operator: text, operands, text });
+  const part = (text: string, operands: readonly Value[]): Value =>
+    computed({ operator: `${text} ${depth}`, operands, text });
   const names = new Map([
     ["count", objectOf({ index: part("count.index", []) })],
     ["each", objectOf({ key: part("each.key", []), value: part("each.value", [value]) })],

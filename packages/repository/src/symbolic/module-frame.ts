@@ -34,7 +34,7 @@ import { unlimited } from "../evaluation/unknowns";
 import { entriesOf, itemsOf } from "../evaluation/values";
 import { attempt } from "../files/paths";
 import { SymbolicEvaluator } from "./evaluator";
-import { formatWithAnyKey, repetitionsOf, type Repeated, type Repetitions } from "./instances";
+import { ANY_KEY, formatWithAnyKey, repetitionsOf, type Repeated, type Repetitions } from "./instances";
 import { asPartsOf, computed, describeValue, keyOf, readingsOf } from "./terms";
 
 /** What all the module instances of one revision share. */
@@ -101,7 +101,8 @@ export class ModuleFrame {
     let found = this.#repetitions.get(block);
     if (found === undefined) {
       const decided = "address" in block ? this.walked?.resources.get(block) : this.walked?.calls.get(block.name);
-      found = repetitionsOf(block.repetition, decided?.expansion, (expression) => this.evaluate(expression));
+      const depth = this.steps.filter(({ key }) => key === ANY_KEY).length;
+      found = repetitionsOf(block.repetition, decided?.expansion, (expression) => this.evaluate(expression), depth);
       this.#repetitions.set(block, found);
     }
     return found;

@@ -25,6 +25,14 @@ export function unitSourceOf(written: Traced | undefined, unit: string, isForAny
   return forms.length === 0 || near.length > 1 ? source : (near[0] ?? { kind: "remote" });
 }
 
+/** Where a module of a git repository would lie if that were the one at `top`. Undefined where its revision is pinned. */
+export function followedFolder(source: string, top: string): string | undefined {
+  const [location = "", query = ""] = source.split("?");
+  const isGit = /^(git::|git@|(github\.com|bitbucket\.org)\/)/.test(location);
+  const folder = /[^:/]\/\/(.+)$/.exec(location)?.[1];
+  return isGit && folder !== undefined && !PINNED.test(query) ? join(top, folder) : undefined;
+}
+
 /** With no source, the unit's own folder is the module. */
 function parseUnitSource(written: Value | undefined, unit: string): Source {
   if (written === undefined || written.kind === "null") return { kind: "local", folder: unit };

@@ -11,10 +11,11 @@ import { compareFile, compareFolder } from "./compare";
 import { traceComparison } from "./edits";
 import { traceFileUses, traceLibraries, traceNamedInValues } from "./file-uses";
 import { Ledger } from "./ledger";
+import { traceOtherSources } from "./module-sources";
 import { Readers } from "./readers";
 import { traceDeclaration, traceUnit } from "./settings";
 import type { Survey } from "./survey";
-import { traceUnclaimed } from "./unclaimed";
+import { traceToolVersions, traceUnclaimed } from "./unclaimed";
 import { traceBackendFiles, traceVariableFiles } from "./variable-files";
 
 /** Where changes enter one deployment. It is plain data but for its ranges. */
@@ -59,6 +60,8 @@ function traceChanges(ledger: Ledger, folders: readonly Folder[], scenarios: Sce
   for (const folder of folders) traceFileUses(ledger, readers, folder);
   traceNamedInValues(ledger, readers);
   for (const folder of folders) traceLibraries(ledger, folder);
+  traceOtherSources(ledger, scenarios);
+  traceToolVersions(ledger);
   if (terragrunt !== undefined) traceUnit(ledger, readers.matcher, terragrunt.unit);
   const ofUnit = terragrunt === undefined ? [] : [{ ...root, path: terragrunt.unit.directory }];
   // Deepest first, so that a file counts for the nearest module around it.

@@ -4,8 +4,9 @@ import { asFolder } from "@tfwalk/core/files/within";
 import { lazy } from "@tfwalk/hcl/lazy";
 import { foldersOf } from "../deployments/folders";
 import { ANY_NAME, ANYTHING, globPattern, isExact, SEPARATORS, WILDCARD } from "../evaluation/patterns";
-import { realPathOf } from "../files/paths";
+import { kindAt, realPathOf } from "../files/paths";
 import type { Change } from "../git/changes";
+import { changesBehindLinks } from "./links";
 import { SCHEME } from "./path-uses";
 import { isData, type Survey } from "./survey";
 
@@ -67,7 +68,9 @@ export class PathMatcher {
         const named = path === undefined ? [] : this.#at(path);
         // Not `resolve`, which would let a `..` cancel the part that is unknown.
         const open = path === undefined ? (isAbsolute(word) ? word : `${start}/${word}`) : asFolder(path) + ANY_NAME;
-        return [...named, ...(this.#inFolder(open) ?? [])]
+        const isFolder = path !== undefined && kindAt(this.#config.files, path) === "directory";
+        const linked = isFolder ? changesBehindLinks(this.#survey, path) : [];
+        return [...named, ...(this.#inFolder(open) ?? []), ...linked]
           .filter(isData)
           .map((change) => ({ change, isCertain: named.includes(change) }));
       });

@@ -85,8 +85,9 @@ export class Readers {
       );
     }
     const own = paths.map((pattern) => ({ pattern, isListing: false, isSettled: isExact(pattern) }));
-    if (name !== "templatefile" || second === undefined || outer.length >= MOST_NESTED_TEMPLATES) return own;
-    const variables = lazy(() => entriesOf(frame.evaluate(second, names)));
+    // What `file` reads may be a template too, for `templatestring` or a provider to render.
+    if ((name !== "templatefile" && name !== "file") || outer.length >= MOST_NESTED_TEMPLATES) return own;
+    const variables = lazy(() => entriesOf(second && frame.evaluate(second, names)));
     const nested = paths
       .filter(isExact)
       .map((path) => realPathOf(this.#config.files, resolve(this.#config.directory, path)))

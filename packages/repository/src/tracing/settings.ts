@@ -7,9 +7,11 @@ import { objectValue } from "@tfwalk/hcl/values/value";
 import { declarationsIn, type Declaration, type Declarations } from "../deployments/declarations";
 import { FOR_ANY_JOB } from "../deployments/open";
 import { ANY_NAME, isExact } from "../evaluation/patterns";
+import { textOf } from "../evaluation/values";
 import { kindAt, realPathOf } from "../files/paths";
 import type { Change } from "../git/changes";
 import { addressTarget } from "../pieces/cause";
+import { followedFolder } from "../terragrunt/source";
 import type { Traced } from "../terragrunt/traced";
 import { readUnit, valueIn, type Unit } from "../terragrunt/unit";
 import { addUses } from "./file-uses";
@@ -160,11 +162,13 @@ function compareUnit(ledger: Ledger, unit: Unit, changes: readonly Change[]): vo
 
 /** A source that is not simply a folder may still come from this repository. */
 function traceSource(ledger: Ledger, { source, sections }: Unit): void {
-  const { changes } = ledger.survey;
-  const range = valueIn(sections, "terraform", "source")?.range;
-  const isFollowed = source.kind === "revision" && !source.isPinned;
+  const { changes, checkout } = ledger.survey;
+  const { range, value } = valueIn(sections, "terraform", "source") ?? {};
+  const ofRemote = source.kind === "remote" ? followedFolder(textOf(value) ?? "", checkout.top()) : undefined;
+  const folder = source.kind === "revision" && !source.isPinned ? source.folder : ofRemote;
+  const isFollowed = folder !== undefined;
   const fitting = isFollowed
-    ? changes.inside(source.folder)
+    ? changes.inside(folder)
     : source.kind === "unknown"
       ? changes.all.filter((change) => !isData(change))
       : [];

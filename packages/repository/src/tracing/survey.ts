@@ -1,7 +1,9 @@
 import { isConfigurationFile } from "@tfwalk/core/config/filenames";
 import type { FileSystem } from "@tfwalk/hcl/file-system";
 import type { Checkout } from "../checkout/checkout";
+import { scanRepository } from "../checkout/scan";
 import { VariableSources } from "../deployments/variable-sources";
+import { realPathOf } from "../files/paths";
 import { ChangeSet, namedChanges, type Change, type Listed, type Listing } from "../git/changes";
 import { changesSince } from "../git/since";
 
@@ -46,9 +48,19 @@ export function startSurvey(working: Checkout, listing: Listing, isRecursive: bo
   const { present } = listing;
   const checkout = present !== undefined && present.entries.size > 0 ? working.at(present) : working;
   const earlier = listing.earlier && working.at(listing.earlier);
-  const changes = new ChangeSet(listing.changes, checkout.files);
+  const changes = new ChangeSet([...turnedLinks(checkout, earlier, listing), ...listing.changes], checkout.files);
   const sources = new VariableSources(checkout, earlier);
   return { checkout, earlier, changes, data: changes.all.filter(isData), sources, isRecursive };
+}
+
+/** The links that lead somewhere else than before because one on their way was turned. Git lists only that one. */
+function turnedLinks(checkout: Checkout, earlier: Checkout | undefined, listing: Listing): Change[] {
+  const isLink = ({ path }: Change): boolean =>
+    listing.earlier?.entries.get(path)?.isLink === true || realPathOf(checkout.files, path) !== path;
+  if (earlier === undefined || !listing.changes.some(isLink)) return [];
+  return [...scanRepository(checkout).links].flatMap(([path, real]) =>
+    realPathOf(earlier.files, path) === real ? [] : { path },
+  );
 }
 
 /** A configuration file is there for the loader, so only a sure sign makes it some block's data as well. */

@@ -1,5 +1,5 @@
 import { basename, dirname, resolve } from "node:path";
-import { readAssignments } from "../checkout/variable-files";
+import { literalsSchema } from "@tfwalk/core/config/blocks/schema";
 import { isDefinite } from "../deployments/deployment";
 import type { Folder } from "../deployments/folders";
 import { isAutomaticVariableFile, isVariableFile, LOCK_FILE } from "../files/paths";
@@ -10,6 +10,10 @@ import { compareFile } from "./compare";
 import { traceComparison } from "./edits";
 import type { Ledger } from "./ledger";
 import type { Readers } from "./readers";
+import type { Survey } from "./survey";
+
+/** `-backend-config` takes a file of any name. */
+const BACKEND_FILE = /\.(tfbackend|hcl|tfvars|conf|config|cfg|ini|properties)$|backend[^/]*(\/[^/]*)?$/;
 
 /** Adds the changes to the variable files that a deployment loads, or that it may be given. */
 export function traceVariableFiles(ledger: Ledger, readers: Readers, root: Folder): void {
@@ -49,7 +53,12 @@ export function traceVariableFiles(ledger: Ledger, readers: Readers, root: Folde
   }
   if (isDefinite(opened)) return;
 
-  for (const change of survey.data.filter(({ path }) => maySetVariables(path))) {
+  // Most JSON is something else, so it counts only if it holds nothing but this root module's variables.
+  const holdsVariables = (path: string): boolean => {
+    const names = path.endsWith(".json") && variables.size > 0 ? namesSetIn(survey, path) : [];
+    return names.length > 0 && names.every((name) => variables.has(name));
+  };
+  for (const change of survey.data.filter(({ path }) => maySetVariables(path) || holdsVariables(path))) {
     const { path } = change;
     if (ledger.claimed.has(change) || !survey.sources.mayServe(path, directory)) continue;
     const comparison = compareFile(ledger, path);
@@ -64,8 +73,10 @@ export function traceVariableFiles(ledger: Ledger, readers: Readers, root: Folde
     const edits =
       declared.length > 0 && !isOwn && survey.sources.isSpokenFor(path) ? declared.filter(isUnset) : declared;
     const incomparable = isVariableFile(path) && variables.size > 0 ? comparison.incomparable : [];
+    const { length } = ledger.origins;
     if (isVariableFile(path) || edits.length > 0)
       traceComparison(ledger, readers, { ...comparison, edits, incomparable }, root);
+    ledger.origins.push(...ledger.origins.splice(length).map((origin) => ({ ...origin, isAssignment: true })));
     // With no earlier version, a value that was taken out of the file cannot be seen.
     if (survey.earlier === undefined && edits.length === 0 && isOwn) ledger.claimed.delete(change);
   }
@@ -86,17 +97,21 @@ export function traceBackendFiles(ledger: Ledger): void {
   if (missing.length === 0) return;
   for (const change of survey.data) {
     const { path } = change;
-    if (!/\.(tfbackend|hcl|tfvars|conf|config)$/.test(path) || isTerragruntFile(path) || basename(path) === LOCK_FILE)
-      continue;
+    if (!BACKEND_FILE.test(path) || isTerragruntFile(path) || basename(path) === LOCK_FILE) continue;
     if (!survey.sources.mayServe(path, config.directory) || survey.sources.isSpokenFor(path)) continue;
-    const names = [survey.checkout, survey.earlier].flatMap((side) =>
-      side ? [...readAssignments(side, path).keys()] : [],
-    );
+    const names = namesSetIn(survey, path);
     const isForBackend = missing.some((name) => names.includes(name) && !config.root.module.variables.has(name));
     if (!isForBackend && !path.endsWith(".tfbackend")) continue;
     const range = opened.checkout.renamed(block.range, config.directory);
     ledger.addWhole("may-read", change, (file) => `${file} may complete this backend block.`, range);
   }
+}
+
+/** In either revision. */
+function namesSetIn({ checkout, earlier }: Survey, path: string): string[] {
+  return [checkout, earlier]
+    .flatMap((side) => side?.parse(path, literalsSchema).body?.attributes ?? [])
+    .map(({ name }) => name);
 }
 
 /** `-var-file` takes a file of any name, and `.hcl` is the usual other one. */

@@ -54,9 +54,11 @@ export function diffComment(diffs: readonly TitledDiff[], own: Findings, view: D
 function sectionOf({ title, folder, result }: TitledDiff, view: DiffView): Section {
   const lines = [...diagnosticLines(result.diagnostics, view.full), ...diffLines(result, view, folder)].map(plainText);
   const summary = exitStatus(result) === 0 ? summaryOf(result) : failureOf(result);
-  const destroys = [...result.resources, ...result.deferred].some(
-    ({ mode, change, action }) => mode === "managed" && (change === "removed" || action === "replace"),
-  );
+  const destroys =
+    result.modules.some(({ change }) => change === "removed") ||
+    [...result.resources, ...result.deferred].some(
+      ({ mode, change, action }) => mode === "managed" && (change === "removed" || action === "replace"),
+    );
   return {
     title: `<code>${escaped(title.slice(0, LONGEST_LINE))}</code> ${escaped(summary.slice(0, LONGEST_LINE))}`,
     lines,

@@ -28,7 +28,12 @@ const SIGNS: Record<Item["change"], readonly [sign: string, style: Style]> = {
 
 export function diffLines(result: DiffResult, view: DiffView, folder = ""): Iterable<Line> {
   const { resources, deferred, modules, providers, settings, outputs, suggestedMoves, gaps } = result;
-  const all: Item[] = [...resources, ...deferred, ...modules, ...providers, ...settings, ...outputs];
+  const gone = [...modules, ...deferred.filter(({ mode }) => mode === "managed")].filter(
+    ({ change }) => change === "removed",
+  );
+  const all: Item[] = [
+    ...new Set([...gone, ...resources, ...deferred, ...modules, ...providers, ...settings, ...outputs]),
+  ];
   const followers = all.filter(isFollower);
   const moved = all.filter(({ change }) => change === "moved");
   const shown = all.filter((item) => !isFollower(item) && item.change !== "moved");
@@ -73,14 +78,16 @@ export function summaryOf(result: DiffResult): string {
   };
   const others = [
     [result.resources.filter(({ mode }) => mode === "data"), "data source"],
-    [result.modules, "module"],
+    [result.modules.filter(({ change }) => change !== "removed"), "module"],
     [result.providers, "provider"],
     [result.settings, "setting"],
     [result.outputs, "output"],
   ] as const;
+  const lost = result.modules.filter(({ change }) => change === "removed").length;
   const moves = tally(({ previousAddress }) => previousAddress !== undefined, "to move");
   const parts = [
     ...tally(({ change }) => change === "removed", "to destroy"),
+    ...(lost === 0 ? [] : [`${count(lost, "module")} to destroy`]),
     ...tally(({ action }) => action === "replace", "to replace"),
     ...tally(({ change }) => change === "forgotten", "to forget"),
     ...tally(({ change, action }) => change === "changed" && action !== "replace", "to change"),
@@ -136,6 +143,7 @@ function groupLines(alike: readonly [Item, ...Item[]], view: DiffView, folder: s
 export function remarkOn({ change, mode, action, imported, previousAddress, address }: Item): string {
   const remarks = [
     change === "removed" && mode === "managed" && "will be destroyed",
+    change === "removed" && isModule(address) && "will be destroyed, with all that it holds",
     change === "forgotten" && "will be forgotten, and not destroyed",
     imported && "will be imported",
     action === "replace" && (change === "changed" ? "must be replaced" : "will be replaced"),
@@ -145,6 +153,10 @@ export function remarkOn({ change, mode, action, imported, previousAddress, addr
     address.includes("[*]") && "instances not known",
   ];
   return remarks.filter((remark) => typeof remark === "string").join(", ");
+}
+
+function isModule(address: string): boolean {
+  return /^(module\.[^.[\s]+(\[("([^"\\]|\\.)*"|[^"\]]*)\])?(\.|$))+$/.test(address);
 }
 
 function detailsOf({ change, arguments: differences }: Item, view: DiffView): Line[] {
