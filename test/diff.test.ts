@@ -72,6 +72,9 @@ test.each<[string, Files, Files, string[]]>([
   ["YAML", aws("a", 'x = "a: 1\\nb: [1]\\n"'), aws("a", 'x = "b: [1]\\na: 2\\n"'), ["changed aws_x.a x.a: 1 > 2"]],
   ["a template with an unknown", { "main.tf": aws("a") + aws("b", 'x = templatefile("t", { id = aws_x.a.id })'), t: "a ${id}" }, { "main.tf": aws("a") + aws("b", 'x = templatefile("t", { id = aws_x.a.id })'), t: "b ${id}" }, ['changed aws_x.b x: "a ${aws_x.a.id}" > "b ${aws_x.a.id}"']],
   ["only an order", aws("a", "x = [1, 2]"), aws("a", "x = [2, 1]"), ["may-change aws_x.a x: [1,2] > [2,1]"]],
+  ["the fallback for an output of a module that cannot be seen", call("acme/net/aws") + aws("a", "x = try(module.m.n, 1)"), call("acme/net/aws") + aws("a", "x = try(module.m.n, 2)"), ["may-change aws_x.a x: try(module.m.n, 1) > try(module.m.n, 2)"]],
+  ["a data source that waits for a change", ...([1, 2].map((n) => aws("a", `n = ${n}`) + block('data "aws_ami" "a"', "depends_on = [aws_x.a]") + aws("b", "x = data.aws_ami.a.id")) as [Files, Files]), ["changed aws_x.a n: 1 > 2", "may-change aws_x.b (aws_x.a)", "may-change data.aws_ami.a (aws_x.a)"]],
+  ["one whose module waits", ...([1, 2].map((n) => ({ "main.tf": aws("a", `n = ${n}`) + call("./m", "depends_on = [aws_x.a]"), "m/main.tf": zones })) as [Files, Files]), ["changed aws_x.a n: 1 > 2", "may-change module.m.data.aws_zones.all (aws_x.a)"]],
   ["an order beside another edit", aws("a", "x = [1, 2, 3]"), aws("a", "x = [2, 1, 4]"), ["changed aws_x.a x: [1,2,3] > [2,1,4]"]],
   ["text that only speaks of a secret", aws("a", 'x = "arn:secret:a TOKEN=$(get)"'), aws("a", 'x = "arn:secret:b TOKEN=$(get)"'), ['changed aws_x.a x: "arn:secret:a TOKEN=$(get)" > "arn:secret:b TOKEN=$(get)"']],
   ["a type that terraform_data keeps", thing("a", "input = 1") + output("id", "terraform_data.a.id"), thing("a", 'input = "1"') + output("id", "terraform_data.a.id"), ['changed terraform_data.a input: 1 > "1"']],
@@ -93,6 +96,7 @@ test.each<[string, Files, Files, string[], string]>([
   ["a module whose instances cannot be listed", { "main.tf": zones + call("./m", "count = data.aws_zones.all.n", "n = 1"), "m/main.tf": variable("n") + aws("a", "x = var.n") }, { "main.tf": zones + call("./m", "count = data.aws_zones.all.n", "n = 2"), "m/main.tf": variable("n") + aws("a", "x = var.n") }, ["may-change module.m[*].aws_x.a x: 1 > 2"], "deferred"],
   ["a module's key in place of an instance's", ...(["var.k", "each.key"].map((key) => ({ "main.tf": zones + call("./m", "for_each = data.aws_zones.all.s", "k = each.key", "s = data.aws_zones.all.s"), "m/main.tf": variable("k") + variable("s") + aws("a", "for_each = var.s", `x = ${key}`) })) as [Files, Files]), ["may-change module.m[*].aws_x.a[*] x: each.key > each.key"], "deferred"],
   ["a module that is not installed and is removed", call("acme/net/aws"), "", ["removed module.m"], "opaque-module"],
+  ["a module that gains a count, which Terraform would destroy", { "main.tf": call("./m"), "m/main.tf": aws("a") }, { "main.tf": call("./m", "count = 1"), "m/main.tf": aws("a") }, ["moved module.m[0].aws_x.a"], "implied-move"],
   ["one that is forgotten", call("acme/net/aws"), block("removed", "from = module.m"), ["forgotten module.m"], "opaque-module"],
   ["instances that only one side can list", zones + aws("a", "count = 2"), zones + aws("a", "count = data.aws_zones.all.n"), ["may-change aws_x.a"], "deferred"],
 ])("%s is compared as far as it can be", async (_, before, after, lines, kind) => {
@@ -145,6 +149,14 @@ test.each<[string, (word: string) => string]>([
   const result = await between(files("hunter2"), files("hunter33"));
   expect(result.changed).toBe(true);
   expect(JSON.stringify(result)).not.toContain("hunter");
+});
+
+test("between two folders, what a path names is compared too", async () => {
+  const main = aws("a", 'source_dir = "src"') + aws("b", 'filename = "./same.zip"', 'x = "."');
+  const side = (name: string) => ({ [`${name}/main.tf`]: main, [`${name}/src/a/b`]: name, [`${name}/same.zip`]: "" });
+  const folder = temporaryFolder({ ...side("old"), ...side("new") });
+  const [against, config] = await Promise.all(["old", "new"].map((name) => load(join(folder, name), { env: {} })));
+  expect(linesOf(await diff(config, { against }))).toEqual(["may-change aws_x.a (src)"]);
 });
 
 test("renamed instances get their moved blocks, and those then give no change", async () => {

@@ -5,7 +5,8 @@ import { isMapping, objectValue, type Value } from "@tfwalk/hcl/values/value";
 import { Side, type Walked } from "../symbolic/side";
 import { readingsOf, UNREAD_FILES } from "../symbolic/terms";
 import { Causes } from "./causes";
-import { movesBetween } from "./moves";
+import { impliedMoveGaps, movesBetween } from "./moves";
+import { NamedFiles } from "./named-files";
 import { reportDifference } from "./report";
 import type { ArgumentDiff, DiffCause, ItemDiff } from "./result";
 import { UnmarkedSecrets } from "./unmarked-secrets";
@@ -33,17 +34,20 @@ export class Comparison {
   readonly gaps: Gap[] = [];
   readonly #showSensitive: boolean;
   readonly #secrets: UnmarkedSecrets;
+  readonly #files: NamedFiles | undefined;
   /** By address: what may change, the first changes that lead to it, and the attributes that stay as they are. */
   readonly #changed = new Map<string, { readonly roots: readonly string[]; readonly kept: readonly string[] }>();
 
   constructor(before: Walked, after: Walked, outside: Outside, showSensitive: boolean) {
     const unmoved = new Side(before, new Map());
     this.moves = movesBetween(unmoved, after.config);
+    if (this.moves.size > 0) this.gaps.push(...impliedMoveGaps(unmoved, after.config));
     this.before = this.moves.size === 0 ? unmoved : new Side(before, this.moves);
     this.after = new Side(after, new Map());
     this.outside = outside;
     this.causes = new Causes(before.config, after.config, outside.files);
     this.#showSensitive = showSensitive;
+    this.#files = outside.reached === undefined ? new NamedFiles(before.config, after.config) : undefined;
     this.#secrets = new UnmarkedSecrets(this.before, this.after);
   }
 
@@ -70,7 +74,8 @@ export class Comparison {
   unseenBy(block: string, ...values: readonly (Value | undefined)[]): string[] {
     const { unseen, read } = this.outside;
     const isUnread = read.has(block) && readingsOf(...values.flatMap((value) => value ?? [])).has(UNREAD_FILES);
-    return [unseen.get(block), isUnread ? read.get(block) : undefined].filter((name) => name !== undefined);
+    const named = values.flatMap((value) => (value && this.#files?.changedIn(value)) ?? []);
+    return [unseen.get(block), isUnread ? read.get(block) : undefined, ...named].filter((name) => name !== undefined);
   }
 
   differences(

@@ -1,8 +1,11 @@
 import { formatKey, type InstanceAddress } from "@tfwalk/core/addresses/instance";
 import type { Config } from "@tfwalk/core/config/model";
 import { appendTo } from "@tfwalk/core/lists";
+import { impliedModuleMoves } from "@tfwalk/core/state/implied-moves";
+import { movesOf } from "@tfwalk/core/state/move-index";
 import { applyMoves } from "@tfwalk/core/state/moves";
 import type { StoredInstance } from "@tfwalk/core/state/state";
+import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { mapEntries } from "@tfwalk/hcl/values/parts";
 import { isSequence, objectValue, stringValue, tupleValue, type Value } from "@tfwalk/hcl/values/value";
 import { entriesOf } from "../evaluation/values";
@@ -15,13 +18,7 @@ const INSIDE = { mode: "managed", type: "inside", name: "it", key: undefined } a
 
 /** Where `after`'s moves, written and implied, take the instances of `before`. Only those that move are listed. */
 export function movesBetween(before: Side, after: Config): Map<string, InstanceAddress> {
-  const opaque = [...before.frames.values()].flat().filter(({ isOpaque }) => isOpaque);
-  const addresses = [
-    ...before.resources.filter(({ address }) => address.resource.mode === "managed").map(({ address }) => address),
-    ...opaque.map(({ steps }) => ({ module: steps, resource: INSIDE })),
-  ];
-  // Moves look at nothing but addresses.
-  const instances = addresses.map((address) => ({ address, deposed: undefined }) as StoredInstance);
+  const instances = instancesOf(before);
   const moves = new Map<string, InstanceAddress>();
   for (const { address, movedFrom } of applyMoves({ instances, outputs: new Map() }, after).state.instances) {
     if (movedFrom === undefined) continue;
@@ -32,6 +29,25 @@ export function movesBetween(before: Side, after: Config): Map<string, InstanceA
     );
   }
   return moves;
+}
+
+/** A module that gains or loses `count` moves by itself in OpenTofu 1.11, but Terraform destroys all that it holds. */
+export function impliedMoveGaps(before: Side, after: Config): Gap[] {
+  return impliedModuleMoves(instancesOf(before), after, movesOf(after)).map(({ move: { from, to, range } }) => {
+    const [old, fresh] = [formatWithAnyKey(from), formatWithAnyKey(to)];
+    const detail = `OpenTofu 1.11 moves it to ${fresh}, but Terraform destroys it and creates it again. A moved block keeps it in both.`;
+    return { kind: "implied-move", subject: old, detail, range };
+  });
+}
+
+function instancesOf(side: Side): StoredInstance[] {
+  const opaque = [...side.frames.values()].flat().filter(({ isOpaque }) => isOpaque);
+  const addresses = [
+    ...side.resources.filter(({ address }) => address.resource.mode === "managed").map(({ address }) => address),
+    ...opaque.map(({ steps }) => ({ module: steps, resource: INSIDE })),
+  ];
+  // Moves look at nothing but addresses.
+  return addresses.map((address) => ({ address, deposed: undefined }) as StoredInstance);
 }
 
 /** Pairs each removed instance with the one added instance of its type that has the same known arguments. */

@@ -8,6 +8,8 @@ import {
 import { compareAddresses } from "@tfwalk/core/addresses/order";
 import { formatResource } from "@tfwalk/core/addresses/resource";
 import type { Change } from "@tfwalk/core/changes/change";
+import type { ModuleTree } from "@tfwalk/core/config/model";
+import { stepName } from "@tfwalk/core/decoding/names";
 import { appendTo } from "@tfwalk/core/lists";
 import { scan } from "@tfwalk/core/references/scan";
 import { endsHere, pathsUnder } from "@tfwalk/core/state/paths";
@@ -45,6 +47,8 @@ export class ResourceComparer {
   readonly #pairs = new Map<string, Pair[]>();
   readonly #lone = { removed: new Array<ResourceEntry>(), added: new Array<ResourceEntry>() };
   readonly #changedBlocks = new Map<string, { readonly name: string; readonly module: string }[]>();
+  /** By the address of a managed block, and of each module around it: an instance there that changes. */
+  readonly #changedWithin = new Map<string, string>();
 
   constructor(comparison: Comparison, providers: ProviderChanges, settings: SettingChanges) {
     this.#settings = settings;
@@ -133,6 +137,10 @@ export class ResourceComparer {
         action === "update" && resource.address.type === "terraform_data" ? ["id"] : [],
       );
       appendTo(this.#changedBlocks, block, { name, module: formatWithAnyKey({ module: frame.steps }) });
+      if (found.mode === "managed" && change !== "removed" && change !== "forgotten") {
+        for (const place of [block, ...pathsAround(frame.tree)])
+          if (!this.#changedWithin.has(place)) this.#changedWithin.set(place, name);
+      }
     }
     (isDeferred(address) ? this.#deferred : this.#listed).push(found);
     if (!isDeferred(address) || change === "moved" || found.arguments.length === 0) return;
@@ -225,6 +233,7 @@ export class ResourceComparer {
       ...new Set([
         ...reads(),
         ...triggers,
+        ...(mode === "data" ? this.#postponing(after) : []),
         ...this.#providers.changesFor(before, after),
         ...comparison.unseenBy(block, values, after.frame.provider(after.resource.provider, after.instance.names)),
       ]),
@@ -265,6 +274,18 @@ export class ResourceComparer {
     return (argumentsOf(before).deepMarks & SENSITIVE) !== (argumentsOf(after).deepMarks & SENSITIVE);
   }
 
+  /** A data source is read only during the apply if something in its `depends_on`, or in its modules', changes. */
+  #postponing({ resource, frame }: ResourceEntry): string[] {
+    const lists = [{ path: frame.tree.path, uses: resource.dependsOn }];
+    for (let { caller } = frame.tree; caller !== undefined; caller = caller.tree.caller)
+      lists.push({ path: caller.tree.path, uses: caller.call.dependsOn });
+    const blocks = lists.flatMap(({ path, uses }) =>
+      uses.flatMap((use) => (use.name === "data" ? [] : inModule(path, `${use.name}.${stepName(use, 0) ?? ""}`))),
+    );
+    const changed = blocks.flatMap((block) => this.#changedWithin.get(block) ?? []);
+    return changed.flatMap((name) => this.#comparison.rootsOf(name));
+  }
+
   #triggersOf({ resource, frame }: ResourceEntry): string[] {
     const module = formatWithAnyKey({ module: frame.steps });
     const blocks = resource.replaceTriggeredBy
@@ -293,6 +314,10 @@ function argumentsOf({ frame, resource, instance }: ResourceEntry): MappingValue
     prefix = `outer_${prefix}`;
   }
   return deciding.size === 0 ? own : objectValue(new Map([...own.entries, ...deciding]));
+}
+
+function pathsAround({ path, caller }: ModuleTree): string[] {
+  return caller === undefined ? [] : [path, ...pathsAround(caller.tree)];
 }
 
 function changeOf({ frame, resource, instance }: ResourceEntry): Change | undefined {

@@ -161,8 +161,9 @@ export class SymbolicEvaluator {
       source.kind === "unknown" && name !== undefined && source.refinements.attributes?.has(name) === true;
     if (found.whollyKnown || isListed || (source.kind !== "unknown" && key.whollyKnown && found.origin !== CONVERSION))
       return found;
-    // An instance has whichever attribute is read, or the plan would fail.
-    if (termOf(source)?.instance === undefined) this.risks++;
+    // An instance has whichever attribute is read, or the plan would fail. A module may well lack an output.
+    const term = termOf(source);
+    if (term?.instance === undefined || term.isModule === true) this.risks++;
     return partOf(source, key, found);
   }
 

@@ -6,7 +6,7 @@ import type { Config, ModuleCall, ModuleTree, ProviderReference, Resource, Varia
 import { isSecret } from "@tfwalk/core/config/secrets";
 import { surroundings } from "@tfwalk/core/config/static-names";
 import { finalValue } from "@tfwalk/core/config/variable-value";
-import { stepName } from "@tfwalk/core/decoding/names";
+import { stepName, traversalsIn } from "@tfwalk/core/decoding/names";
 import { assemble } from "@tfwalk/core/evaluation/expansion";
 import type { ModuleInstance } from "@tfwalk/core/evaluation/module-instance";
 import { appendTo } from "@tfwalk/core/lists";
@@ -57,6 +57,8 @@ export class ModuleFrame {
   readonly caller: { readonly frame: ModuleFrame; readonly names: Names } | undefined;
   readonly #revised: Revised;
   readonly #values = new Map<string, Value | undefined>();
+  /** False for an expression that differs from instance to instance. */
+  readonly #shared = new Map<Expression, Value | false>();
   readonly #repetitions = new Map<Resource | ModuleCall, Repetitions>();
   readonly #children = new Map<string, readonly ModuleFrame[]>();
 
@@ -75,7 +77,14 @@ export class ModuleFrame {
   }
 
   evaluate(expression: Expression, names: Names = NO_NAMES): Value {
-    return this.#evaluator().evaluateSafely(expression, names);
+    if (names.size === 0) return this.#evaluator().evaluateSafely(expression, names);
+    // What does not depend on `each` or `count` is the same for every instance of its block.
+    const shared = this.#shared.get(expression);
+    if (shared) return shared;
+    const value = this.#evaluator().evaluateSafely(expression, names);
+    if (shared === undefined)
+      this.#shared.set(expression, !traversalsIn(expression).some(({ name }) => names.has(name)) && value);
+    return value;
   }
 
   /** An object of a body's arguments, and of a tuple for each type of nested block. `known` saves evaluating again. */
@@ -339,7 +348,8 @@ export class ModuleFrame {
     const readings = new Set([{ address: instance, attribute: undefined }, ...readingsOf(...operands)]);
     // The text names only the address, so a secret among the arguments does not make what is read a secret.
     const identity = operands.length === 0 ? instance : operands.map(keyOf).join();
-    return computed({ operator: `instance ${identity}`, operands: [], text: instance, instance, readings });
+    const isModule = address.resource === undefined;
+    return computed({ operator: `instance ${identity}`, operands: [], text: instance, instance, isModule, readings });
   }
 
   #generated({ body }: Block, type: string, names: Names): Value[] {

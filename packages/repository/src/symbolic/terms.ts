@@ -44,13 +44,18 @@ export interface Term {
   readonly isSecret: boolean;
   /** For a whole instance, whose attributes are read one by one. */
   readonly instance?: string | undefined;
+  /** That instance is a module whose files cannot be seen. */
+  readonly isModule?: boolean | undefined;
   /** For text with unknown parts, those parts in order. */
   readonly pieces?: readonly Value[] | undefined;
   /** For JSON or YAML text, what it encodes. */
   readonly encoded?: { readonly format: "json" | "yaml"; readonly value: Value } | undefined;
 }
 
-export interface Recipe extends Pick<Term, "operator" | "operands" | "text" | "instance" | "pieces" | "encoded"> {
+export interface Recipe extends Pick<
+  Term,
+  "operator" | "operands" | "text" | "instance" | "isModule" | "pieces" | "encoded"
+> {
   /** In place of those of the operands. */
   readonly readings?: ReadonlySet<Reading> | undefined;
   /** Gives the unknown its type, marks and refinements. */
