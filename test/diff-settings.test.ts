@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { diff, diffRoots, load } from "@tfwalk/library/index";
 import { repository } from "./support/git";
 import { block, variable } from "./support/repository";
@@ -142,6 +143,15 @@ describe("an edit that shows only in another environment", () => {
     expect(await single(folder)).toMatchObject({ changed: true, gaps: [{ subject: "prod.tfvars" }] });
     expect(await single(folder, { inputs: [{ file: `${folder}/r/qa.tfvars` }] })).toMatchObject({ changed: false });
     expect(await single(edited("var.env", "2 - 1"))).toMatchObject({ changed: false });
+  });
+
+  test.each([
+    ["var.env", "unused-variable-file"],
+    ["terraform.workspace", "other-workspaces"],
+  ])("is not hidden by an edit that does show, where %s decides", async (by, kind) => {
+    const folder = edited(by, "2");
+    writeFileSync(`${folder}/r/more.tf`, aws("b"));
+    expect(await single(folder)).toMatchObject({ resources: [{ address: "aws_x.b" }], gaps: [{ kind }] });
   });
 
   test("is a gap where no workspace is chosen", async () => {

@@ -14,6 +14,7 @@ import { startSurvey, type Survey } from "../tracing/survey";
 import { compareDeployments, type CompareOptions } from "./compare";
 import { untriedFiles } from "./other-runs";
 import { NO_DIFFERENCES, type DiffResult } from "./result";
+import { showsMore, unshownEdits } from "./unshown";
 
 /** Compares a configuration with what it was at the merge base of `since` and HEAD. */
 export async function diffSince(config: Config, since: string, options: CompareOptions): Promise<DiffResult> {
@@ -29,8 +30,8 @@ export async function diffSince(config: Config, since: string, options: CompareO
   const found = await originsIn(after, survey, listing, true);
   const result = await diffReached(after, survey.earlier ?? working, found.origins, options);
   const gaps = found.gaps.filter(({ kind }) => kind === "outside-repository");
-  for (const [path] of result.changed ? [] : await diffWithOtherFiles(after, survey, found.origins, options)) {
-    const detail = "This file may serve this root module and was not given. With it, the two revisions may differ.";
+  for (const [path] of await diffWithOtherFiles(after, survey, found.origins, result, options)) {
+    const detail = `This file may serve this root module and was not given. With it, ${result.changed ? "more" : "the two revisions"} may differ.`;
     gaps.push({ kind: "unused-variable-file", subject: filenameOf(after.config.directory, path), detail });
   }
   return {
@@ -53,21 +54,22 @@ export function diffAgainst(config: Config, other: Config, options: CompareOptio
   return compareDeployments(before, after, undefined, options);
 }
 
-/** Compares a root module once with each variable file that it may be given, and keeps those that show a change. */
+/** Compares a root module once with each variable file that it may be given, if some edit does not show in `first`. It keeps those that show more. */
 export async function diffWithOtherFiles(
   opened: Opened,
   { earlier, sources }: Survey,
   origins: readonly Origin[],
+  first: DiffResult,
   options: CompareOptions,
 ): Promise<Map<string, DiffResult>> {
   const found = new Map<string, DiffResult>();
-  if (earlier === undefined || origins.length === 0) return found;
+  if (earlier === undefined || hasErrors(first.diagnostics) || unshownEdits(first, origins).length === 0) return found;
   const { id, checkout } = opened;
   for (const path of untriedFiles(opened, openDeployment(earlier, id, FOR_ANY_JOB).config, sources)) {
     const after = openDeployment(withFile(checkout, path), id, FOR_ANY_JOB);
     // A state belongs to the run that the caller described.
     const result = await diffReached(after, withFile(earlier, path), origins, { ...options, state: undefined });
-    if (result.changed) found.set(path, result);
+    if (showsMore(result, first)) found.set(path, result);
   }
   return found;
 }

@@ -74,9 +74,11 @@ export async function diffRoots(name: string, options: DiffRootsOptions): Promis
         ...(variableFile === undefined || opened.failure ? found : asGuess(found, variableFile)),
       });
     }
-    const shared = diffs.some(({ changed }) => changed) ? [] : all.filter((origin) => !isStray(origin));
-    for (const [path, found] of await diffWithOtherFiles(opened, survey, shared, comparing)) {
+    const shared = all.filter((origin) => !isStray(origin));
+    const first = diffs.find(({ changed }) => changed) ?? diffs[0];
+    for (const [path, found] of first ? await diffWithOtherFiles(opened, survey, shared, first, comparing) : []) {
       const variableFile = checkout.nameOf(path);
+      if (strays.includes(variableFile)) continue;
       diffs.push({ name: id.name, directory, variableFile, ...asGuess(found, variableFile) });
     }
     deployments.push(...diffs);
