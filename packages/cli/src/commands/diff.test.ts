@@ -100,3 +100,10 @@ test("a comment keeps users' text as text, and stays under GitHub's limit", asyn
   expect(stdout).toMatch(/^! +x: "plain 0 /m);
   expect(stdout).toMatch(/… and \d+ more lines/);
 });
+
+test("a module that cannot be seen and is removed comes first, as something that is destroyed", async () => {
+  const run = edited({ "main.tf": 'module "m" { source = "acme/net/aws" }' }, { "main.tf": 'resource "aws_x" "a" {}' });
+  const { stdout } = await run();
+  expect(stdout).toMatch(/^- module\.m {2}will be destroyed, with all that it holds\n/);
+  expect(stdout).toContain("Diff: 1 module to destroy, 1 to add;");
+});

@@ -17,7 +17,7 @@ import type { Survey } from "../tracing/survey";
 
 const OUTPUT = /\boutput(\s+["\w]|"\s*:)/;
 const BACKEND = /\bbackend\s+["\w]|\bcloud\s*\{|"(backend|cloud)"\s*:/;
-const COMPUTED_SOURCE = /(^\s*module\s|"module"\s*:)(?:(?!^\})[^])*?\bsource"?\s*[=:]\s*(?!\s|"[^"$]*")/m;
+const COMPUTED_SOURCE = /(^[ \t]*module\s|"module"\s*:)(?:(?!^\})[^])*?\bsource"?\s*[=:]\s*(?!\s|"[^"$]*")/m;
 const GIT_SOURCE = /\bsource"?\s*[=:]\s*"((?:git|bitbucket)[^"]*)"/g;
 const FILE_CALL = /\b(template)?file\w*\s*\(/;
 

@@ -35,10 +35,16 @@ export function withNamedSecret(object: Value): Value {
   const names = ["name", "Name", "key", "Key"].flatMap((key) => textOf(entries.get(key)) ?? []);
   const flag = entries.get("sensitive");
   const isPair = names.some(isSecretName) || (flag?.kind === "bool" && isTrue(flag));
-  const isHidden = (key: string, { kind }: Value): boolean =>
-    /^value$/i.test(key) ? isPair : FOREIGN_NAME.test(key) && kind !== "bool" && kind !== "null" && kind !== "number";
+  const isHidden = (key: string, part: Value): boolean =>
+    /^value$/i.test(key) ? isPair : FOREIGN_NAME.test(key) && mayHoldText(part);
   if (![...entries].some(([key, part]) => isHidden(key, part))) return object;
   return changeParts(object, (part, key) => (isHidden(String(key), part) ? withMarks(part, LIKELY_SECRET) : part));
+}
+
+/** An unknown that is only a reference, such as `random_password.a.result`, gives nothing away. */
+export function mayHoldText(value: Value): boolean {
+  const term = termOf(value);
+  return value.kind === "string" || value.depth > 0 || term?.pieces !== undefined || term?.encoded !== undefined;
 }
 
 /** Whether the name of a variable or an output says that it is itself a secret. */

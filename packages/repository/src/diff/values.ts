@@ -9,7 +9,7 @@ import { ANYTHING, mayBeEqual, patternsOfValue } from "../evaluation/patterns";
 import { entriesOf, textOf } from "../evaluation/values";
 import { keyOf, termOf } from "../symbolic/terms";
 import { decoded } from "./documents";
-import { spellsSecret, withNamedSecret } from "./secrets";
+import { mayHoldText, spellsSecret, withNamedSecret } from "./secrets";
 
 /** A place where two values differ. */
 export interface Difference {
@@ -215,15 +215,10 @@ class Comparer {
       typeof name === "string" && isLikelySecret(name, path.length === 1 ? this.#rules.resourceType : "");
     return [...values, ...marked].some((value) => {
       if (value === undefined) return false;
-      const mayHoldText =
-        value.kind === "string" ||
-        value.depth > 0 ||
-        termOf(value)?.pieces !== undefined ||
-        termOf(value)?.encoded !== undefined;
       // Encoded text is compared by its parts, each of which is secret or not by itself.
       const isHiddenTerm = termOf(value)?.isSecret === true && termOf(value)?.encoded === undefined;
       const isSpelled = spellsSecret(value) && decoded(value) === undefined;
-      return (value.marks & SECRET) !== 0 || isHiddenTerm || isSpelled || (isNamedSecret && mayHoldText);
+      return (value.marks & SECRET) !== 0 || isHiddenTerm || isSpelled || (isNamedSecret && mayHoldText(value));
     });
   }
 }

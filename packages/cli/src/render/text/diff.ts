@@ -103,11 +103,9 @@ export function summaryOf(result: DiffResult): string {
   if (!result.changed)
     return `No changes: both revisions evaluate to the same${moves.length > 0 ? `, with ${moves.join()}` : ""}.`;
   const isPartial = result.gaps.length > 0 || exitStatus(result) !== 0;
-  if (parts.length === 0)
-    return isPartial
-      ? "Nothing that could be compared differs, but not everything could be."
-      : "Diff: no resource changes, but some values may.";
-  return `Diff: ${parts.join(", ")}${isPartial ? "; not everything could be compared" : ""}.`;
+  if (parts.length === 0 && isPartial && others.every(([items]) => items.length === 0))
+    return "Nothing that could be compared differs, but not everything could be.";
+  return `Diff: ${parts.join(", ") || "no resource changes, but some values may"}${isPartial ? "; not everything could be compared" : ""}.`;
 }
 
 /** It has no difference of its own to show, and may change only because something else does. */
