@@ -11,12 +11,36 @@ export const libraryEntries = {
   provider: "packages/library/src/provider.ts",
 };
 
-/** What every command needs. In one file it loads faster, and its calls do not go through the getters of exports. */
-const ENGINE =
-  /packages[\\/](hcl[\\/]src|transformers|core[\\/]src[\\/](config|graph|queries)|library[\\/]src[\\/]api[\\/](load|deployments|build-graph|queries))/;
+/** What `graph` and `plan` need. In one file it loads faster, and its calls do not go through the getters of exports. */
+const ENGINE = inPackages(
+  "hcl/src/|transformers/|core/src/(config|graph|queries)/|engine/src/(plan|start-walk).ts|providers/src/builtin/",
+  "library/src/(api/(load|deployments|build-graph|queries)|index.ts)",
+);
 
-/** What every command that evaluates needs beyond that. */
-const WALK = /packages[\\/](engine[\\/]src[\\/](plan|start-walk)\.ts|providers[\\/]src[\\/]builtin)/;
+/** The same for the command line, which the library must not load. */
+const COMMANDS = inPackages("cli/src/(commands/(graph|plan)|session/(graph|walk)|render/(graph/json|json/plan)).ts");
+
+const START = "packages/cli/src/start";
+
+function inPackages(...patterns) {
+  return new RegExp(`packages/(${patterns.join("|")})`.replaceAll("/", "[\\\\/]"));
+}
+
+/** Text with any other character takes twice the memory, and far longer to decode. */
+const asciiEngine = {
+  name: "ascii-engine",
+  generateBundle(_, files) {
+    const engine = Object.values(files).find(({ name }) => name === "engine");
+    engine.code = engine.code.replace(
+      /[\x80-\uffff]/g,
+      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
+  },
+};
+
+function saveCompiledCode({ options }) {
+  execFileSync(process.execPath, [join(options.outDir, "save-compiled-code.js"), `${START}/warm-up-config`]);
+}
 
 // CommonJS, because a user's plain jest can load nothing else, and it serves `import` too.
 export default defineConfig({
@@ -24,14 +48,13 @@ export default defineConfig({
   entry: {
     cli: "packages/cli/src/main.ts",
     program: "packages/cli/src/program.ts",
-    "save-compiled-code": "packages/cli/src/start/save-compiled-code.ts",
+    "save-compiled-code": `${START}/save-compiled-code.ts`,
+    "warm-up": `${START}/warm-up.ts`,
     "roots-worker": "packages/repository/src/inspection/worker.ts",
     ...libraryEntries,
   },
-  plugins: [viewerBundle, thirdPartyNotices],
-  hooks: {
-    "build:done": ({ options }) => void execFileSync(process.execPath, [join(options.outDir, "save-compiled-code.js")]),
-  },
+  plugins: [viewerBundle, thirdPartyNotices, asciiEngine],
+  hooks: { "build:done": saveCompiledCode },
   format: "cjs",
   platform: "node",
   target: "node20",
@@ -43,10 +66,12 @@ export default defineConfig({
   outputOptions: {
     // import() becomes a lazy require(), so heavy parts still load on first use.
     dynamicImportInCjs: false,
+    // A `const` is checked for being initialised at each use.
+    topLevelVar: true,
     codeSplitting: {
       groups: [
         { name: "engine", test: ENGINE, priority: 1 },
-        { name: "walk", test: WALK },
+        { name: "commands", test: COMMANDS },
       ],
     },
   },

@@ -21,13 +21,15 @@ export async function runWalk<Result>(
     controller.abort();
   };
   const progress = stderr.isTerminal ? new Progress(host.stderr) : undefined;
-  const hooks: PlanOptions["hooks"] = {
+  const watching: PlanOptions["hooks"] = {
     ...progress?.nodeHooks(),
     beforeWalk({ steps }) {
       timings.lap("graph");
       progress?.start(steps);
     },
   };
+  // The first hook to run loads immer.
+  const hooks = progress === undefined && !invocation.flags.has("timings") ? undefined : watching;
   const askVariable: PlanOptions["askVariable"] = async (variable) => {
     const { ask } = await import("./ask");
     const question = (): Promise<string | undefined> => ask(variable, invocation, controller);

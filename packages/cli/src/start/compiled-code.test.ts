@@ -1,18 +1,18 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { compiledFileOf, savedBytecode, scriptOf, sealed } from "./compiled-code";
+import { compiledFileOf, saveBytecode, savedBytecode, scriptOf } from "./compiled-code";
 
 const folder = mkdtempSync(join(tmpdir(), "tfwalk-code-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 const chunk = join(folder, "chunk.js");
 const source = Buffer.from("exports.answer = 1;");
-const bytecode = scriptOf(chunk, source).createCachedData();
-beforeEach(() => writeFileSync(compiledFileOf(chunk), sealed(source, bytecode)));
+writeFileSync(chunk, source);
+beforeEach(() => saveBytecode(chunk, scriptOf(chunk, source)));
 
 test("saved bytecode is given back for its own source", () => {
-  expect(savedBytecode(chunk, source).equals(bytecode)).toBe(true);
+  expect(scriptOf(chunk, source, savedBytecode(chunk, source)).cachedDataRejected).toBe(false);
 });
 
 test("it is ignored for another source of the same length, which V8 would accept", () => {

@@ -1,8 +1,9 @@
-// The last step of the build runs this beside the chunks.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+// The last step of the build runs this beside the chunks. Its argument is the folder of the warm-up configuration.
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { compiledFileOf, scriptOf, sealed } from "./compiled-code";
+import { saveBytecode, scriptOf } from "./compiled-code";
 import { tuneForShortRun } from "./v8-flags";
 
 /**
@@ -11,14 +12,21 @@ import { tuneForShortRun } from "./v8-flags";
  */
 const SKIPPED = /^(cli\.|provider-modules-|runtime-|html-)/;
 
+/** A run uses half of this chunk, and loading the bytecode of the other half would take longer than most runs. */
+const WARMED_UP = /^engine-/;
+
 tuneForShortRun();
 for (const name of readdirSync(__dirname)) {
   if (!name.endsWith(".js") || SKIPPED.test(name)) continue;
   const chunk = join(__dirname, name);
-  const source = readFileSync(chunk);
   // V8 otherwise compiles a function only when it is first called.
-  setFlagsFromString("--no-lazy");
-  const script = scriptOf(chunk, source);
+  if (!WARMED_UP.test(name)) setFlagsFromString("--no-lazy");
+  const script = scriptOf(chunk, readFileSync(chunk));
   setFlagsFromString("--lazy");
-  writeFileSync(compiledFileOf(chunk), sealed(source, script.createCachedData()));
+  saveBytecode(chunk, script);
+}
+
+for (const command of ["graph", "plan"]) {
+  const args = [join(__dirname, "warm-up.js"), command, ...process.argv.slice(2), "--format=json"];
+  execFileSync(process.execPath, args, { env: {} });
 }

@@ -3,7 +3,7 @@ import type { Resolution } from "@tfwalk/hcl/eval/scope";
 import type { Traversal } from "@tfwalk/hcl/syntax/ast";
 import type { Value } from "@tfwalk/hcl/values/value";
 import type { DeclaredSubject } from "../addresses/reference";
-import { formatResource } from "../addresses/resource";
+import { findResource } from "../config/find-resource";
 import type { ResourceSchema } from "../schemas/schema";
 import { checkReference } from "../schemas/traversal";
 import type { ModuleInstance } from "./module-instance";
@@ -31,7 +31,7 @@ export function resolveDeclared(
     case "module-output":
       return instance.calls.get(subject.module)?.resolve(traversal);
     case "resource": {
-      const resource = instance.tree.module.resources.get(formatResource(subject.resource));
+      const resource = findResource(instance.tree.module, subject.resource);
       const planned = resource && instance.resources.get(resource);
       return (planned?.schema && wrongStep(planned.schema, traversal, consumed)) ?? found(planned?.value);
     }

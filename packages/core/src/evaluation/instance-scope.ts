@@ -60,6 +60,11 @@ export class InstanceScope implements Scope {
     return new InstanceScope(this.#setting, this.instance, { ...this.names, ...names });
   }
 
+  /** The scope of one instance of a block in this module instance. */
+  ofIteration(repetition: Repetition["kind"], iteration: Iteration): InstanceScope {
+    return new InstanceScope(this.#setting, this.instance, { repetition, iteration });
+  }
+
   /** The scope of another module instance of the same walk. */
   within(instance: ModuleInstance): InstanceScope {
     return new InstanceScope(this.#setting, instance);

@@ -69,9 +69,9 @@ export class Digraph<T> {
   /** For two vertices that have no link yet. */
   link(from: Vertex<T>, to: Vertex<T>, reasons: EdgeReason[]): Link<T> {
     const link = { from, to, reasons };
-    from.out.push(link);
+    from.out = appended(from.out, link);
     from.byTarget?.set(to, link);
-    to.in.push(link);
+    to.in = appended(to.in, link);
     return link;
   }
 
@@ -113,10 +113,24 @@ export class Digraph<T> {
   }
 }
 
+/** A push makes room for 17, and most vertices have three links or fewer. */
+function appended<Item>(items: Item[], item: Item): Item[] {
+  const { length } = items;
+  if (length === 0) return [item];
+  if (length === 1) return [items[0] as Item, item];
+  if (length === 2) return [items[0] as Item, items[1] as Item, item];
+  if (length === 3) return [items[0] as Item, items[1] as Item, items[2] as Item, item];
+  items.push(item);
+  return items;
+}
+
 function findLink<T>(from: Vertex<T>, to: Vertex<T>): Link<T> | undefined {
-  if (to.in.length === 0) return undefined;
-  if (from.out.length <= SEARCHABLE_DEGREE) {
-    for (const link of from.out) if (link.to === to) return link;
+  const shorter = to.in.length < from.out.length ? to.in : from.out;
+  if (shorter.length <= SEARCHABLE_DEGREE) {
+    for (let at = 0; at < shorter.length; at++) {
+      const link = shorter[at] as Link<T>;
+      if (link.to === to && link.from === from) return link;
+    }
     return undefined;
   }
   from.byTarget ??= new Map(from.out.map((link) => [link.to, link]));

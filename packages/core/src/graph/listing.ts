@@ -30,13 +30,15 @@ export function listVertices({ graph, cycles }: BuiltGraph, reduce: boolean, lim
 
 function listVertex({ id, wave, value }: Vertex<GraphNode>): GraphListing["nodes"][number] {
   const { kind, address, module, range, bookkeeping = false, resourceType } = value;
-  const node = { id, kind, address, module, range, bookkeeping, wave };
-  if (resourceType === undefined) return isProvider(value) ? { ...node, localName: value.localName } : node;
-  if (!isStep(value)) return { ...node, resourceType };
+  if (resourceType === undefined) {
+    const plain = { id, kind, address, module, range, bookkeeping, wave };
+    return isProvider(value) ? { ...plain, localName: value.localName } : plain;
+  }
+  const node = { id, kind, address, module, range, bookkeeping, wave, resourceType };
+  if (!isStep(value)) return node;
   const { change, step } = value;
   return {
     ...node,
-    resourceType,
     action: step,
     ...(change.action === "replace" && { replacement: true }),
     ...(!isCertain(change) && { assumed: true }),

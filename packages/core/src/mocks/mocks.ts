@@ -18,7 +18,7 @@ export class MockLayer {
   readonly defaults = new Map<string, MockValues>();
 
   defaultsOf({ mode, type }: ResourceAddress): MockValues | undefined {
-    return this.defaults.get(`${mode} ${type}`);
+    return this.defaults.size === 0 ? undefined : this.defaults.get(`${mode} ${type}`);
   }
 }
 
@@ -50,8 +50,9 @@ export class Mocks {
   }
 
   outputsFor(module: readonly ModuleStep[]): MockValues | undefined {
-    const everywhere = [this.file, ...this.providers.map(({ layer }) => layer)];
-    return everywhere.map(({ overrides }) => overrides.find({ module })).find((values) => values !== undefined);
+    let values = this.file.overrides.find({ module });
+    for (const { layer } of this.providers) values ??= layer.overrides.find({ module });
+    return values;
   }
 }
 

@@ -156,7 +156,8 @@ export function hasSyntax(node: GraphNode): node is GraphNodeWithSyntax {
 
 /** The declaration that the node stands for, if any. */
 export function declarationOf(node: GraphNode): Declaration | undefined {
-  return hasSyntax(node) ? (node as Partial<GraphNodeDeclarer>).declaration : undefined;
+  const { declaration } = node as Partial<GraphNodeDeclarer>;
+  return declaration !== undefined && hasSyntax(node) ? declaration : undefined;
 }
 
 export function isWalkable<Services>(node: GraphNode): node is GraphNodeWalkable<Services> {

@@ -62,8 +62,10 @@ export abstract class ResourceBlockNode
   /** With a schema, an argument that the type does not have makes no edge. */
   sites(): readonly Site[] {
     const { tree, declaration, schema } = this;
-    if (schema === undefined) return sitesIn(tree, declaration);
-    return sitesIn(tree, { ...declaration, body: realBody(declaration.body, schema.block) });
+    const sites = sitesIn(tree, declaration);
+    if (schema === undefined) return sites;
+    const syntax = realBody(declaration.body, schema.block);
+    return sites.map((site) => (site.syntax === declaration.body ? { syntax, tree, via: site.via } : site));
   }
 
   providedBy(): ProviderRequest {

@@ -54,10 +54,15 @@ const walked = new WeakMap<Declaration, readonly HeldSyntax[]>();
 export function sitesIn(tree: ModuleTree, declaration: Declaration): Site[] {
   let held = tree.caller === undefined ? undefined : walked.get(declaration);
   if (held === undefined) {
-    held = expressionsOf(declaration).filter(({ use }) => use === "walk");
+    held = expressionsOf(declaration);
     if (tree.caller !== undefined) walked.set(declaration, held);
   }
-  return held.map(({ syntax, via }) => ({ syntax, tree, via }));
+  const sites: Site[] = [];
+  for (let at = 0; at < held.length; at++) {
+    const { syntax, use, via } = held[at] as HeldSyntax;
+    if (use === "walk") sites.push({ syntax, tree, via });
+  }
+  return sites;
 }
 
 export function usesAt(sites: readonly Site[], own: ModuleTree): Uses {

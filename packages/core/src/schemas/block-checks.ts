@@ -39,6 +39,7 @@ const requiredBlocks = perSchema(({ blocks }) => [...blocks].filter(([, { minIte
 
 /** Reports the required blocks of which none is written. */
 export function checkAbsentBlocks(body: Body, schema: BlockSchema): Diagnostic[] {
+  if (schema.blocks.size === 0) return [];
   const { groups } = contentOf(body, schema);
   return requiredBlocks(schema).flatMap(([name, nested]) =>
     groups.has(name) ? [] : checkBlockCount(name, nested, [], body),

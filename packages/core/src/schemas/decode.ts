@@ -7,6 +7,7 @@ import { convert } from "@tfwalk/hcl/values/convert";
 import { withMarks } from "@tfwalk/hcl/values/marking";
 import { NO_MARKS, SECRET, type Marks } from "@tfwalk/hcl/values/marks";
 import type { Origin } from "@tfwalk/hcl/values/origin";
+import { mapEntries } from "@tfwalk/hcl/values/parts";
 import { dynamicType, stringType, type Type } from "@tfwalk/hcl/values/type";
 import { withoutOptional } from "@tfwalk/hcl/values/type-measure";
 import { describeType } from "@tfwalk/hcl/values/type-text";
@@ -50,7 +51,8 @@ export interface DecodedBody {
 /** Evaluates a body, and gives the object that its provider expects. */
 export function decodeBody(body: Body, schema: BlockSchema, options: DecodeOptions): DecodedBody {
   const decoder = new BodyDecoder(options);
-  return { value: decoder.body(body, schema, OUTSIDE), diagnostics: [...decoder.diagnostics] };
+  const value = decoder.body(body, schema, OUTSIDE);
+  return { value, diagnostics: decoder.diagnostics === undefined ? [] : [...decoder.diagnostics] };
 }
 
 /** What a generated block costs against the `steps` limit. */
@@ -69,7 +71,7 @@ const OUTSIDE: Surroundings = { iterators: undefined, marks: NO_MARKS, pending: 
 
 class BodyDecoder {
   /** A set, since each block that a `dynamic` block generates repeats those of its content. */
-  readonly diagnostics = new Set<Diagnostic>();
+  diagnostics: Set<Diagnostic> | undefined;
   readonly #options: DecodeOptions;
   #errorCount = 0;
   #steps = 0;
@@ -83,10 +85,9 @@ class BodyDecoder {
   body(body: Body, schema: BlockSchema, around: Surroundings): MappingValue {
     const { attributes, groups, diagnostics } = contentOf(body, schema);
     this.#report(diagnostics);
-    const entries = new Map(emptyValue(schema).entries);
-    for (const [name, attribute] of attributes)
-      entries.set(name, this.#attribute(attribute.syntax, attribute.schema, around));
-    for (const [name, group] of groups) entries.set(name, this.#group(name, group, body, around));
+    const entries = mapEntries(emptyValue(schema).entries, (empty) => empty);
+    attributes.forEach((one, name) => entries.set(name, this.#attribute(one.syntax, one.schema, around)));
+    groups.forEach((group, name) => entries.set(name, this.#group(name, group, body, around)));
     this.#report(checkAbsentBlocks(body, schema));
     return blockValue(schema, entries);
   }
@@ -199,8 +200,9 @@ class BodyDecoder {
   }
 
   #report(diagnostics: readonly Diagnostic[]): void {
+    if (diagnostics.length === 0) return;
     for (const diagnostic of diagnostics) {
-      this.diagnostics.add(diagnostic);
+      (this.diagnostics ??= new Set()).add(diagnostic);
       if (diagnostic.severity === "error") this.#errorCount++;
     }
   }

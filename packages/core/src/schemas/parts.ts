@@ -1,4 +1,5 @@
 import { withMarks } from "@tfwalk/hcl/values/marking";
+import { mapEntries } from "@tfwalk/hcl/values/parts";
 import { setValue } from "@tfwalk/hcl/values/set";
 import { isMapping, isSequence, MappingValue, SequenceValue, type Value } from "@tfwalk/hcl/values/value";
 import { blockValue } from "./implied-type";
@@ -36,7 +37,7 @@ export function changeParts(value: Value, change: (part: Value, key: string | nu
     return new SequenceValue(value.kind, items, value.kind === "tuple" ? undefined : value.type, value.marks);
   }
   if (!isMapping(value)) return value;
-  const entries = new Map(Array.from(value.entries, ([key, part]) => [key, change(part, key)]));
+  const entries = mapEntries(value.entries, change);
   return new MappingValue(value.kind, entries, value.kind === "object" ? undefined : value.type, value.marks);
 }
 
@@ -46,9 +47,7 @@ export function changeMembers(
   object: MappingValue,
   change: (part: Value, name: string) => Value,
 ): MappingValue {
-  const entries = new Map<string, Value>();
-  for (const [name, part] of object.entries) entries.set(name, change(part, name));
-  return blockValue(schema, entries, object.marks);
+  return blockValue(schema, mapEntries(object.entries, change), object.marks);
 }
 
 /** Replaces each known object in the value of nested blocks or of a nested attribute. */

@@ -61,7 +61,8 @@ export function nestedIn({ attributes, blocks }: BlockSchema, name: string): Nes
 export function perSchema<Result>(compute: (schema: BlockSchema) => Result): (schema: BlockSchema) => Result {
   const results = new WeakMap<BlockSchema, Result>();
   return (schema) => {
-    if (!results.has(schema)) results.set(schema, compute(schema));
-    return results.get(schema) as Result;
+    let result = results.get(schema);
+    if (result === undefined) results.set(schema, (result = compute(schema)));
+    return result;
   };
 }

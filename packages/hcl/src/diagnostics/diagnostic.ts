@@ -47,5 +47,5 @@ export function isError(diagnostic: Diagnostic): boolean {
 }
 
 export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
-  return diagnostics.some(isError);
+  return diagnostics.length > 0 && diagnostics.some(isError);
 }

@@ -21,9 +21,9 @@ export class Budget {
 
   /** Gives the steps that are spent in all. */
   spend(steps: number): number {
-    this.#steps += steps;
-    if (this.#steps > this.#nextCheck) this.#check();
-    return this.#steps;
+    const spent = (this.#steps += steps);
+    if (spent > this.#nextCheck) this.#check();
+    return spent;
   }
 
   #check(): void {

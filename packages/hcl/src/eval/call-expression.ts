@@ -2,6 +2,7 @@ import type { Gap } from "../diagnostics/diagnostic";
 import { Refusal, ValueError } from "../diagnostics/failure";
 import { formatPlace, type Range } from "../diagnostics/range";
 import type { CallContext, HclFunction } from "../functions/define";
+import { SIZE_PER_STEP } from "../limits";
 import type { CallExpression, Expression } from "../syntax/ast";
 import { typeArgumentOf } from "../syntax/static";
 import { CONVERSION, hasUncertainOrder } from "../values/inexact";
@@ -25,12 +26,13 @@ const CALL_STEPS = 3;
 export const UNNAMED_ARGUMENT = -1;
 
 export function evaluateCall(call: CallExpression, run: Run): Value {
+  const { name } = call;
   if (run.scope.forbidsCalls !== true) {
-    if (call.name === "try" || call.name === "core::try") return evaluateTry(call, run);
-    if (call.name === "can" || call.name === "core::can") return evaluateCan(call, run);
+    if (name === "try" || name === "core::try") return evaluateTry(call, run);
+    if (name === "can" || name === "core::can") return evaluateCan(call, run);
   }
   const fn = run.scope.findFunction(call);
-  if (call.name.includes("::") && !call.name.startsWith("core::")) run.effects++;
+  if (name.includes(":") && !name.startsWith("core::")) run.effects++;
   if ("severity" in fn) return run.report(fn);
   const type = fn.withType && typeArgumentOf(call);
   if (fn.withType === undefined || type === undefined) return callWith(fn, call, run);
@@ -48,12 +50,12 @@ function callWith(fn: HclFunction, call: CallExpression, run: Run): Value {
     return failOnCount(call, fn, args.length, run);
   }
   if (run.errors.length > errorCount) return FAILED;
+  const { budget } = run;
   try {
-    run.budget.spend(CALL_STEPS);
-    run.budget.spendOnSize(sizeToRead(fn, args));
+    budget.spend(CALL_STEPS + sizeToRead(fn, args) / SIZE_PER_STEP);
     const result = callFunction(fn, args, new CallSite(call.range, run));
-    run.budget.spendOnSize(sizeToBuild(result));
-    return run.budget.admit(result);
+    budget.spend(sizeToBuild(result) / SIZE_PER_STEP);
+    return budget.admit(result);
   } catch (failure) {
     if (!(failure instanceof ValueError)) throw failure;
     return failInCall(call, fn, failure, run);
@@ -63,7 +65,8 @@ function callWith(fn: HclFunction, call: CallExpression, run: Run): Value {
 /** The arguments, or the value of the whole call when `...` leaves their number open. */
 function evaluateArguments(call: CallExpression, run: Run): Value[] | Value {
   const errorCount = run.errors.length;
-  const args = call.args.map((arg) => run.evaluate(arg));
+  const args: Value[] = [];
+  for (let at = 0; at < call.args.length; at++) args.push(run.evaluate(call.args[at] as Expression));
   const last = call.expandLast ? args.pop() : undefined;
   if (last === undefined) return args;
   if (run.errors.length > errorCount) return FAILED;
@@ -92,6 +95,7 @@ function sizeToRead(fn: HclFunction, args: readonly Value[]): number {
 }
 
 function sizeToBuild(result: Value): number {
+  if (result.kind === "string") return result.size;
   if (isSequence(result)) return result.items.length * PART_SIZE;
   return isMapping(result) ? result.entries.size * PART_SIZE : result.size;
 }

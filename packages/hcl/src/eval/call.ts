@@ -20,6 +20,10 @@ export function parameterAt({ parameters, variadic }: HclFunction, index: number
  */
 export function callFunction(fn: HclFunction, args: readonly Value[], context: CallContext): Value {
   if (args.length < fn.parameters.length) throw new ValueError("too few arguments");
+  if (arePlain(fn, args)) {
+    const given = fn.invoke(args, context);
+    return given.whollyKnown || fn.mayReturnNull === true ? given : refineNotNull(given);
+  }
   if (!args.some(isInexact)) return callOnExact(fn, args, context);
   // A parameter's type often settles the form, and then one call is enough.
   const settled = args.map((arg, index) => {
@@ -27,6 +31,17 @@ export function callFunction(fn: HclFunction, args: readonly Value[], context: C
     return parameter !== undefined && "value" in arg ? checkArgument(arg, parameter, index) : arg;
   });
   return underEveryReading(settled, (exact) => callOnExact(fn, exact, context));
+}
+
+/** Most calls take only unmarked strings and numbers of the right type, which leave nothing to see to. */
+function arePlain({ parameters, variadic }: HclFunction, args: readonly Value[]): boolean {
+  for (let index = 0; index < args.length; index++) {
+    const { kind, marks } = args[index] as Value;
+    const wanted = (index < parameters.length ? parameters[index] : variadic)?.type.kind;
+    if ((kind !== "string" && kind !== "number") || marks !== NO_MARKS) return false;
+    if (wanted !== kind && wanted !== "dynamic") return false;
+  }
+  return true;
 }
 
 function callOnExact(fn: HclFunction, args: readonly Value[], context: CallContext): Value {

@@ -1,6 +1,7 @@
 import { ValueError } from "../diagnostics/failure";
 import { lazy } from "../lazy";
 import { quote } from "../values/quote";
+import { boundedCache } from "./bounded-cache";
 
 const ipaddr = lazy(() => require("ipaddr.js") as typeof import("ipaddr.js"));
 
@@ -43,15 +44,20 @@ function parseIpv6(text: string): bigint | undefined {
 
 /** Clears the host bits. */
 export function parsePrefix(text: string, argument?: number): Prefix {
+  const { prefix } = readPrefix(text);
+  if (prefix !== undefined) return prefix;
+  throw new ValueError(`${quote(text)} is not a network in CIDR notation, such as "10.0.0.0/16"`, argument);
+}
+
+// One network is usually divided among many instances.
+const readPrefix = boundedCache((text): { readonly prefix?: Prefix } => {
   const [, written = "", digits] = /^([^/]*)\/(\d+)$/.exec(text) ?? [];
   const address = parseAddress(written);
   const length = Number(digits);
-  if (address === undefined || length > address.width) {
-    throw new ValueError(`${quote(text)} is not a network in CIDR notation, such as "10.0.0.0/16"`, argument);
-  }
+  if (address === undefined || length > address.width) return {};
   const hostBits = BigInt(address.width - length);
-  return { width: address.width, value: (address.value >> hostBits) << hostBits, length };
-}
+  return { prefix: { width: address.width, value: (address.value >> hostBits) << hostBits, length } };
+});
 
 export function addressCount({ width, length }: Pick<Prefix, "width" | "length">): bigint {
   return 1n << BigInt(width - length);
@@ -64,7 +70,7 @@ export function unmapped(prefix: Prefix): Prefix {
 }
 
 export function formatAddress(address: Address): string {
-  const { width, value } = unmapped({ ...address, length: address.width });
+  const { width, value } = unmapped({ width: address.width, value: address.value, length: address.width });
   if (width === 32) {
     const bits = Number(value);
     return `${bits >>> 24}.${(bits >>> 16) & 255}.${(bits >>> 8) & 255}.${bits & 255}`;

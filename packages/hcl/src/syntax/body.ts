@@ -8,9 +8,13 @@ import { readQuoted } from "./template";
 
 /** A body that is still being read. */
 export interface Items {
-  readonly attributes: Map<string, Attribute>;
+  readonly attributes: Attribute[];
   readonly blocks: Block[];
+  /** Made once there are too many attributes to search. */
+  byName: Map<string, Attribute> | undefined;
 }
+
+const SEARCHABLE_ATTRIBUTES = 16;
 
 const DEFINITION_REQUIRED = "Argument or block definition required";
 
@@ -50,8 +54,15 @@ function atLineEnd(cursor: Cursor): boolean {
   return cursor.token === "newline" || cursor.token === "end";
 }
 
-function readAttribute(cursor: Cursor, { attributes }: Items, name: string, start: number): void {
-  const earlier = attributes.get(name);
+function findAttribute(items: Items, name: string): Attribute | undefined {
+  const { attributes } = items;
+  if (attributes.length === 0) return undefined;
+  if (attributes.length <= SEARCHABLE_ATTRIBUTES) return attributes.find((attribute) => attribute.name === name);
+  return (items.byName ??= new Map(attributes.map((attribute) => [attribute.name, attribute]))).get(name);
+}
+
+function readAttribute(cursor: Cursor, items: Items, name: string, start: number): void {
+  const earlier = findAttribute(items, name);
   if (earlier !== undefined) {
     const detail = `"${name}" is already set at ${formatPlace(earlier.range)}. Remove one of the two.`;
     cursor.log.report("Attribute redefined", detail, cursor.range(start, start + name.length));
@@ -61,7 +72,10 @@ function readAttribute(cursor: Cursor, { attributes }: Items, name: string, star
     attribute = { name, expression: readExpression(cursor), range: cursor.rangeFrom(start) };
   } finally {
     // An argument with a broken value is still there, or its block would be blamed for lacking it.
-    if (earlier === undefined) attributes.set(name, attribute ?? brokenAttribute(cursor, name, start));
+    if (earlier === undefined) {
+      items.attributes.push((attribute ??= brokenAttribute(cursor, name, start)));
+      items.byName?.set(name, attribute);
+    }
   }
 }
 
@@ -99,7 +113,7 @@ function readLabel(cursor: Cursor): string {
 function readBlockBody(cursor: Cursor): Body {
   const { start } = cursor;
   const earlierErrors = cursor.log.errorCount;
-  const items: Items = { attributes: new Map(), blocks: [] };
+  const items: Items = { attributes: [], blocks: [], byName: undefined };
   cursor.next();
   if (atLineEnd(cursor) || cursor.sees("}")) readItems(cursor, items, "}");
   else readOnlyAttribute(cursor, items);
@@ -108,11 +122,7 @@ function readBlockBody(cursor: Cursor): Body {
     const detail = "This { has no closing }. The one that is missing may belong to something inside the block.";
     cursor.log.report("Unclosed configuration block", detail, cursor.range(start, start + 1));
   }
-  return {
-    attributes: compact([...items.attributes.values()]),
-    blocks: compact(items.blocks),
-    range: cursor.rangeFrom(start),
-  };
+  return { attributes: compact(items.attributes), blocks: compact(items.blocks), range: cursor.rangeFrom(start) };
 }
 
 /** Reads the inside of a block that is written on one line. */

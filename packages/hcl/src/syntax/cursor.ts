@@ -44,7 +44,8 @@ export class Cursor extends Lexer {
 
   /** From `start` to the end of the last token that was consumed. */
   rangeFrom(start: number): Range {
-    return this.range(start, this.previousEnd);
+    const end = this.previousEnd;
+    return this.embedded === undefined ? new Range(this.source, start, end) : this.range(start, end);
   }
 
   tokenRange(): Range {
@@ -54,8 +55,7 @@ export class Cursor extends Lexer {
   /** Goes one level down. Pass the result to `ascend`. */
   descend(): number {
     const outerReach = this.reach;
-    this.reach = this.depth++;
-    this.deepen();
+    if ((this.reach = ++this.depth) > this.nesting) this.log.refuseNesting(this.nesting, this.tokenRange());
     return outerReach;
   }
 

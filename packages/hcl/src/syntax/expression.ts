@@ -19,6 +19,10 @@ export function readExpression(cursor: Cursor, weakest = CONDITIONAL): Expressio
   const { start } = cursor;
   const outerReach = cursor.descend();
   let expression = readTerm(cursor);
+  if (cursor.token === "," || cursor.token === ")") {
+    cursor.ascend(outerReach);
+    return expression;
+  }
   if (atStep(cursor)) expression = readAccess(cursor, expression, []);
   let level = PRECEDENCE.get(cursor.token);
   while (level !== undefined && level >= weakest) {
@@ -118,8 +122,9 @@ function readCall(cursor: Cursor, firstName: string, start: number): Expression 
   let expandLast = false;
   while (!cursor.sees(")")) {
     args.push(readExpression(cursor));
+    if (cursor.accept(",")) continue;
     expandLast = cursor.accept("...");
-    if (!cursor.sees(")") && (expandLast || !cursor.accept(","))) failInArguments(cursor, expandLast, start);
+    if (!cursor.sees(")")) failInArguments(cursor, expandLast, start);
   }
   cursor.crossBracket(outerNewlines);
   return { kind: "call", name: cursor.intern(name), args: compact(args), expandLast, range: cursor.rangeFrom(start) };

@@ -10,7 +10,7 @@ export function isIdentifier(text: string): boolean {
 /** Where the identifier at `start` ends. That is `start` itself if none begins there. */
 export function identifierEnd(text: string, start: number): number {
   let at = start;
-  for (; at < text.length; at++) {
+  for (const { length } = text; at < length; at++) {
     const code = text.charCodeAt(at);
     if ((code >= 0x61 && code <= 0x7a) || code === 0x5f || (code >= 0x41 && code <= 0x5a)) continue; // a-z _ A-Z
     if (at > start && ((code >= 0x30 && code <= 0x39) || code === 0x2d)) continue; // 0-9 -

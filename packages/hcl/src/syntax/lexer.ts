@@ -27,6 +27,11 @@ for (const symbol of [
   (SYMBOLS[symbol.charCodeAt(0)] ??= []).push(symbol);
 }
 
+/** Those that begin no longer token, heredoc or comment. */
+const LONE_SYMBOLS = SYMBOLS.map((symbols) =>
+  symbols?.length === 1 && symbols[0]?.length === 1 && symbols[0] !== "/" ? symbols[0] : undefined,
+);
+
 /**
  * Holds one token at a time, in its own fields. It never looks past that token, so at a quote or a heredoc's opening
  * line the template parser can read the text itself, and then say where tokens resume.
@@ -90,10 +95,21 @@ export class Lexer {
   }
 
   next(): void {
-    this.previousEnd = this.end;
-    this.start = this.skipBlanks(this.end);
-    this.afterNewline = this.scan(this.start);
-    this.token = this.newlinesMatter && this.newlineAt >= 0 ? "newline" : this.afterNewline;
+    const { text, end } = this;
+    this.previousEnd = end;
+    // Most tokens follow at once or after one space, and are a name or a lone symbol.
+    const at = end + 1 < text.length && text.charCodeAt(end) === SPACE ? end + 1 : end;
+    const code = at < text.length ? text.charCodeAt(at) : 0;
+    const token = code >= 0x61 && code <= 0x7a ? "name" : code < 0x80 ? LONE_SYMBOLS[code] : undefined;
+    if (token === undefined) {
+      this.afterNewline = this.scan((this.start = this.skipBlanks(at)));
+      this.token = this.newlinesMatter && this.newlineAt >= 0 ? "newline" : this.afterNewline;
+    } else {
+      this.start = at;
+      this.end = token === "name" ? identifierEnd(text, at) : at + 1;
+      this.newlineAt = -1;
+      this.token = this.afterNewline = token;
+    }
   }
 
   private skipBlanks(from: number): number {

@@ -23,7 +23,7 @@ export interface ParsedExpression {
 /** Always gives a body: after an error, it holds what could be read. */
 export function parseFile(source: SourceFile, limits: SyntaxLimits): ParsedFile {
   const cursor = new Cursor(source, limits.nesting, new SyntaxLog());
-  const items: Items = { attributes: new Map(), blocks: [] };
+  const items: Items = { attributes: [], blocks: [], byName: undefined };
   cursor.newlinesMatter = true;
   cursor.next();
   cursor.log.attempt(
@@ -33,7 +33,7 @@ export function parseFile(source: SourceFile, limits: SyntaxLimits): ParsedFile 
     () => cursor.tokenRange(),
   );
   const range = cursor.range(0, source.text.length);
-  const body = { attributes: [...items.attributes.values()], blocks: items.blocks, range };
+  const body = { attributes: items.attributes, blocks: items.blocks, range };
   return { body, diagnostics: cursor.log.diagnostics };
 }
 

@@ -9,7 +9,7 @@ const NUMBER = /^\d+(\.\d*)?(e[+-]?\d+)?$/i;
 export function readNumber(cursor: Cursor): Literal {
   const digits = cursor.word();
   const range = cursor.tokenRange();
-  if (!NUMBER.test(digits)) {
+  if (digits.length > 2 && !NUMBER.test(digits)) {
     cursor.fail(
       "Invalid number literal",
       "This is not a number. If it is a version or an address, put it in quotes.",

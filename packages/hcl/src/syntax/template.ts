@@ -42,13 +42,25 @@ export function readBareTemplate(cursor: Cursor): Expression {
 
 function finish(cursor: Cursor, pieces: readonly Piece[], start: number): Expression {
   const range = cursor.range(start, cursor.end);
-  const parts = new Nester(cursor, pieces).readAll();
+  const parts = flatParts(cursor, pieces) ?? compact(new Nester(cursor, pieces).readAll());
   cursor.next();
   const first = parts[0];
-  if (pieces.every((piece) => piece.kind === "text")) {
+  if (parts.length <= 1 && pieces.every((piece) => piece.kind === "text")) {
     return { kind: "string", value: first?.kind === "string" ? first.value : "", range };
   }
-  return { kind: "template", parts: compact(parts), unwrap: pieces.length === 1, range };
+  return { kind: "template", parts, unwrap: pieces.length === 1, range };
+}
+
+/** The parts of the commonest template, with no directive to pair and no lines to join. */
+function flatParts(cursor: Cursor, pieces: readonly Piece[]): readonly TemplatePart[] | undefined {
+  const parts = new Array<TemplatePart>(pieces.length);
+  for (let at = 0; at < pieces.length; at++) {
+    const piece = pieces[at] as Piece;
+    if (piece.kind === "interpolation") parts[at] = piece.expression;
+    else if (piece.kind !== "text" || (at > 0 && pieces[at - 1]?.kind === "text")) return undefined;
+    else parts[at] = { kind: "string", value: piece.value, range: cursor.range(piece.start, piece.end) };
+  }
+  return parts;
 }
 
 /** Runs after `~` has done its work, so a line whose break was stripped counts as part of the line before it. */

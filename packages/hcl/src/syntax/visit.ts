@@ -47,7 +47,10 @@ function visitBlock(block: Block, visitor: UseVisitor, bound: Bound): void {
 }
 
 function visitParts(parts: readonly (TemplatePart | undefined)[], visitor: UseVisitor, bound: Bound): void {
-  for (const part of parts) if (part !== undefined) visitPart(part, visitor, bound);
+  for (let at = 0; at < parts.length; at++) {
+    const part = parts[at];
+    if (part !== undefined && part.kind !== "string" && part.kind !== "number") visitPart(part, visitor, bound);
+  }
 }
 
 function visitSteps(steps: readonly Step[], visitor: UseVisitor, bound: Bound): void {
@@ -60,7 +63,7 @@ function visitSteps(steps: readonly Step[], visitor: UseVisitor, bound: Bound): 
 function visitPart(part: TemplatePart, visitor: UseVisitor, bound: Bound): void {
   switch (part.kind) {
     case "traversal":
-      if (!isBound(part.name, bound)) visitor.traversal(part);
+      if (bound === undefined || !isBound(part.name, bound)) visitor.traversal(part);
       break;
     case "call":
       visitor.call(part);

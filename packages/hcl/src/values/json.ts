@@ -4,7 +4,7 @@ import { convert } from "./convert";
 import { valueToData } from "./data";
 import { formatNumber, parseNumber } from "./number";
 import { mapEntries } from "./parts";
-import { quote, unicodeEscape } from "./quote";
+import { PLAIN, quote, unicodeEscape } from "./quote";
 import { normalise } from "./text";
 import { isCollectionType, type Type } from "./type";
 import { typesEqual } from "./type-compare";
@@ -107,11 +107,14 @@ export function valueToJson(value: Value): string {
     case "tuple":
       return `[${value.items.map(valueToJson).join()}]`;
     case "map":
-    case "object":
-      return `{${[...value.entries].map(([key, entry]) => `${jsonString(key)}:${valueToJson(entry)}`).join()}}`;
+    case "object": {
+      const members: string[] = [];
+      value.entries.forEach((entry, key) => members.push(`${jsonString(key)}:${valueToJson(entry)}`));
+      return `{${members.join()}}`;
+    }
   }
 }
 
 function jsonString(text: string): string {
-  return JSON.stringify(text).replace(/[<>&\u2028\u2029]/g, unicodeEscape);
+  return PLAIN.test(text) ? `"${text}"` : JSON.stringify(text).replace(/[<>&\u2028\u2029]/g, unicodeEscape);
 }

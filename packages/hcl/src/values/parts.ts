@@ -18,7 +18,7 @@ export function mapEntries<From, To>(
   change: (entry: From, key: string) => To,
 ): Map<string, To> {
   const changed = new Map<string, To>();
-  for (const [key, entry] of entries) changed.set(key, change(entry, key));
+  entries.forEach((entry, key) => changed.set(key, change(entry, key)));
   return changed;
 }
 

@@ -7,7 +7,7 @@ export function normalise(text: string): string {
 
 /** Orders by code point, as comparing UTF-8 bytes does. `<` would put U+10000 before U+FFFF. */
 export function compareText(left: string, right: string): number {
-  const shared = Math.min(left.length, right.length);
+  const shared = left.length < right.length ? left.length : right.length;
   for (let at = 0; at < shared; at++) {
     if (left.charCodeAt(at) !== right.charCodeAt(at)) return (left.codePointAt(at) ?? 0) - (right.codePointAt(at) ?? 0);
   }

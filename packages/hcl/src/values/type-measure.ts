@@ -9,12 +9,13 @@ interface TypeMeasure {
 }
 
 const PRIMITIVE: TypeMeasure = { parts: 1, depth: 0, hasDynamic: false, hasOptional: false };
-const DYNAMIC: TypeMeasure = { ...PRIMITIVE, hasDynamic: true };
+const DYNAMIC: TypeMeasure = { parts: 1, depth: 0, hasDynamic: true, hasOptional: false };
 const measures = new WeakMap<Type, TypeMeasure>();
 
 export function measureType(type: Type): TypeMeasure {
-  if (type.kind === "string" || type.kind === "number" || type.kind === "bool") return PRIMITIVE;
-  if (type.kind === "dynamic") return DYNAMIC;
+  const { kind } = type;
+  if (kind === "dynamic") return DYNAMIC;
+  if (kind === "string" || kind === "number" || kind === "bool") return PRIMITIVE;
   let measure = measures.get(type);
   if (measure === undefined) measures.set(type, (measure = measureParts(type)));
   return measure;

@@ -352,10 +352,16 @@ function totalLength(keys: Iterable<string>): number {
 }
 
 function inKeyOrder(entries: ReadonlyMap<string, Value>): ReadonlyMap<string, Value> {
-  let previous = "";
+  let previous: string | undefined;
   for (const key of entries.keys()) {
-    if (compareText(previous, key) > 0) return new Map([...entries].sort((a, b) => compareText(a[0], b[0])));
+    if (previous !== undefined && compareText(previous, key) > 0) return sortedByKey(entries);
     previous = key;
   }
   return entries;
+}
+
+function sortedByKey(entries: ReadonlyMap<string, Value>): ReadonlyMap<string, Value> {
+  const sorted = new Map<string, Value>();
+  for (const key of [...entries.keys()].sort(compareText)) sorted.set(key, entries.get(key) as Value);
+  return sorted;
 }

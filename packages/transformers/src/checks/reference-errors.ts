@@ -1,5 +1,6 @@
 import { formatReferenceable, type DeclaredSubject, type Reference } from "@tfwalk/core/addresses/reference";
 import { formatResource } from "@tfwalk/core/addresses/resource";
+import { findResource } from "@tfwalk/core/config/find-resource";
 import type { Module, Resource } from "@tfwalk/core/config/model";
 import { declarationOf, type GraphNode } from "@tfwalk/core/nodes/capabilities";
 import type { WrittenReference } from "@tfwalk/core/references/scan";
@@ -46,10 +47,10 @@ export function errorOf(use: Use, suggest: Suggest): Diagnostic | undefined {
       return undeclared("module", { kind: "module", name }, suggest(name, module.moduleCalls.keys(), "module."), range);
     }
     case "resource": {
-      const name = formatResource(subject.resource);
-      const resource = module.resources.get(name);
+      const resource = findResource(module, subject.resource);
       if (resource !== undefined)
         return selfReference(use, resource) ?? outOfScope(use, resource) ?? badAccess(use, resource);
+      const name = formatResource(subject.resource);
       const near = module.resources.has(`data.${name}`)
         ? ` Did you mean data.${name}?`
         : suggest(name, module.resources.keys());
@@ -81,8 +82,9 @@ function selfReference({ reference: { via, range }, node }: Use, resource: Resou
 }
 
 function outOfScope({ reference, node }: Use, { check, address }: Resource): Diagnostic | undefined {
+  if (check === undefined) return undefined;
   const holder = declarationOf(node);
-  if (check === undefined || (holder?.kind === "check" && holder.name === check)) return undefined;
+  if (holder?.kind === "check" && holder.name === check) return undefined;
   return error(
     "Reference to scoped resource",
     `${formatResource(address)} belongs to check.${check}, and only that check can read it. Move it out of the check.`,
@@ -94,8 +96,9 @@ function badAccess(
   { reference: { followedBy, via, range } }: Use,
   { repetition, address }: Resource,
 ): Diagnostic | undefined {
-  const name = formatResource(address);
   const hasKeys = repetition !== undefined && repetition.kind !== "enabled";
+  if (!hasKeys && followedBy !== "index" && via === undefined) return undefined;
+  const name = formatResource(address);
   if (followedBy === "index" && !hasKeys && via !== "replace_triggered_by") {
     return error("Unexpected resource instance key", `${name} has no count or for_each, so drop the key.`, range);
   }

@@ -1,6 +1,7 @@
-import type { OutputReport, PlanResult, ResourceReport } from "@tfwalk/library/index";
+import type { OutputReport, PlanResult, ResourceReport, ValueReport } from "@tfwalk/library/index";
 import { exitStatus } from "../findings";
 import { commonJsonText, json, jsonDocument, jsonList, jsonTable, jsonText, type Pieces } from "./document";
+import { rangeMember } from "./edge";
 import { functionList } from "./functions";
 import { exactJson, valueShape } from "./value";
 
@@ -33,33 +34,36 @@ export function planDocument(result: PlanResult): Pieces {
   );
 }
 
-function resourceJson({ address, mode, type, action, values, ...more }: ResourceReport): string {
-  // Only a value can hold a number that JSON.stringify would round.
-  return ((values ?? more.before ?? more.after) === undefined ? json : exactJson)({
-    address,
-    mode,
-    type,
-    action,
-    previous_address: more.previousAddress,
-    import_id: more.importId,
-    changed_arguments: more.changedArguments,
-    name: more.name,
-    module: more.module,
-    key: more.key,
-    deposed: more.deposed,
-    provider: more.provider,
-    actions: more.actions,
-    possible_actions: more.possibleActions,
-    reason: more.reason,
-    replace_paths: more.replacePaths,
-    range: more.range,
-    values: values && valueShape(values),
-    before: more.before && valueShape(more.before),
-    after: more.after && valueShape(more.after),
-  });
+// A plan has resources by the hundred thousand, and a template writes them faster than JSON.stringify does.
+function resourceJson(report: ResourceReport): string {
+  const { address, mode, type, action, name, module, provider, actions, values, before, after } = report;
+  return (
+    `{"address":${jsonText(address)},"mode":"${mode}","type":${commonJsonText(type)},"action":"${action}"` +
+    member("previous_address", report.previousAddress) +
+    member("import_id", report.importId) +
+    member("changed_arguments", report.changedArguments) +
+    `,"name":${jsonText(name)},"module":${jsonText(module)}` +
+    member("key", report.key) +
+    member("deposed", report.deposed) +
+    (provider === undefined ? "" : `,"provider":${commonJsonText(provider)}`) +
+    (actions === undefined ? "" : `,"actions":[${actions.map(commonJsonText).join()}]`) +
+    member("possible_actions", report.possibleActions) +
+    member("reason", report.reason) +
+    member("replace_paths", report.replacePaths) +
+    rangeMember(report.range) +
+    `${valueMember("values", values)}${valueMember("before", before)}${valueMember("after", after)}}`
+  );
+}
+
+function member(key: string, data: unknown): string {
+  return data === undefined ? "" : `,"${key}":${typeof data === "string" ? jsonText(data) : json(data)}`;
+}
+
+function valueMember(key: string, value: ValueReport | undefined): string {
+  return value === undefined ? "" : `,"${key}":${exactJson(valueShape(value))}`;
 }
 
 function outputJson(output: OutputReport): string {
   const { action, before } = output;
-  return exactJson({ ...valueShape(output), action, before: before && valueShape(before) });
+  return `${exactJson(valueShape(output)).slice(0, -1)},"action":"${action}"${valueMember("before", before)}}`;
 }

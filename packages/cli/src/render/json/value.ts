@@ -1,17 +1,18 @@
 import { ExactNumber, type ValueReport } from "@tfwalk/library/index";
 import { printable } from "../../io/line";
 
-export function valueShape({ value, type, unknown, sensitive, ...more }: ValueReport): object {
+export function valueShape(report: ValueReport): object {
+  const { value, type, unknown, sensitive } = report;
   return {
     value,
     type,
     unknown,
     sensitive,
-    sensitive_parts: more.sensitiveParts,
-    as_written: more.asWritten,
-    as_stored: more.asStored,
-    unknown_from: more.unknownFrom,
-    unknown_parts: more.unknownParts,
+    sensitive_parts: report.sensitiveParts,
+    as_written: report.asWritten,
+    as_stored: report.asStored,
+    unknown_from: report.unknownFrom,
+    unknown_parts: report.unknownParts,
   };
 }
 

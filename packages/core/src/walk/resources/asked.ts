@@ -31,7 +31,10 @@ export async function planAsked(talk: ProviderTalk, facts: TypedFacts): Promise<
   talk.resultOf(await talk.resources.validate("managed", resource.address.type, unmarked(config)));
   const prior = stored === undefined ? importing && imported(talk, facts) : await talk.upgrade(stored, schema.block);
   const finish = (plan: ProviderPlan, alternatives: readonly Action[], value = plan.value): Outcome => ({
-    ...plan,
+    action: plan.action,
+    reason: plan.reason,
+    replacePaths: plan.replacePaths,
+    changedArguments: plan.changedArguments,
     alternatives,
     value: withMocked(facts, value),
     before: prior?.value,

@@ -45,6 +45,8 @@ export class ChangeLog {
   #notePending(block: string, module: string, certainty: Certainty): void {
     if (certainty === "no") return;
     const byModule = this.#pending.get(block) ?? new Map<string, Certainty>();
-    this.#pending.set(block, byModule.set(module, strongest([certainty, byModule.get(module) ?? "no"])));
+    const earlier = byModule.get(module);
+    if (earlier === certainty) return;
+    this.#pending.set(block, byModule.set(module, earlier === undefined ? certainty : strongest([certainty, earlier])));
   }
 }

@@ -16,7 +16,7 @@ import { problemAt } from "../providers/problems";
 import type { ProviderInstance } from "../providers/provider-instance";
 import { planAsked } from "./asked";
 import { planData, readByProvider, readEmbedded, type Read } from "./data-sources";
-import type { Decided, InstanceFacts, Outcome, TypedFacts } from "./outcome";
+import type { Decided, InstanceFacts, Outcome, PlainFacts, TypedFacts } from "./outcome";
 import { NoAnswer, ProviderTalk } from "./provider-talk";
 import { schemaOnlyModel } from "./schema-only";
 import { schemalessModel } from "./schemaless";
@@ -28,17 +28,19 @@ export async function decide(
   provider: ProviderInstance | undefined,
   showSensitive: boolean,
 ): Promise<Decided> {
-  const { written } = facts;
   const diagnostics: Diagnostic[] = [];
   try {
-    const outcome =
-      written.kind === "plain"
-        ? await planWith(facts, schemalessModel({ ...facts, written }))
-        : await planTyped({ ...facts, written }, provider, showSensitive, diagnostics);
+    const outcome = isTyped(facts)
+      ? await planTyped(facts, provider, showSensitive, diagnostics)
+      : await planWith(facts, schemalessModel(facts as PlainFacts));
     return { outcome: hasErrors(diagnostics) ? undefined : outcome, diagnostics };
   } catch (thrown) {
     return { outcome: undefined, diagnostics: [unreadableState(thrown, facts.address, facts.stored)] };
   }
+}
+
+function isTyped(facts: InstanceFacts): facts is TypedFacts {
+  return facts.written.kind === "typed";
 }
 
 async function planTyped(

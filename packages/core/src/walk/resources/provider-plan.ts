@@ -33,21 +33,21 @@ export async function planOnce(
   const { resource, stored } = facts;
   const { block } = facts.written.schema;
   const ask = async (from: MappingValue, before?: CurrentObject, bytes = before?.private): Promise<PlannedObject> => {
-    const [plain, old] = [unmarked(from), before && unmarked(before.value)];
+    const plain = unmarked(from);
+    const old = before && unmarked(before.value);
     const proposed = proposedValue(block, old, plain);
     const request = {
       type: resource.address.type,
       prior: old ?? nullValue(impliedType(block)),
       proposed,
       config: plain,
+      private: bytes,
     };
-    const answer = talk.resultOf(await talk.resources.plan({ ...request, private: bytes }));
-    const kept =
-      answer.legacyTypeSystem && old !== undefined ? keepIgnored(resource, block, answer.planned, old) : answer.planned;
-    return {
-      ...answer,
-      planned: finishObject(block, withMarksOf(block, withOrigins(kept, from, originsFor(facts, talk)), from, plain)),
-    };
+    const answer = talk.resultOf(await talk.resources.plan(request));
+    const { planned, requiresReplace, legacyTypeSystem } = answer;
+    const kept = legacyTypeSystem && old !== undefined ? keepIgnored(resource, block, planned, old) : planned;
+    const restored = withMarksOf(block, withOrigins(kept, from, originsFor(facts, talk)), from, plain);
+    return { planned: finishObject(block, restored), requiresReplace, private: answer.private, legacyTypeSystem };
   };
   if (prior === undefined) return { action: "create", value: (await ask(config)).planned };
   if (stored?.tainted === true) {

@@ -36,6 +36,8 @@ interface Parts extends PlannerParts {
   readonly schemas: Schemas;
 }
 
+const NO_IMPORTS = new ImportTargets([]);
+
 /** Expands resources, data sources and ephemeral resources, and plans each instance. */
 export class Resources implements ResourceService {
   readonly #parts: Parts;
@@ -59,16 +61,17 @@ export class Resources implements ResourceService {
       range,
     });
     if (hasErrors(diagnostics)) return diagnostics;
-    const imports = node.imports.length === 0 ? new ImportTargets([]) : await this.#readImports(node, schema);
+    const imports = node.imports.length === 0 ? NO_IMPORTS : await this.#readImports(node, schema);
     if (hasErrors(imports.diagnostics)) return [...diagnostics, ...imports.diagnostics];
 
     const waits = (module: ModuleInstance): Certainty =>
       node.kind === "data" ? this.#pending.before(node, module) : "no";
-    const instances = expansions.flatMap(({ scope, expansion }) =>
+    const instances =
       repetition === undefined
-        ? [scope]
-        : iterationsOf(expansion).map((iteration) => scope.with({ repetition: repetition.kind, iteration })),
-    );
+        ? expansions.map(({ scope }) => scope)
+        : expansions.flatMap(({ scope, expansion }) =>
+            iterationsOf(expansion).map((iteration) => scope.ofIteration(repetition.kind, iteration)),
+          );
     const planned = await new InstancePlanner(this.#parts, { node, binding, schema, imports, waits }).plan(instances);
     const hasKeys = repetition !== undefined || tree.caller !== undefined;
     const found = [
