@@ -42,6 +42,13 @@ export function resolveDeclared(
 const checked = new WeakMap<Traversal, { readonly schema: ResourceSchema; readonly found: Diagnostic | undefined }>();
 
 function wrongStep(schema: ResourceSchema, traversal: Traversal, consumed: number): Diagnostic | undefined {
+  const { steps } = traversal;
+  const step = steps[consumed];
+  if (step === undefined) return undefined;
+  // An attribute of the schema is right where nothing follows it, or anything may.
+  const type =
+    step.kind === "attribute" && step.name !== "count" ? schema.block.attributes.get(step.name)?.type : undefined;
+  if (type !== undefined && (steps.length === consumed + 1 || type.kind === "dynamic")) return undefined;
   const known = checked.get(traversal);
   if (known?.schema === schema) return known.found;
   const found = checkReference(schema.block, traversal, consumed).find(isError);

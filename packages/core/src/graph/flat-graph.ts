@@ -34,8 +34,8 @@ export class FlatGraph<T> {
     }
     const targets = new Int32Array(accumulate(starts));
     for (const { index, out } of vertices) {
-      let at = starts[ranks[index] ?? 0] ?? 0;
-      for (const { to } of out) targets[at++] = ranks[to.index] ?? 0;
+      const first = starts[ranks[index] ?? 0] ?? 0;
+      out.forEach(({ to }, at) => (targets[first + at] = ranks[to.index] ?? 0));
     }
     this.below = { starts, ranks: targets };
   }

@@ -35,12 +35,12 @@ export function essentialAcyclicLinks<T>(vertices: readonly Vertex<T>[]): Link<T
   const verdicts = judgeLinks(flat.below, flat.waves);
   const [kept, unsettled]: [Link<T>[], Link<T>[]] = [[], []];
   for (const vertex of vertices) {
-    let at = flat.below.starts[flat.rankOf(vertex)] ?? 0;
-    for (const link of vertex.out) {
-      const verdict = verdicts[at++];
+    const first = flat.below.starts[flat.rankOf(vertex)] ?? 0;
+    vertex.out.forEach((link, at) => {
+      const verdict = verdicts[first + at];
       if (verdict !== IMPLIED) kept.push(link);
       if (verdict === UNSETTLED) unsettled.push(link);
-    }
+    });
   }
   if (unsettled.length === 0) return kept;
   const implied = impliedAmong(unsettled, vertices);

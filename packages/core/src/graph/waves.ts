@@ -1,7 +1,7 @@
 import type { GraphNode } from "../nodes/capabilities";
 import { componentsOf } from "./components";
 import { cycleOf, type Cycle } from "./cycles";
-import type { Vertex } from "./digraph";
+import type { Link, Vertex } from "./digraph";
 
 /** Sets the `wave` of each vertex of a whole graph, and finds its cycles. The members of a cycle share a wave. */
 export function numberWaves(vertices: readonly Vertex<GraphNode>[]): Cycle[] {
@@ -19,16 +19,23 @@ export function numberWaves(vertices: readonly Vertex<GraphNode>[]): Cycle[] {
 
 /** False where a cycle leaves some vertices waiting for ever. */
 export function numberAcyclicWaves<T>(vertices: readonly Vertex<T>[]): boolean {
-  const waiting = vertices.map(({ out }) => out.length);
-  const ready = vertices.filter(({ out }) => out.length === 0);
-  for (const vertex of ready) vertex.wave = 1;
+  const waiting = new Int32Array(vertices.length);
+  const ready: Vertex<T>[] = [];
+  vertices.forEach((vertex, index) => {
+    if ((waiting[index] = vertex.out.length) > 0) return;
+    vertex.wave = 1;
+    ready.push(vertex);
+  });
   // The queue runs wave by wave, so the last dependency to finish has the highest.
-  for (const { wave, in: links } of ready) {
-    for (const { from } of links) {
-      if ((waiting[from.index] = (waiting[from.index] ?? 0) - 1) > 0) continue;
-      from.wave = wave + 1;
-      ready.push(from);
-    }
-  }
+  for (const vertex of ready) releaseDependents(vertex, waiting, ready);
   return ready.length === vertices.length;
+}
+
+function releaseDependents<T>({ wave, in: links }: Vertex<T>, waiting: Int32Array, ready: Vertex<T>[]): void {
+  for (let at = 0; at < links.length; at++) {
+    const { from } = links[at] as Link<T>;
+    if ((waiting[from.index] = (waiting[from.index] ?? 0) - 1) > 0) continue;
+    from.wave = wave + 1;
+    ready.push(from);
+  }
 }

@@ -63,8 +63,8 @@ export abstract class ResourceBlockNode
   sites(): readonly Site[] {
     const { tree, declaration, schema } = this;
     const sites = sitesIn(tree, declaration);
-    if (schema === undefined) return sites;
-    const syntax = realBody(declaration.body, schema.block);
+    const syntax = schema === undefined ? declaration.body : realBody(declaration.body, schema.block);
+    if (syntax === declaration.body) return sites;
     return sites.map((site) => (site.syntax === declaration.body ? { syntax, tree, via: site.via } : site));
   }
 

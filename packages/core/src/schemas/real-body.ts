@@ -9,6 +9,7 @@ const bodiesBy = perSchema(() => new WeakMap<Body, Body>());
  * blocks. Its references are those that OpenTofu finds. The same body gives the same object each time.
  */
 export function realBody(body: Body, schema: BlockSchema): Body {
+  if (body.blocks.length === 0 && body.attributes.every(({ name }) => schema.attributes.has(name))) return body;
   const bodies = bodiesBy(schema);
   let real = bodies.get(body);
   if (real === undefined) {

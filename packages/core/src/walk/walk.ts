@@ -111,7 +111,8 @@ export class Walk {
 
   #execute(node: GraphNode): readonly Diagnostic[] | Promise<readonly Diagnostic[]> {
     const { config, built } = this.#setup;
-    const errors = built.planErrors.byVertex.get(node.id);
+    const { byVertex } = built.planErrors;
+    const errors = byVertex.size === 0 ? undefined : byVertex.get(node.id);
     if (errors !== undefined) return errors;
     if (isWalkable<WalkParts>(node)) return node.walk(this.parts);
     return isExecutable(node) ? executeCustomNode(node, config, this.parts, this.#showSensitive) : [];

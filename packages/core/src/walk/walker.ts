@@ -5,7 +5,7 @@ import type { HookRunner } from "../evaluation/hook-runner";
 import type { NodeEvent } from "../evaluation/hooks";
 import { Interrupted } from "../evaluation/passes";
 import type { Step, StepStatus } from "../evaluation/step";
-import type { Vertex } from "../graph/digraph";
+import type { Link, Vertex } from "../graph/digraph";
 import type { GraphNode } from "../nodes/capabilities";
 
 export interface WalkerOptions {
@@ -78,8 +78,9 @@ function runAll(tasks: readonly Task[], options: WalkerOptions): Promise<void> {
 
 /** Tells the dependents of a finished task, and adds to `ready` those that wait for nothing more. */
 function release({ vertex, step }: Task, tasks: readonly Task[], ready: Task[]): void {
-  for (const { from } of vertex.in) {
-    const dependent = tasks[from.index] as Task;
+  const links = vertex.in;
+  for (let at = 0; at < links.length; at++) {
+    const dependent = tasks[(links[at] as Link<GraphNode>).from.index] as Task;
     if (step.status !== "done") dependent.blocked = true;
     if (--dependent.unfinished === 0) ready.push(dependent);
   }
@@ -93,15 +94,20 @@ function visit(task: Task, options: WalkerOptions): Promise<unknown> | undefined
 
 function execute(task: Task, options: WalkerOptions): Promise<unknown> | undefined {
   if (options.cancellation.isStopped()) return undefined;
-  const done = (found: readonly Diagnostic[]): Promise<unknown> | undefined =>
-    finish(task, hasErrors(found) ? "failed" : "done", found, options);
+
   try {
     const work = options.execute(task.vertex.value);
-    return "then" in work ? work.then(done, unlessInterrupted) : done(work);
+    return "then" in work
+      ? work.then((found) => done(task, found, options), unlessInterrupted)
+      : done(task, work, options);
   } catch (thrown) {
     unlessInterrupted(thrown);
     return undefined;
   }
+}
+
+function done(task: Task, found: readonly Diagnostic[], options: WalkerOptions): Promise<unknown> | undefined {
+  return finish(task, hasErrors(found) ? "failed" : "done", found, options);
 }
 
 function unlessInterrupted(thrown: unknown): undefined {

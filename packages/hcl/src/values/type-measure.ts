@@ -12,12 +12,15 @@ const PRIMITIVE: TypeMeasure = { parts: 1, depth: 0, hasDynamic: false, hasOptio
 const DYNAMIC: TypeMeasure = { parts: 1, depth: 0, hasDynamic: true, hasOptional: false };
 const measures = new WeakMap<Type, TypeMeasure>();
 
+/** Each object literal has a small type of its own, and a large WeakMap slows every collection of garbage. */
+const WORTH_REMEMBERING = 5;
+
 export function measureType(type: Type): TypeMeasure {
   const { kind } = type;
   if (kind === "dynamic") return DYNAMIC;
   if (kind === "string" || kind === "number" || kind === "bool") return PRIMITIVE;
   let measure = measures.get(type);
-  if (measure === undefined) measures.set(type, (measure = measureParts(type)));
+  if (measure === undefined && (measure = measureParts(type)).parts >= WORTH_REMEMBERING) measures.set(type, measure);
   return measure;
 }
 

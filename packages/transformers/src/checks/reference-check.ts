@@ -45,7 +45,9 @@ class ReferenceChecker {
 
   check(node: GraphNodeReferencer): void {
     const errors = hasSyntax(node) ? node.uses().malformed.slice() : [];
-    for (const reference of node.references()) {
+    const references = node.references();
+    for (let at = 0; at < references.length; at++) {
+      const reference = references[at] as Reference;
       const tree = this.#draft.config.modules.get(reference.module ?? node.module);
       if (tree === undefined || reference.via === "foreign") continue;
       const found = this.#errorOf(reference, node, tree);

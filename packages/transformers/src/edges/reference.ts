@@ -28,10 +28,13 @@ export class ReferenceTransformer implements StandardTransformer {
     for (const vertex of graph.vertices) {
       const node = vertex.value;
       if (!isReferencer(node)) continue;
-      for (const reference of node.references()) {
+      const references = node.references();
+      const own = references.length === 0 ? undefined : declarations.get(node.module);
+      for (let at = 0; at < references.length; at++) {
+        const reference = references[at] as Reference;
         if (reference.subject.kind === "function" || (without !== undefined && reference.range === without)) continue;
-        const group = declarations.get(reference.module ?? node.module)?.get(groupOf(reference.subject));
-        const targets = group?.get(nameOf(reference.subject));
+        const groups = reference.module === undefined ? own : declarations.get(reference.module);
+        const targets = groups?.get(groupOf(reference.subject))?.get(nameOf(reference.subject));
         if (targets === undefined) continue;
         if (reference.subject.kind === "module") {
           wholeModuleEdges += targets.length;

@@ -12,7 +12,8 @@ export function edgeJson({
   reasons: readonly EdgeReason[];
   cycle?: true | undefined;
 }): string {
-  return `{"from":${jsonText(from)},"to":${jsonText(to)},"reasons":[${reasons.map(reasonJson).join()}]${cycle ? ',"cycle":true' : ""}}`;
+  const listed = reasons.length === 1 ? reasonJson(reasons[0] as EdgeReason) : reasons.map(reasonJson).join();
+  return `{"from":${jsonText(from)},"to":${jsonText(to)},"reasons":[${listed}]${cycle ? ',"cycle":true' : ""}}`;
 }
 
 function reasonJson({ kind, function: called, note, range }: EdgeReason): string {
