@@ -1,4 +1,4 @@
-// Prints the table of docs/providers.md. The folder is initialised, and has a terraform.tfstate that tofu can plan offline.
+// Prints a table of docs/performance.md. The folder is initialised, and has a terraform.tfstate that tofu can plan offline.
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
