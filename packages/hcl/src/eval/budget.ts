@@ -7,10 +7,14 @@ const STEPS_PER_CHECK = 1000;
 /** A template's evaluation takes about this much more of the stack than a level of an expression does. */
 const LEVELS_PER_TEMPLATE = 4;
 
+/** Reuse may save this many times the limit. OpenTofu takes every step, and would not finish more in a day. */
+const SAVINGS_PER_STEP = 10_000;
+
 /** Holds one expression, with the templates that it renders, to the limits. Each check throws a Refusal. */
 export class Budget {
   readonly #limits: LanguageLimits;
   #steps = 0;
+  #saved = 0;
   #nextCheck: number;
   #templates = 0;
 
@@ -24,6 +28,17 @@ export class Budget {
     const spent = (this.#steps += steps);
     if (spent > this.#nextCheck) this.#check();
     return spent;
+  }
+
+  /** The steps that reused results have stood for. */
+  get saved(): number {
+    return this.#saved;
+  }
+
+  save(steps: number): void {
+    const limit = this.#limits.steps;
+    if ((this.#saved += steps) > limit * SAVINGS_PER_STEP)
+      throw limitExceeded("steps", limit, "The work of this expression");
   }
 
   #check(): void {

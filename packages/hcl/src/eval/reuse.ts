@@ -15,6 +15,8 @@ interface Kept {
   readonly names: readonly Traversal[];
   readonly inputs: readonly Value[];
   readonly result: Value;
+  /** What it would take with no reuse at all. */
+  readonly steps: number;
 }
 
 /**
@@ -26,15 +28,15 @@ export class Reuse {
   /** Null after a part's first evaluation. Most have no second, so nothing is kept until then. */
   readonly #parts = new Map<Expression, Kept | null>();
 
-  find(part: Expression, reader: NameReader): Value | undefined {
+  find(part: Expression, reader: NameReader): Pick<Kept, "result" | "steps"> | undefined {
     const kept = this.#parts.get(part);
     if (kept === undefined || kept === null) return undefined;
     const isCurrent = kept.names.every((name, at) => isSame(reader.peek(name), kept.inputs[at]));
-    return isCurrent ? kept.result : undefined;
+    return isCurrent ? kept : undefined;
   }
 
   /** Only for an evaluation that had no error and no effect. */
-  keep(part: Expression, result: Value, reader: NameReader): void {
+  keep(part: Expression, result: Value, steps: number, reader: NameReader): void {
     const before = this.#parts.get(part);
     if (before === undefined) {
       this.#parts.set(part, null);
@@ -42,7 +44,7 @@ export class Reuse {
     }
     const names = before?.names ?? namesIn(part);
     const inputs = names.map((name) => reader.peek(name));
-    if (inputs.every((input) => input !== undefined)) this.#parts.set(part, { names, inputs, result });
+    if (inputs.every((input) => input !== undefined)) this.#parts.set(part, { names, inputs, result, steps });
   }
 }
 

@@ -49,17 +49,18 @@ export class Run {
       const { kind } = expression;
       if (kind === "traversal" || kind === "string" || kind === "number") return this.#evaluateNode(expression, this);
       const reused = this.#reuse?.find(expression, this);
-      if (reused !== undefined) return reused;
+      if (reused !== undefined) {
+        this.budget.save(reused.steps);
+        return reused.result;
+      }
+      const { saved } = this.budget;
 
       const { effects } = this;
       const errorCount = this.errors.length;
       const value = this.#evaluateNode(expression, this);
-      if (
-        this.budget.spend(0) - before > WORTH_REUSING &&
-        this.effects === effects &&
-        this.errors.length === errorCount
-      )
-        (this.#reuse ??= new Reuse()).keep(expression, value, this);
+      const steps = this.budget.spend(0) - before;
+      if (steps > WORTH_REUSING && this.effects === effects && this.errors.length === errorCount)
+        (this.#reuse ??= new Reuse()).keep(expression, value, steps + this.budget.saved - saved, this);
       return value;
     } catch (failure) {
       if (!(failure instanceof Refusal)) throw failure;

@@ -18,6 +18,12 @@ test.each([
   expect(await valueOf(expression, { steps: 100_000 })).toBe(value);
 });
 
+test("loops that OpenTofu would never finish are refused, though reuse could answer them", async () => {
+  const nested = (depth) => (depth === 0 ? 'n == ""' : `anytrue([for n in local.names : ${nested(depth - 1)}])`);
+  expect(await valueOf(nested(3))).toBe(false);
+  expect(codesOf(await planOf(names + output("o", nested(4))))).toEqual(["limit-exceeded"]);
+});
+
 test("a costly part follows the names in it, wherever they are bound", async () => {
   const costly = "length([for n in local.names : n if endswith(n, suffix)])";
   expect(await valueOf(`[for suffix in ["1", "1", "1", "11", "11", "1"] : ${costly}]`)).toEqual([
