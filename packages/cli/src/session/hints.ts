@@ -4,6 +4,7 @@ import type { Diagnostic, Gap } from "@tfwalk/library/index";
 
 const BY_CODE: Readonly<Record<string, string>> = {
   "no-value-for-required-variable": "Use --var, --var-file or TF_VAR_NAME, or pass --unknown-vars.",
+  "no-value-for-encryption": "Use --var, --var-file or TF_VAR_NAME.",
   "instances-deferred": 'Use --mock, --state or --var. "tfwalk mocks" prints a file for --mock.',
   "module-not-installed": "--fetch-modules downloads it with no init.",
   "modules-are-not-fetched-when-confined": "--fetch-modules does not go with --confine.",

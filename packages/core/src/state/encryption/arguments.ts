@@ -1,4 +1,4 @@
-import { error, isError, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { error, isError, withCode, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import type { Environment } from "@tfwalk/hcl/environment";
@@ -46,10 +46,12 @@ export class EncryptionArguments {
     const { value, diagnostics } = this.#evaluator.evaluate(this.#config.root, expression);
     const failure = diagnostics.find(isError);
     if (failure === undefined) return value;
+    if (failure.code === "no-value-for-required-variable") {
+      const detail = `${failure.detail} The state's encryption depends on it, so it cannot stay unknown.`;
+      throw new Stop(withCode("no-value-for-encryption", { ...failure, detail }));
+    }
     // A passphrase written without quotes is parsed as a name, and most messages quote the name.
-    const isSafe = /^(no-value-for-required-variable|reference-to-undeclared-.*|undefined-.*)$/.test(
-      failure.code ?? "",
-    );
+    const isSafe = /^(reference-to-undeclared-.*|undefined-.*)$/.test(failure.code ?? "");
     throw new Stop(isSafe ? failure : concealed(failure));
   }
 

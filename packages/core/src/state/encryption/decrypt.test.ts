@@ -86,7 +86,7 @@ test.each([
   [
     "an unset variable",
     { files: { ...edited(PASSPHRASE, "var.p").files, "p.tf": 'variable "p" {}' } },
-    "no-value-for-required-variable",
+    "no-value-for-encryption",
     /var\.p/,
   ],
   ["a passphrase with no quotes", edited(PASSPHRASE, "hunter2.hunter2"), expect.any(String), /left out/],
