@@ -49,6 +49,20 @@ const planOver = async (resources, files, options = {}) =>
 const actionsOf = ({ resources }) => resources.map(({ address, action }) => `${action} ${address}`);
 
 describe("a partial plan", () => {
+  const keyed = (...keys) => keys.map((index_key) => ({ index_key, attributes: { id: `was ${index_key}` } }));
+  test.each([
+    ["a key that is gone, and no new one", 'for_each = toset(["x", "new"])', ["x", "old"], "keys(%)", ["old", "x"]],
+    ["no index that it does not create", "count = 4", [0, 1], "length(%)", 2],
+    ["an index that it does not destroy", "count = 1", [0, 1, 2], "length(%)", 3],
+    ["the stored value of what it leaves out", "count = 2", [0, 1], "%[1].id", "was 1"],
+  ])("lets a reference see %s", async (_, repetition, keys, source, value) => {
+    const main = `resource "terraform_data" "a" { ${repetition} }
+      output "o" { value = ${source.replace("%", "terraform_data.a")} }`;
+    const target = [`terraform_data.a[${JSON.stringify(keys[0])}]`];
+    const result = await planOver([stored("terraform_data", "a", keyed(...keys))], { "main.tf": main }, { target });
+    expect(result.outputs.o).toMatchObject({ value, unknown: false });
+  });
+
   const renamed = `
 resource "terraform_data" "new" {}
 moved {

@@ -30,6 +30,12 @@ test("there is no document where an action is undecided", () => {
   expect(stderr).toMatch(/--ask-providers[^]*time_offset\.expiry/);
 });
 
+test("the prior state holds what is imported", () => {
+  const main = 'resource "terraform_data" "a" {}\nimport {\n  to = terraform_data.a\n  id = "x"\n}\n';
+  const { resources } = JSON.parse(plan(temporaryFolder({ "main.tf": main })).stdout).prior_state.values.root_module;
+  expect(resources).toMatchObject([{ address: "terraform_data.a", values: { id: "x" } }]);
+});
+
 const bucket = (acl) => `resource "aws_s3_bucket" "logs" {\n  bucket = "logs"\n  acl    = "${acl}"\n}\n`;
 
 function judge(acl, program, args, files = {}) {

@@ -15,6 +15,10 @@ export class StateIndex {
     }
   }
 
+  get isEmpty(): boolean {
+    return this.#byInstance.size === 0;
+  }
+
   at(printedAddress: string): StoredInstance | undefined {
     return this.#byInstance.size === 0 ? undefined : this.#byInstance.get(printedAddress);
   }

@@ -11,7 +11,7 @@ import type { Walked } from "../plan";
 import { listedObject, objectsOf, type ListedObject } from "./resources";
 import { present, unlessEmpty, type ValueWriter } from "./values";
 
-/** The objects of the state after its refresh, with the data sources that were read while planning. */
+/** The objects of the state after its refresh, with those that were read or imported while planning. */
 export async function priorObjects(
   { state, changes, schemas, built }: Walked,
   writer: ValueWriter,
@@ -37,7 +37,7 @@ export async function priorObjects(
       ...new Set([...dependencies, ...(dependsAsConfigured ? configuredFor(formatDeclaration(address)) : [])]),
     ].sort();
     const { module, json } = listedObject(
-      stored,
+      { address, provider: change?.provider ?? stored.provider },
       schema?.version ?? stored.schemaVersion,
       value ?? nullValue(),
       writer,
@@ -51,5 +51,9 @@ export async function priorObjects(
   const data = read.map((change) =>
     listedObject(change, change.schema?.version ?? 0, objectsOf(change).after ?? nullValue(), writer),
   );
-  return [...data, ...objects];
+  const imported = changes.flatMap((change) => {
+    const before = change.importing && objectsOf(change).before;
+    return before === undefined ? [] : listedObject(change, change.schema?.version ?? 0, before, writer);
+  });
+  return [...data, ...objects, ...imported];
 }

@@ -1,6 +1,7 @@
 import type { Import } from "@tfwalk/core/config/model";
 import { convertOrExplain } from "@tfwalk/core/evaluation/conversion";
 import { entriesOf } from "@tfwalk/core/evaluation/entries";
+import { needsTerraform } from "@tfwalk/core/walk/resources/imports";
 import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Evaluation } from "@tfwalk/hcl/eval/scope";
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
@@ -30,7 +31,9 @@ function checkCollection(forEach: Expression, { value, diagnostics }: Evaluation
   ];
   if ((value.marks & DECLARED_SECRET) !== 0) return invalid(SHOWN);
   const isLone = value.kind === "null" || ["string", "number", "bool"].includes(value.type.kind);
-  return isLone ? invalid("for_each takes a map, a set or a tuple.") : diagnostics;
+  return isLone
+    ? invalid("for_each takes a map, a set or a tuple.")
+    : [...diagnostics, ...needsTerraform(value, forEach.range)];
 }
 
 function checkId(id: Expression, scope: ValidationScope): readonly Diagnostic[] {

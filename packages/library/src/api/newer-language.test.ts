@@ -1,11 +1,23 @@
 // What only a release after OpenTofu 1.11 has. Where Terraform 1.15 has it, fixtures hold that program's answer too.
 import { evaluate } from "../hcl";
-import { load, plan } from "../index";
+import { load, plan, validate } from "../index";
 import { block, call, graphOf, output, resource } from "../test-support/graphs";
 
 const lifecycle = (...lines) => resource("a", block("lifecycle", ...lines));
 const codesOf = ({ diagnostics }) => diagnostics.map(({ code }) => code);
 const loaded = (main, more = {}) => load({ files: { "main.tf": main, ...more }, env: {} });
+
+test.each([
+  ['tolist(["0"])', ["newer-release-needed"]],
+  ["toset([0])", ["newer-release-needed"]],
+  ['["0"]', []],
+  ['toset(["0"])', []],
+])("an import's for_each = %s gives %j", async (collection, codes) => {
+  const lines = [`for_each = ${collection}`, "to = terraform_data.a[tonumber(each.value)]", 'id = "x"'];
+  const config = await loaded(resource("a", "count = 1") + block("import", ...lines));
+  expect(codesOf(await plan(config))).toEqual(codes);
+  expect(codesOf(await validate(config))).toEqual(codes);
+});
 
 describe("functions", () => {
   const context = `${resource("a")}locals {

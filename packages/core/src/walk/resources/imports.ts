@@ -1,6 +1,7 @@
-import { error, hasErrors, withCode, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { error, hasErrors, warning, withCode, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
+import { isInexact } from "@tfwalk/hcl/values/inexact";
 import { withMarks } from "@tfwalk/hcl/values/marking";
 import { DECLARED_SECRET, SECRET } from "@tfwalk/hcl/values/marks";
 import { isInteger, toDouble } from "@tfwalk/hcl/values/number";
@@ -43,6 +44,7 @@ export class ImportTargets {
     if (collection === undefined) this.isIncomplete = true;
     else if (entries === undefined)
       this.diagnostics.push(error(summary, "for_each takes a map, a set or a tuple.", forEach.range));
+    else this.diagnostics.push(...needsTerraform(collection, forEach.range));
     return (entries ?? []).map(([key, value]) => {
       const iteration = { key: toKey(key), value: withMarks(value, collection?.marks ?? 0) };
       return module.with({ repetition: "for_each", iteration });
@@ -114,6 +116,17 @@ export class ImportTargets {
     }
     return undefined;
   }
+}
+
+/** A warning for an import's `for_each` that Terraform takes and OpenTofu does not. */
+export function needsTerraform(collection: Value, range: Range): Diagnostic[] {
+  const { type } = collection;
+  const isOddSet =
+    collection.kind === "set" && collection.items.some((item) => !["string", "dynamic"].includes(item.type.kind));
+  if ((type.kind !== "list" && !isOddSet) || isInexact(collection)) return [];
+  const detail =
+    "Only Terraform takes a list, or a set of anything but strings, as the for_each of an import. OpenTofu needs a map, a tuple or a set of strings.";
+  return [warning("Newer release needed", detail, range)];
 }
 
 function toKey(value: Value): InstanceKey {

@@ -149,6 +149,8 @@ export class InstancePlanner {
       const fired = isTriggered(reference, scope);
       if (typeof fired === "string") triggers.push(fired);
       else diagnostics.push(fired);
+      // OpenTofu stops at the first that fires, so a later one may name nothing.
+      if (fired === "yes") break;
     }
     const provider = binding && providers.select(binding, scope, resource.provider.key);
     if (provider !== undefined && "severity" in provider) diagnostics.push(provider);

@@ -1,5 +1,5 @@
 import { error, hasErrors, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
-import { formatInstance, type InstanceKey } from "../../addresses/instance";
+import { formatInstance, inModule, type InstanceKey } from "../../addresses/instance";
 import { compareAddresses } from "../../addresses/order";
 import { formatResource } from "../../addresses/resource";
 import type { Certainty } from "../../changes/certainty";
@@ -23,6 +23,7 @@ import type { ChangeLog } from "./change-log";
 import { embeddedSource } from "./decide";
 import { ImportTargets } from "./imports";
 import { InstancePlanner, type PlannedInstance, type PlannerParts } from "./instance-planner";
+import { partlyPlanned, readSpared, type Spared } from "./left-out";
 import { storedValue, type Orphans } from "./orphans";
 import { PendingChanges } from "./pending-changes";
 import { checkUnplannedParts } from "./unplanned-parts";
@@ -80,9 +81,19 @@ export class Resources implements ResourceService {
       ...checkUnplannedParts(resource, schema, () => scopes.standIn(tree), planned.length > 0),
     ];
     if (hasErrors(found)) return found;
-    this.#store(node, schema, expansions, planned, imports);
+    const { targeting, state } = this.#parts;
+    // With no state to tell which instances exist, references see all those that are declared.
+    const spared =
+      targeting.isPartial && !state.isEmpty
+        ? await readSpared(
+            state.of(node.address).filter(({ address }) => !targeting.plans(address)),
+            schema,
+          )
+        : undefined;
+    if (spared !== undefined && "severity" in spared) return [...found, spared];
+    this.#store(node, schema, expansions, planned, imports, spared);
     if (node.imports.length > 0) found.push(...this.#checkImports(node, imports));
-    return this.#parts.state.of(node.address).length === 0 ? found : [...found, ...(await orphans.planSurplus(node))];
+    return state.of(node.address).length === 0 ? found : [...found, ...(await orphans.planSurplus(node))];
   }
 
   /** A provider that is running knows best. An error where it certainly lacks the type. */
@@ -129,6 +140,7 @@ export class Resources implements ResourceService {
     expansions: Expanded["expansions"],
     planned: readonly PlannedInstance[],
     imports: ImportTargets,
+    spared: Spared | undefined,
   ): void {
     const { changes: log, state } = this.#parts;
     let start = 0;
@@ -143,10 +155,15 @@ export class Resources implements ResourceService {
         if (mayBeImported) log.defer({ address, resource });
         else log.add(change, block, scope.instance.address);
       }
-      const value = assemble(
-        expansion,
-        own.map((instance) => instance.value),
-      );
+      const module = scope.instance.address;
+      const partial =
+        spared && partlyPlanned(inModule(module, formatResource(resource.address)), expansion, own, spared.get(module));
+      const value =
+        partial ??
+        assemble(
+          expansion,
+          own.map((instance) => instance.value),
+        );
       scope.instance.resources.set(resource, { expansion, value, schema, changes });
       if (expansion.kind !== "deferred") continue;
       log.defer({
@@ -156,9 +173,9 @@ export class Resources implements ResourceService {
     }
   }
 
-  #checkImports(node: ResourceNode, { targets, lacks }: ImportTargets): Diagnostic[] {
+  #checkImports(node: ResourceNode, { targets, lacks, diagnostics: warnings }: ImportTargets): Diagnostic[] {
     const { scopes, notes } = this.#parts;
-    const diagnostics: Diagnostic[] = [];
+    const diagnostics = [...warnings];
     for (const [printed, { address, range }] of targets) {
       if (presenceOf(address, scopes.root.instance).kind !== "absent") continue;
       const detail = `The configuration has no instance ${printed} to import into. Check the keys in its address.`;
