@@ -48,6 +48,16 @@ const planOver = async (resources, files, options = {}) =>
   });
 const actionsOf = ({ resources }) => resources.map(({ address, action }) => `${action} ${address}`);
 
+test("ignore_changes does not hide a map that only the apply knows", async () => {
+  const main = `resource "terraform_data" "new" {}
+    resource "cloud_vm" "a" {
+      tags = jsondecode(terraform_data.new.id)
+      lifecycle { ignore_changes = [tags] }
+    }`;
+  const vm = stored("cloud_vm", "a", [{ attributes: { id: "1", tags: { a: "b" } } }]);
+  expect((await planOver([vm], { "main.tf": main })).resources[0]).toMatchObject({ changedArguments: ["tags"] });
+});
+
 describe("a partial plan", () => {
   const keyed = (...keys) => keys.map((index_key) => ({ index_key, attributes: { id: `was ${index_key}` } }));
   test.each([

@@ -17,6 +17,11 @@ export function isIgnored({ ignoreChanges }: Resource, name: string): boolean {
   return ignoreChanges === "all" || ignoreChanges.some((path) => path.name === name);
 }
 
+/** Whether OpenTofu, as a rule, does not know the value either. `ignore_changes` has no effect on such a map. */
+export function waitsForApply({ kind, origin }: Value): boolean {
+  return kind === "unknown" && (origin?.offline !== true || origin.likelyAtApply === true);
+}
+
 /** The names of the written arguments and nested blocks that differ from `stored`, or may. */
 export function differingArguments(body: EvaluatedBody, stored: Value, ignored: readonly Path[]): string[] {
   if (endsHere(ignored)) return [];
@@ -37,7 +42,10 @@ export function isWriteOnly(name: string): boolean {
 }
 
 export function matchesStored(written: Value, stored: Value | undefined, ignored: readonly Path[] = []): boolean {
-  if (endsHere(ignored)) return true;
+  if (endsHere(ignored)) {
+    const mayBeMap = written.type.kind === "map" || (stored !== undefined && isMapping(stored));
+    return !(mayBeMap && waitsForApply(written));
+  }
   if (stored === undefined || stored.kind === "null") return isEmpty(written);
   if (written.kind === "unknown" || written.kind === "null") return false;
   if (isSequence(written)) {

@@ -6,6 +6,7 @@ import type { Resource } from "../../config/model";
 import { changeMembers, changeObjects, changeParts } from "../../schemas/parts";
 import { isReadOnly, nestedIn, type BlockSchema } from "../../schemas/schema";
 import { keyOfStep, partOf } from "../../state/paths";
+import { waitsForApply } from "./compare";
 
 /** `config`, but with what `stored` has wherever `ignore_changes` says so. */
 export function withIgnoredChanges(
@@ -18,7 +19,7 @@ export function withIgnoredChanges(
   const source = ignoreChanges === "all" ? withoutReadOnly(schema, stored) : stored;
   return changeMembers(schema, config, (wanted, name) => {
     const old = source.entries.get(name) ?? wanted;
-    if (ignoreChanges === "all") return keepStored(wanted, old, []);
+    if (ignoreChanges === "all") return keepWhole(wanted, old);
     return ignoreChanges.reduce(
       (kept, path) => (path.name === name ? keepStored(kept, old, path.steps) : kept),
       wanted,
@@ -35,9 +36,14 @@ function withoutReadOnly(schema: BlockSchema, object: MappingValue): MappingValu
   });
 }
 
+/** A new sensitive mark is ignored too. The stored value may be that very secret, so it stays hidden all the same. */
+function keepWhole(wanted: Value, stored: Value): Value {
+  return withMarks(stored, (wanted.deepMarks & SECRET) === 0 ? NO_MARKS : LIKELY_SECRET);
+}
+
 function keepStored(wanted: Value, stored: Value, [step, ...rest]: readonly StaticStep[]): Value {
-  // A new sensitive mark is ignored too. The stored value may be that very secret, so it stays hidden all the same.
-  if (step === undefined) return withMarks(stored, (wanted.deepMarks & SECRET) === 0 ? NO_MARKS : LIKELY_SECRET);
+  if (step === undefined)
+    return wanted.type.kind === "map" && waitsForApply(wanted) ? wanted : keepWhole(wanted, stored);
   const key = keyOfStep(step);
   const kinds = kindsFor(step);
   if (rest.length === 0 && kinds.includes("map")) return keepKey(wanted, stored, key);
@@ -55,7 +61,7 @@ function kindsFor(step: StaticStep): readonly Value["kind"][] {
 /** An ignored key of a map also keeps its presence or absence. Of any other value, OpenTofu ignores the whole. */
 function keepKey(wanted: Value, stored: Value, key: string): Value {
   const mayBeMap = wanted.type.kind === "map" || (wanted.type.kind === "dynamic" && wanted.origin?.offline === true);
-  if (!mayBeMap) return keepStored(wanted, stored, []);
+  if (!mayBeMap) return keepWhole(wanted, stored);
   const old = partOf(stored, key);
   if (wanted.kind === "unknown" || (wanted.kind === "null" && old === undefined)) return wanted;
   const entries = new Map(isMapping(wanted) ? wanted.entries : []);

@@ -2,31 +2,36 @@ import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { objectValue, tupleValue, type Value } from "@tfwalk/hcl/values/value";
 import { formatInstance, type InstanceKey } from "../../addresses/instance";
 import type { Expansion } from "../../evaluation/expansion";
-import { offlineUnknown } from "../../evaluation/unknowns";
+import { storedOpenObject } from "../../evaluation/stored-objects";
+import { offlineOrigin, offlineUnknown } from "../../evaluation/unknowns";
 import type { ResourceSchema } from "../../schemas/schema";
 import type { StoredInstance } from "../../state/state";
 import { unreadableState } from "./decide";
 import type { PlannedInstance } from "./instance-planner";
-import { storedValue } from "./orphans";
+import { storedBySchema } from "./schema-only";
+import { storedObject } from "./schemaless";
 
 /** The values of the stored instances that targeting spares, by the address of their module instance. */
 export type Spared = ReadonlyMap<string, ReadonlyMap<InstanceKey, Value>>;
 
-export async function readSpared(
-  spared: readonly StoredInstance[],
-  schema: ResourceSchema | undefined,
-): Promise<Spared | Diagnostic> {
+export function readSpared(spared: readonly StoredInstance[], schema: ResourceSchema | undefined): Spared | Diagnostic {
   const byModule = new Map<string, Map<InstanceKey, Value>>();
   for (const stored of spared) {
     const module = formatInstance({ module: stored.address.module });
     const values = byModule.get(module) ?? new Map<InstanceKey, Value>();
     try {
-      byModule.set(module, values.set(stored.address.resource.key, await storedValue(stored, schema, undefined)));
+      byModule.set(module, values.set(stored.address.resource.key, valueOf(stored, schema)));
     } catch (thrown) {
       return unreadableState(thrown, formatInstance(stored.address), stored);
     }
   }
   return byModule;
+}
+
+/** With no schema that fits, its type may have attributes that the state lacks. */
+function valueOf(stored: StoredInstance, schema: ResourceSchema | undefined): Value {
+  const origin = offlineOrigin(formatInstance(stored.address), "is not in the state");
+  return (schema && storedBySchema(stored, schema)) ?? storedOpenObject(storedObject(stored).entries, origin);
 }
 
 /**

@@ -85,7 +85,7 @@ export class Resources implements ResourceService {
     // With no state to tell which instances exist, references see all those that are declared.
     const spared =
       targeting.isPartial && !state.isEmpty
-        ? await readSpared(
+        ? readSpared(
             state.of(node.address).filter(({ address }) => !targeting.plans(address)),
             schema,
           )
