@@ -60,7 +60,7 @@ export function scenarioFromFile(config: Config, options: PlanOptions, file: Fil
     ...mismatch(strangers, options.destroy === true && changes.some(({ action }) => KEEPING.has(action))),
   ];
   if (hasErrors(diagnostics)) return failed(diagnostics);
-  const gaps = options.state === undefined ? lackingState(changes, isDestroy) : [];
+  const gaps = lackingState(changes, isDestroy, options.state === undefined ? undefined : given.state);
   return {
     scenario: { ...scenario, planGraph: plan.graph, ...(isDestroy && { state: onlyDestroyed(state, changes) }) },
     deferrals,
@@ -127,11 +127,14 @@ function mismatch([first, ...others]: readonly string[], isNoDestroy: boolean): 
   return [error("Plan does not match the configuration", detail)];
 }
 
-function lackingState(changes: readonly Change[], isDestroy: boolean): Gap[] {
+function lackingState(changes: readonly Change[], isDestroy: boolean, given: State | undefined): Gap[] {
+  const stored = new Set(given?.instances.map(storedName));
   const detail =
+    (given === undefined ? "" : "The state lacks it, so that is not the one that the plan was made from. ") +
     "A plan's JSON does not say which provider configuration made it, or whether it had create_before_destroy. The default one, and no such setting, are assumed.";
   const leaving = changes.filter(
-    ({ action, resource }) => action === "delete" && (resource === undefined || !isDestroy),
+    (change) =>
+      change.action === "delete" && (change.resource === undefined || !isDestroy) && !stored.has(objectName(change)),
   );
   return [...new Set(leaving.map(({ address }) => formatDeclaration(address)))].map((subject) => ({
     kind: "plan-without-state",

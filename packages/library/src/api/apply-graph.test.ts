@@ -131,6 +131,12 @@ describe("a plan file", () => {
     ]);
   });
 
+  test("has a gap for what it destroys and the given state lacks", async () => {
+    const planFile = fileOf(saved([change("a", ["no-op"]), change("b", ["delete"]), change("c", ["delete"])]));
+    const { gaps } = await planOf(resource("a"), { state, planFile });
+    expect(gaps).toMatchObject([{ kind: "plan-without-state", subject: "terraform_data.c" }]);
+  });
+
   test.each([
     ["is not a plan", JSON.parse(state.text)],
     ["has format version 2.0", { ...saved([]), format_version: "2.0" }],
