@@ -10,8 +10,19 @@ import { attempt, kindAt } from "./paths";
 
 export type EntryKind = "file" | "directory" | "link";
 
+/** A file system that gives each name's kind with a listing, which saves asking about every name. */
+export interface ListsKinds extends FileSystem {
+  entries(folder: string): ReadonlyMap<string, EntryKind>;
+}
+
+/** What a folder holds, sorted by name, with no link followed. */
+export function entriesOfFolder(files: FileSystem | ListsKinds, folder: string): ReadonlyMap<string, EntryKind> {
+  if ("entries" in files) return files.entries(folder);
+  return new Map(files === diskFiles ? entriesOnDisk(folder) : entriesIn(files, folder));
+}
+
 /** Remembers what a file system says of each path, since root modules that share modules all ask the same. */
-export class IndexedFiles implements FileSystem {
+export class IndexedFiles implements ListsKinds {
   readonly #base: FileSystem;
   readonly #statuses = new Map<string, FileStatus | undefined>();
   readonly #contents = new Map<string, Uint8Array>();
@@ -69,11 +80,10 @@ export class IndexedFiles implements FileSystem {
     );
   }
 
-  /** What a folder holds, sorted by name, with no link followed. */
   entries(folder: string): ReadonlyMap<string, EntryKind> {
     let entries = this.#entries.get(folder);
     if (entries === undefined) {
-      entries = new Map(this.#base === diskFiles ? entriesOnDisk(folder) : entriesIn(this.#base, folder));
+      entries = entriesOfFolder(this.#base, folder);
       this.#entries.set(folder, entries);
     }
     return entries;

@@ -6,6 +6,7 @@ import { isWithin } from "@tfwalk/core/files/within";
 import { ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import type { FileStatus, FileSystem } from "@tfwalk/hcl/file-system";
 import { compareText } from "@tfwalk/hcl/values/text";
+import { entriesOfFolder, type EntryKind, type ListsKinds } from "../files/entries";
 import { readBlobs } from "./run";
 
 /** A file or a link among git's objects. */
@@ -44,16 +45,19 @@ export function revisionFiles(disk: FileSystem, revision: Revision): FileSystem 
   return revision.entries.size === 0 ? disk : new RevisionFiles(disk, revision);
 }
 
-class RevisionFiles implements FileSystem {
+class RevisionFiles implements ListsKinds {
   readonly #disk: FileSystem;
   readonly #revision: Revision;
   /** The folders that lead to stored files, with the names that they gain. */
   readonly #folders = new Map<string, Set<string>>();
+  /** The folders that hold an entry of the revision directly. */
+  readonly #differing: ReadonlySet<string>;
   readonly #found = new Map<string, Found | undefined>();
 
   constructor(disk: FileSystem, revision: Revision) {
     this.#disk = disk;
     this.#revision = revision;
+    this.#differing = new Set(Array.from(revision.entries.keys(), (file) => dirname(file)));
     for (const [file, stored] of revision.entries) {
       for (let path = file; stored !== null && path !== revision.repository; path = dirname(path)) {
         this.#folders.set(dirname(path), (this.#folders.get(dirname(path)) ?? new Set<string>()).add(basename(path)));
@@ -85,6 +89,19 @@ class RevisionFiles implements FileSystem {
     const onTheDisk = folder.isOnDisk ? this.#disk.list(folder.path) : [];
     const kept = onTheDisk.filter((name) => this.#revision.entries.get(join(folder.path, name)) !== null);
     return [...new Set([...kept, ...(this.#folders.get(folder.path) ?? [])])].sort(compareText);
+  }
+
+  entries(path: string): ReadonlyMap<string, EntryKind> {
+    const folder = this.#existing(path);
+    if (folder.stored !== undefined) throw fileFailure("ENOTDIR");
+    const onTheDisk = folder.isOnDisk ? entriesOfFolder(this.#disk, folder.path) : new Map<string, EntryKind>();
+    if (!this.#differing.has(folder.path) && !this.#folders.has(folder.path)) return onTheDisk;
+    const kindOf = (name: string): EntryKind => {
+      const stored = this.#revision.entries.get(join(folder.path, name));
+      if (stored) return stored.isLink ? "link" : "file";
+      return (stored === undefined ? onTheDisk.get(name) : undefined) ?? "directory";
+    };
+    return new Map(this.list(path).map((name) => [name, kindOf(name)]));
   }
 
   realPath(path: string): string {
