@@ -46,6 +46,11 @@ inBrowsers(["Chromium", "Firefox"], (open) => {
     expect(await tab.texts("h2")).toEqual(["module.vpc.aws_subnet.public"]);
   });
 
+  test("a link to an instance selects its block", async () => {
+    const tab = await open(`${pageOf(network)}${INSIDE}&select=module.vpc.aws_subnet.public[0]`);
+    expect(await tab.texts("h2")).toEqual(["module.vpc.aws_subnet.public"]);
+  });
+
   test("a link to what the graph lacks says so", async () => {
     const tab = await open(`${pageOf(network)}${INSIDE}&select=aws_gone.x`);
     expect(await tab.texts(".warning")).toEqual(["aws_gone.x is not in this graph."]);

@@ -9,6 +9,7 @@ import { orderLines } from "../render/text/roots";
 import { exitStatus } from "../render/findings";
 import { gather, printDiagnostics } from "../session/findings";
 import { repositoryOptions } from "../session/load";
+import { GUESS } from "../viewer/guess";
 
 export const run: Command = async (invocation) => {
   const { flags, directory, stdout, timings } = invocation;
@@ -49,7 +50,7 @@ function listingOf({ graph }: RootsResult): GraphListing {
       reasons: links.map(({ kind, certain, range }) => ({
         kind,
         range,
-        note: certain ? undefined : "This link is a guess.",
+        note: certain ? undefined : GUESS,
       })),
     })),
   };

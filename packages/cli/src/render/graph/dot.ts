@@ -1,5 +1,6 @@
 import type { GraphListing } from "@tfwalk/library/index";
 import { printable } from "../../io/line";
+import { isGuess } from "../../viewer/guess";
 import { ACTION_COLORS, captionOf, CYCLE_COLOR, FUNCTION_COLOR, functionsOn, verticesOnCycles } from "../drawing";
 
 const SHAPES = new Map([
@@ -31,7 +32,8 @@ export function* render(graph: GraphListing): Iterable<string> {
   for (const edge of graph.edges) {
     const functions = functionsOn(edge);
     const emphasis = edge.cycle ? ON_CYCLE : functions.length > 0 ? ON_CALL : [];
-    const look = functions.length > 0 ? [label(functions), ...emphasis] : emphasis;
+    const look = [...(functions.length > 0 ? [label(functions)] : []), ...emphasis];
+    if (isGuess(edge)) look.push("style=dashed");
     yield `  ${name(edge.from)} -> ${name(edge.to)}${look.length > 0 ? ` [${look.join(", ")}]` : ""}\n`;
   }
   yield "}\n";

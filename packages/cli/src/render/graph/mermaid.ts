@@ -1,5 +1,6 @@
 import type { GraphListing } from "@tfwalk/library/index";
 import { printable } from "../../io/line";
+import { isGuess } from "../../viewer/guess";
 import { ACTION_COLORS, captionOf, CYCLE_COLOR, FUNCTION_COLOR, functionsOn, verticesOnCycles } from "../drawing";
 
 const BRACKETS = new Map([
@@ -33,7 +34,8 @@ export function* render(graph: GraphListing): Iterable<string> {
     const emphasised = edge.cycle ? cycles : functions.length > 0 ? calls : undefined;
     emphasised?.push(index);
     const text = functions.length > 0 ? `|${label(functions.join(", "))}|` : "";
-    yield `  ${identify(edge.from)} ${emphasised === undefined ? "-->" : "==>"}${text} ${identify(edge.to)}\n`;
+    const arrow = emphasised !== undefined ? "==>" : isGuess(edge) ? "-.->" : "-->";
+    yield `  ${identify(edge.from)} ${arrow}${text} ${identify(edge.to)}\n`;
     index++;
   }
 

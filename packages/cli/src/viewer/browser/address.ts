@@ -1,3 +1,4 @@
+import { withoutKeys } from "../instance-keys";
 import { keyOf } from "./box";
 import { cyclesAmong } from "./cycles";
 import { verticesIn, type Graph, type Vertex } from "./graph";
@@ -92,5 +93,8 @@ export function selectionAt({ graph, scope, arrows }: Viewer, address: string): 
 }
 
 function labelled({ vertices }: Graph, label: string): Vertex[] {
-  return vertices.filter((vertex) => vertex.label === label);
+  const exact = vertices.filter((vertex) => vertex.label === label);
+  // A plan names instances, and the graph of a configuration has only their blocks.
+  const block = withoutKeys(label);
+  return exact.length > 0 ? exact : vertices.filter((vertex) => vertex.label === block);
 }

@@ -1,3 +1,4 @@
+import { isGuess } from "../guess";
 import { actionSign, styleOf, tallyActions } from "./actions";
 import type { Arrow } from "./arrows";
 import { namedIn, type Box } from "./box";
@@ -109,6 +110,7 @@ export function arrowShape(arrow: Arrow, { path, head }: Route): SVGElement {
     functions.length > 0 && "call",
     cycle && "cycle",
     hidden && "hidden",
+    arrow.edges.every(isGuess) && "guess",
     isFalseRing(arrow) && "ring",
   ];
   return svg(

@@ -41,6 +41,7 @@ export function legend(): HTMLElement {
     entry("", "points at what it needs"),
     entry("call", "provider function"),
     entry("cycle", "cycle"),
+    entry("guess", "a guess"),
     entry("ring", "runs back, but is no cycle"),
     element("span", "hint", "Point at a box to see all its arrows"),
   );
