@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { affected, affectedRoots, load } from "@tfwalk/library/index";
+import { affected, affectedRoots, diff, listRoots, load } from "@tfwalk/library/index";
 import { temporaryFolder } from "./support/cli";
 import { repository, type Edits } from "./support/git";
 import { affectedBy, backend, block, output, thing, variable } from "./support/repository";
@@ -116,6 +116,7 @@ describe("checkouts", () => {
     commit({ "mod/main.tf": thing("b") });
     git("sparse-checkout", "set", "live");
     expect(await ask(folder)).toMatchObject({ roots: ["dev", "live"], removed: [], diagnostics: [], gaps: [] });
+    expect((await listRoots(folder)).waves).toEqual([["dev", "live", "other"]]);
     const { nodes } = await affected(await load(join(folder, "live")), { since: "main" });
     expect(nodes.map(({ address }) => address).sort()).toEqual([
       "module.m.terraform_data.a",
@@ -146,7 +147,8 @@ describe("checkouts", () => {
 
   test("a submodule that moved is compared where it holds the folder, and is a gap where it is absent", async () => {
     const inner = repository({ ...other, ...app(thing("a")) });
-    const outer = repository({ "own/main.tf": thing("a") });
+    const read = block('output "o"', 'value = try(file("../vendor/app/main.tf"), "")');
+    const outer = repository({ "own/main.tf": read });
     outer.git(...submodule, "add", inner.folder, "vendor");
     outer.commit({});
     inner.commit(app(thing("b")));
@@ -154,13 +156,16 @@ describe("checkouts", () => {
     outer.git(...submodule, "update", "--remote");
     outer.commit({});
     expect(await ask(join(outer.folder, "vendor"))).toMatchObject({ roots: ["app"], gaps: [] });
-    expect((await ask(outer.folder)).roots).toContain("vendor/app");
+    expect((await ask(outer.folder)).roots).toEqual(["own", "vendor/app"]);
     const clone = temporaryFolder();
     outer.git("clone", outer.folder, clone);
     expect(await ask(clone, "origin/main")).toMatchObject({
       files: [{ file: "vendor", outcome: "untraced" }],
       gaps: [{ subject: "vendor" }],
     });
+    const absent = { gaps: [{ kind: "absent-submodule" }] };
+    expect(await listRoots(clone)).toMatchObject(absent);
+    expect(await diff(await load(join(clone, "own")), { since: "origin/main" })).toMatchObject(absent);
   });
 });
 

@@ -49,6 +49,8 @@ test.each([
   [block("removed", "from = aws_x.a"), block("removed", "from = aws_x.a", block("lifecycle", "destroy = true")), "aws_x.a removed[0].destroy: false > true"],
   [one, variable("v", "default = 1", rule("validation", "var.v > 0")), 'var.v validation: none > ["var.v > 0"]'],
   [variable("v", "type = object({ n = optional(number, 1) })"), variable("v", "type = object({ n = optional(number, 2) })"), 'var.v type[0]: "object({ n = optional(number, 1) })" > "object({ n = optional(number, 2) })"'],
+  [one, one + variable("w"), "var.w required: none > true"],
+  [one, variable("v"), "var.v required: none > true"],
   [one, one + block('check "c"', rule("assert", "var.v > 0")), 'root module check: none > ["var.v > 0"]'],
   [one, one + block("terraform", 'required_version = ">= 1"'), 'root module terraform: none > ["required_version = \\">= 1\\""]'],
   [...["a", "b"].map((key) => block("terraform", block("encryption", block('key_provider "pbkdf2" "k"', `passphrase = "${key.repeat(16)}"`)))), "root module encryption[0]: secret > secret"],
@@ -72,6 +74,7 @@ test.each([
   ["a renamed variable and resource", guarded("v", "o"), guarded("w", "p") + moved("aws_x.o", "aws_x.p")],
   ["a renamed module", withModule(call("m") + a("depends_on = [module.m]")), withModule(call("n") + a("depends_on = [module.n]") + moved("module.m", "module.n"))],
   ["a move into a module that has the provider and waits", alias + aws("o") + aws("i", "provider = aws.b", "depends_on = [aws_x.o]"), withModule(alias + aws("o") + call("m", "providers = { aws = aws.b }", "depends_on = [aws_x.o]") + moved("aws_x.i", "module.m.aws_x.i"))],
+  ["a renamed variable that has no value", variable("v"), variable("w")],
   ["a default that is written out", a(), life("prevent_destroy = false")],
 ])("%s changes no setting", async (_, before, after) => {
   const result = await between(before, after);
@@ -201,4 +204,43 @@ describe("an edit behind a variable that has no value", () => {
       { address: "output.t", because: ["d/f.txt"] },
     ]);
   });
+});
+
+test("what reads an ignored argument only may change", async () => {
+  const reading = (n: number) =>
+    aws("a", `n = ${n}`, `m = ${n}`, block("lifecycle", "ignore_changes = [n]")) +
+    block("locals", "n = aws_x.a.n") +
+    aws("direct", "x = aws_x.a.m") +
+    aws("stored", "x = local.n") +
+    block('output "n"', "value = local.n");
+  const { resources, outputs } = await between(reading(1), reading(2));
+  expect([...resources, ...outputs].map(({ address, change }) => `${address} ${change}`)).toEqual([
+    "aws_x.a changed",
+    "aws_x.direct changed",
+    "aws_x.stored may-change",
+    "output.n may-change",
+  ]);
+});
+
+const locking = (version: string) => ({ ".terraform.lock.hcl": block(`provider "${AWS}"`, `version = "${version}"`) });
+
+test.each([
+  [{}, { "override.tf": aws("a", "m = 1", "n = 2") }, ["override.tf:2", "override.tf:3"]],
+  [{ "override.tf": aws("a", "n = 2") }, {}, ["override.tf:2"]],
+  [locking("1.0.0"), locking("2.0.0"), [".terraform.lock.hcl:2"]],
+])("an edit in an override or a lock file is named: %#", async (before, after, places) => {
+  const main = { "main.tf": aws("a", "n = 1") };
+  const { resources, providers } = await between({ ...main, ...before }, { ...main, ...after });
+  const causes = [...resources, ...providers].flatMap((item) => item.causes);
+  expect(causes.map(({ file, range }) => `${file}:${range.start.line}`)).toEqual(places);
+});
+
+test("a variable file that is given and also uploaded may change what names it", async () => {
+  const { folder, edit } = repository({
+    "main.tf": one + aws("a", 'source = "./terraform.tfvars"'),
+    "terraform.tfvars": "v = 1",
+  });
+  edit({ "terraform.tfvars": "v = 2" });
+  const { resources } = await diff(await load(folder, { env: {} }), { since: "HEAD" });
+  expect(resources).toMatchObject([{ address: "aws_x.a", change: "may-change" }]);
 });

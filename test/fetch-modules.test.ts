@@ -6,6 +6,7 @@ import { gitRepository, serveRegistry } from "../packages/library/src/test-suppo
 
 const database = (engine) => ({
   "main.tf": `resource "acme_db" "main" {\n  engine = "${engine}"\n  script = "\${path.module}/run.sh"\n}\n`,
+  "run.sh": "echo old",
 });
 const calling = (source, version) =>
   `terraform {\n  backend "local" {}\n}\nmodule "db" {\n  source  = "${source}"\n  version = "${version}"\n}\n`;
@@ -14,6 +15,7 @@ async function bumped(to) {
   const { source } = await serveRegistry({
     "1.0.0": database("8.0"),
     "1.0.1": database("8.0"),
+    "1.1.0": { ...database("8.0"), "run.sh": "echo new" },
     "2.0.0": database("8.4"),
   });
   const { folder } = gitRepository({ "app/main.tf": calling(source, "1.0.0") });
@@ -43,6 +45,11 @@ test("the diff of a version bump compares the two versions", async () => {
 test("a bump to the same text changes no resource", async () => {
   const { config } = await bumped("1.0.1");
   expect((await diff(config, { since: "HEAD", plugins: false })).resources).toEqual([]);
+});
+
+test("a bump that edits only a file which an argument names may change that resource", async () => {
+  const { resources } = await diff((await bumped("1.1.0")).config, { since: "HEAD", plugins: false });
+  expect(resources).toMatchObject([{ change: "may-change", because: [".terraform/modules/db/run.sh"] }]);
 });
 
 test("affected sees inside a fetched module", async () => {

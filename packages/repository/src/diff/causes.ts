@@ -2,7 +2,7 @@ import { inModule, type ResourceInstanceAddress } from "@tfwalk/core/addresses/i
 import type { Referenceable } from "@tfwalk/core/addresses/reference";
 import { formatResource } from "@tfwalk/core/addresses/resource";
 import type { Config } from "@tfwalk/core/config/model";
-import { traversalsIn } from "@tfwalk/core/decoding/names";
+import { stepName, traversalsIn } from "@tfwalk/core/decoding/names";
 import { appendTo } from "@tfwalk/core/lists";
 import { scan } from "@tfwalk/core/references/scan";
 import type { Body, Expression } from "@tfwalk/hcl/syntax/ast";
@@ -87,10 +87,7 @@ export class Causes {
       const own = (this.#edits.get(address) ?? []).filter(
         ({ keys: [first], range }) => first === name || range === undefined,
       );
-      const syntax = [
-        ...body.attributes.filter((each) => each.name === name),
-        ...body.blocks.filter(({ type, labels }) => type === name || labels[0] === name),
-      ];
+      const syntax = syntaxOf(body, name);
       const isRepeated = syntax.some((each) => traversalsIn(each).some((use) => use.name === "each"));
       const lines = [
         ...own,
@@ -103,6 +100,21 @@ export class Causes {
 
   ofExpression(address: string, module: string, expressions: readonly (Expression | undefined)[]): DiffCause[] {
     return chosen([...(this.#edits.get(address) ?? []), ...this.#behind(address, module, expressions)], []);
+  }
+
+  /** Whether some syntax may read one of `wanted`, however indirectly. Those are names of arguments, by their block. */
+  reaches(module: string, start: readonly Syntax[], wanted: ReadonlyMap<string, ReadonlySet<string>>): boolean {
+    const sites = new Set(start.map((syntax) => ({ module, syntax })));
+    // A set visits what is added to it on the way.
+    for (const site of sites) {
+      for (const use of traversalsIn(site.syntax)) {
+        const names = wanted.get(inModule(site.module, `${use.name}.${stepName(use, 0) ?? ""}`));
+        const attribute = use.steps.slice(1).find((step) => step.kind === "attribute");
+        if (names !== undefined && (attribute === undefined || names.has(attribute.name))) return true;
+      }
+      for (const { next } of this.#readBy([site])) for (const further of next) sites.add(further);
+    }
+    return false;
   }
 
   /** The edits to the variables, locals and outputs that some syntax reads, however indirectly. */
@@ -190,6 +202,14 @@ export class Causes {
         return [];
     }
   }
+}
+
+/** The argument or the nested blocks of that name. */
+export function syntaxOf({ attributes, blocks }: Body, name: string): Syntax[] {
+  return [
+    ...attributes.filter((each) => each.name === name),
+    ...blocks.filter(({ type, labels }) => type === name || labels[0] === name),
+  ];
 }
 
 function keysOf({ module, resource }: ResourceInstanceAddress): string[] {

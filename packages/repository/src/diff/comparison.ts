@@ -1,5 +1,6 @@
 import type { InstanceAddress } from "@tfwalk/core/addresses/instance";
 import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
+import type { Syntax } from "@tfwalk/hcl/syntax/walk";
 import { compareText } from "@tfwalk/hcl/values/text";
 import { isMapping, objectValue, type Value } from "@tfwalk/hcl/values/value";
 import { Side, type Walked } from "../symbolic/side";
@@ -34,9 +35,11 @@ export class Comparison {
   readonly gaps: Gap[] = [];
   readonly #showSensitive: boolean;
   readonly #secrets: UnmarkedSecrets;
-  readonly #files: NamedFiles | undefined;
+  readonly #files: NamedFiles;
   /** By address: what may change, the first changes that lead to it, and the attributes that stay as they are. */
   readonly #changed = new Map<string, { readonly roots: readonly string[]; readonly kept: readonly string[] }>();
+  /** By block: the arguments that are edited under `ignore_changes`. */
+  readonly #ignored = new Map<string, Set<string>>();
 
   constructor(before: Walked, after: Walked, outside: Outside, showSensitive: boolean) {
     const unmoved = new Side(before, new Map());
@@ -47,13 +50,22 @@ export class Comparison {
     this.outside = outside;
     this.causes = new Causes(before.config, after.config, outside.files);
     this.#showSensitive = showSensitive;
-    this.#files = outside.reached === undefined ? new NamedFiles(before.config, after.config) : undefined;
+    this.#files = new NamedFiles(before.config, after.config, outside.reached !== undefined);
     this.#secrets = new UnmarkedSecrets(this.before, this.after);
   }
 
   /** Records that what is read from `address` may differ. `roots` is empty where it is itself the first change. */
   markChanged(address: string, roots: readonly string[], kept: readonly string[] = []): void {
     this.#changed.set(address, { roots: roots.length > 0 ? roots.slice(0, MOST_ROOTS) : [address], kept });
+  }
+
+  markIgnored(block: string, argument: string): void {
+    this.#ignored.set(block, (this.#ignored.get(block) ?? new Set<string>()).add(argument));
+  }
+
+  /** What reads an ignored argument gets the stored value, and the edited one only if the object is replaced. */
+  readsIgnored(module: string, syntax: () => readonly Syntax[]): boolean {
+    return this.#ignored.size > 0 && this.causes.reaches(module, syntax(), this.#ignored);
   }
 
   /** The first changes behind an address, if it may change. */
@@ -74,7 +86,7 @@ export class Comparison {
   unseenBy(block: string, ...values: readonly (Value | undefined)[]): string[] {
     const { unseen, read } = this.outside;
     const isUnread = read.has(block) && readingsOf(...values.flatMap((value) => value ?? [])).has(UNREAD_FILES);
-    const named = values.flatMap((value) => (value && this.#files?.changedIn(value)) ?? []);
+    const named = values.flatMap((value) => (value && this.#files.changedIn(value)) ?? []);
     return [unseen.get(block), isUnread ? read.get(block) : undefined, ...named].filter((name) => name !== undefined);
   }
 
@@ -82,6 +94,7 @@ export class Comparison {
     before: Value | undefined,
     after: Value | undefined,
     rules: Partial<Rules> = {},
+    isDoubtful?: (difference: Difference) => boolean,
   ): { found: Difference[]; reports: ArgumentDiff[] } {
     const all = {
       isVerbatim: false,
@@ -96,6 +109,7 @@ export class Comparison {
       const [old, fresh] = [before, after].map((side) => side && this.#secrets.hide(side));
       if (old !== before || fresh !== after) found = differencesBetween(old, fresh, all);
     }
+    if (isDoubtful) found = found.map((each) => (isDoubtful(each) ? { ...each, isCertain: false } : each));
     return { found, reports: found.map((difference) => reportDifference(difference, all, all.marked)) };
   }
 
@@ -106,11 +120,12 @@ export class Comparison {
     after: Value | undefined,
     causesOf: (found: readonly Difference[]) => readonly DiffCause[],
     because: readonly string[] = [],
+    isDoubtful?: () => boolean,
   ): ItemDiff[] {
     const other = before ?? after;
     const nothing =
       other !== undefined && isMapping(other) && !address.startsWith("output.") ? objectValue(new Map()) : undefined;
-    const { found, reports } = this.differences(before ?? nothing, after ?? nothing);
+    const { found, reports } = this.differences(before ?? nothing, after ?? nothing, {}, isDoubtful);
     const behind = before && after ? [...new Set([...because, ...this.changesBehind(after)])] : [];
     const change = before === undefined ? "added" : after === undefined ? "removed" : kindOf(found, behind);
     return change === undefined || other === undefined

@@ -1,13 +1,14 @@
+import { resolve } from "node:path";
 import type { Config } from "@tfwalk/core/config/model";
 import { filenameOf } from "@tfwalk/core/files/source";
-import { hasErrors, isError, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
+import { hasErrors, isError, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { originsIn } from "../affected/single";
 import type { Checkout } from "../checkout/checkout";
 import { declarationsIn } from "../deployments/declarations";
 import type { Opened } from "../deployments/deployment";
 import { deploymentOf } from "../deployments/loaded";
 import { FOR_ANY_JOB, openDeployment } from "../deployments/open";
-import { kindAt } from "../files/paths";
+import { isVariableFile, kindAt, realPathOf } from "../files/paths";
 import { changesSince } from "../git/since";
 import type { Origin } from "../pieces/cause";
 import { startSurvey, type Survey } from "../tracing/survey";
@@ -27,9 +28,13 @@ export async function diffSince(config: Config, since: string, options: CompareO
     isPlain && survey.checkout === working
       ? { id, checkout: working, config, failure: undefined }
       : openDeployment(survey.checkout, id, FOR_ANY_JOB);
-  const found = await originsIn(after, survey, listing, true);
+  const searchesTexts = survey.searchesTexts && !(isPlain && changesOnlyInputs(after, survey));
+  const found = await originsIn(after, { ...survey, searchesTexts }, listing, true);
   const result = await diffReached(after, survey.earlier ?? working, found.origins, options);
-  const gaps = found.gaps.filter(({ kind }) => kind === "outside-repository");
+  const gaps = [
+    ...found.gaps.filter(({ kind }) => kind === "outside-repository"),
+    ...submoduleGaps(found.origins, survey),
+  ];
   for (const [path] of await diffWithOtherFiles(after, survey, found.origins, result, options)) {
     const detail = `This file may serve this root module and was not given. With it, ${result.changed ? "more" : "the two revisions"} may differ.`;
     gaps.push({ kind: "unused-variable-file", subject: filenameOf(after.config.directory, path), detail });
@@ -72,6 +77,28 @@ export async function diffWithOtherFiles(
     if (showsMore(result, first)) found.set(path, result);
   }
   return found;
+}
+
+/** A loaded variable file is compared by its values, so it matters as data only where something spells its name. */
+function changesOnlyInputs({ config, checkout }: Opened, { data }: Survey): boolean {
+  const loaded = config.inputs.filenames.map((name) => realPathOf(config.files, resolve(config.directory, name)));
+  return (
+    data.every(({ path }) => isVariableFile(path) && loaded.includes(path)) &&
+    !loaded.some((path) => checkout.mentions(path, /\.tfvars/)) &&
+    ![...config.modules.values()].some(({ module }) =>
+      module.files.some(({ range }) => range.source.text.includes(".tfvars")),
+    )
+  );
+}
+
+/** A gap for each changed submodule that reaches a deployment, and that one side has no files of. */
+export function submoduleGaps(origins: readonly Origin[], { checkout, changes }: Survey): Gap[] {
+  return [...new Set(origins.flatMap(({ cause }) => cause.file ?? []))].flatMap((subject) => {
+    const { isAbsentSubmodule, lacksEarlier } = changes.at(resolve(checkout.directory, subject)) ?? {};
+    if (isAbsentSubmodule !== true && lacksEarlier !== true) return [];
+    const why = isAbsentSubmodule === true ? "is not checked out" : "this clone lacks its earlier commit";
+    return { kind: "absent-submodule", subject, detail: `This submodule changed and ${why}, so it is not compared.` };
+  });
 }
 
 export function withFile(side: Checkout, path: string): Checkout {

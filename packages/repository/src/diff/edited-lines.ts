@@ -1,3 +1,5 @@
+import { basename } from "node:path";
+import { isOverrideFile } from "@tfwalk/core/config/filenames";
 import type { Config, Module } from "@tfwalk/core/config/model";
 import { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Attribute, Block, Expression } from "@tfwalk/hcl/syntax/ast";
@@ -70,18 +72,33 @@ function editsOf(
   };
   const earlier = new Set(unshared(before, after));
   return editsBetween([...earlier], unshared(after, before)).map(({ pieces }) => {
-    const [old, fresh] = [pieces.find((piece) => earlier.has(piece)), pieces.find((piece) => !earlier.has(piece))];
-    return { pieces, lines: narrowed(old?.syntax, fresh?.syntax, []) };
+    const lines = [...new Set(pieces.map(overrideOf))].flatMap((file) => {
+      const own = pieces.filter((piece) => overrideOf(piece) === file);
+      const [old, fresh] = [own.find((piece) => earlier.has(piece)), own.find((piece) => !earlier.has(piece))];
+      const lone = file === undefined || (old && fresh) ? undefined : (old ?? fresh)?.syntax;
+      // A block that comes or goes in an override file only sets arguments of one that stays.
+      const parts = lone && "labels" in lone ? partsOf(lone) : undefined;
+      return (
+        parts?.map(({ key, node }) => lineAt(node.range, old !== undefined, [key])) ??
+        narrowed(old?.syntax, fresh?.syntax, [])
+      );
+    });
+    return { pieces, lines };
   });
+}
+
+function overrideOf({ range: { filename } }: Piece): string | undefined {
+  return isOverrideFile(basename(filename)) ? filename : undefined;
 }
 
 function narrowed(before: Node | undefined, after: Node | undefined, keys: readonly string[]): EditedLine[] {
   if (before === undefined || after === undefined)
     return [before, after].flatMap((node) => (node ? lineAt(node.range, node === before, keys) : []));
   if (before.range.text === after.range.text && !("body" in before)) return [];
-  const [earlier, later] = [partsOf(before), partsOf(after)];
-  if (earlier === undefined || later === undefined)
+  const [old, fresh] = [partsOf(before), partsOf(after)];
+  if (old === undefined || fresh === undefined)
     return meaningOf(before) === meaningOf(after) ? [] : [firstEditedLine(before.range, after.range, keys)];
+  const [earlier, later] = [notSpelledIn(fresh, old), notSpelledIn(old, fresh)];
   const unmatched = (own: readonly Part[], other: readonly Part[]): Part[] => {
     const meanings = new Set(other.map(({ key, node }) => key + meaningOf(node)));
     return own.filter(({ key, node }) => !meanings.has(key + meaningOf(node)));
@@ -98,6 +115,12 @@ function narrowed(before: Node | undefined, after: Node | undefined, keys: reado
 interface Part {
   readonly key: string;
   readonly node: Node;
+}
+
+/** Most parts of a large value keep their text, which is cheaper to compare than their meaning. */
+function notSpelledIn(other: readonly Part[], own: readonly Part[]): Part[] {
+  const texts = new Set(other.map(({ key, node }) => `${key} ${node.range.text}`));
+  return own.filter(({ key, node }) => "labels" in node || !texts.has(`${key} ${node.range.text}`));
 }
 
 /** Undefined where it is not worth taking apart. */

@@ -3,7 +3,14 @@ import { formatInstance, inModule } from "@tfwalk/core/addresses/instance";
 import { formatProviderReference, formatProviderSource } from "@tfwalk/core/addresses/provider";
 import { formatReferenceable } from "@tfwalk/core/addresses/reference";
 import { formatResource } from "@tfwalk/core/addresses/resource";
-import type { Condition, Import, ModuleTree, ProviderReference, Provisioner } from "@tfwalk/core/config/model";
+import type {
+  Condition,
+  Import,
+  ModuleTree,
+  ProviderReference,
+  Provisioner,
+  Resource,
+} from "@tfwalk/core/config/model";
 import { sourceOf } from "@tfwalk/core/config/provider-source";
 import { traversalsIn } from "@tfwalk/core/decoding/names";
 import { scan } from "@tfwalk/core/references/scan";
@@ -72,6 +79,13 @@ export function ofResource(entry: ResourceEntry, renamed: Renaming, inherits: bo
       postcondition: conditionsOf(frame, names, resource.postconditions),
     },
   };
+}
+
+/** Whether a block has instructions that may read `each` or `count`. */
+export function variesByInstance(resource: Resource): boolean {
+  const { provisioners, actionTriggers, replaceTriggeredBy, preconditions, postconditions } = resource;
+  const lists = [provisioners, actionTriggers, replaceTriggeredBy, preconditions, postconditions];
+  return resource.connection !== undefined || lists.some(({ length }) => length > 0);
 }
 
 /** The instructions of a module's other blocks, by their addresses in it. Its own have the empty address. */

@@ -139,6 +139,7 @@ export function compareOutputs(comparison: Comparison): ItemDiff[] {
       shown(after.root.output(name)),
       () => causes.ofExpression(address, "", [fresh?.expression]),
       because,
+      () => old !== undefined && comparison.readsIgnored("", () => (fresh?.expression ? [fresh.expression] : [])),
     );
   });
 }

@@ -18,8 +18,9 @@ const INSIDE = { mode: "managed", type: "inside", name: "it", key: undefined } a
 
 /** Where `after`'s moves, written and implied, take the instances of `before`. Only those that move are listed. */
 export function movesBetween(before: Side, after: Config): Map<string, InstanceAddress> {
-  const instances = instancesOf(before);
   const moves = new Map<string, InstanceAddress>();
+  if (movesOf(after).length === 0 && repeatsAlike(before.walked.config, after)) return moves;
+  const instances = instancesOf(before);
   for (const { address, movedFrom } of applyMoves({ instances, outputs: new Map() }, after).state.instances) {
     if (movedFrom === undefined) continue;
     const isModule = movedFrom.resource.type === INSIDE.type;
@@ -37,6 +38,18 @@ export function impliedMoveGaps(before: Side, after: Config): Gap[] {
     const [old, fresh] = [formatWithAnyKey(from), formatWithAnyKey(to)];
     const detail = `OpenTofu 1.11 moves it to ${fresh}, but Terraform destroys it and creates it again. A moved block keeps it in both.`;
     return { kind: "implied-move", subject: old, detail, range };
+  });
+}
+
+/** Whether no block gains or loses `count` or the like, which is all that implies a move. */
+function repeatsAlike(before: Config, after: Config): boolean {
+  return [...before.modules].every(([path, { module }]) => {
+    const later = after.modules.get(path)?.module;
+    return (["resources", "moduleCalls"] as const).every((kind) =>
+      [...module[kind]].every(
+        ([name, { repetition }]) => repetition?.kind === later?.[kind].get(name)?.repetition?.kind,
+      ),
+    );
   });
 }
 

@@ -9,22 +9,33 @@ import { attempt, kindAt, namesIn, realPathOf } from "../files/paths";
 
 const LONGEST_PATH = 255;
 
-/** Between two folders there is no list of changed files, so what a relative path names is compared by its bytes. */
+/**
+ * There is no list of changed files between two folders, or between two versions of a fetched module. So what a path
+ * names there is compared by its bytes.
+ */
 export class NamedFiles {
   readonly #configs: readonly [Config, Config];
   readonly #differing = new Map<string, boolean>();
+  readonly #onlyFetched: boolean;
+  readonly #hasRemoteModule: boolean;
 
-  constructor(before: Config, after: Config) {
+  /** With `isListed`, the changes outside fetched modules are known already. */
+  constructor(before: Config, after: Config, isListed: boolean) {
+    this.#onlyFetched = isListed || before.directory === after.directory;
     this.#configs = [before, after];
+    this.#hasRemoteModule = [...after.modules.values()].some(({ module }) => isFetched(after, module.directory));
   }
 
   /** The strings in a value that name a file or a folder which is not the same on both sides. */
   changedIn(value: Value): string[] {
-    const [before, after] = this.#configs;
-    if (before.directory === after.directory) return [];
+    const [, after] = this.#configs;
+    if (this.#onlyFetched && !this.#hasRemoteModule) return [];
     return visibleTexts(value).filter((text) => {
-      const isPath = text.length <= LONGEST_PATH && !isAbsolute(text) && !/[\0\n]/.test(text);
-      if (!this.#differing.has(text)) this.#differing.set(text, isPath && this.#namesChange(text));
+      if (!this.#differing.has(text)) {
+        const isPath = text.length <= LONGEST_PATH && !/[\0\n]/.test(text);
+        const counts = isPath && (this.#onlyFetched ? isFetched(after, text) : !isAbsolute(text));
+        this.#differing.set(text, counts && this.#namesChange(text));
+      }
       return this.#differing.get(text);
     });
   }
@@ -37,7 +48,8 @@ export class NamedFiles {
     const pending = [text];
     for (const name of pending) {
       const [old, fresh] = [before, after].map(({ files, directory }) => realPathOf(files, resolve(directory, name)));
-      if (old === undefined || fresh === undefined || old === fresh || seen.has(fresh)) continue;
+      if (old === undefined || fresh === undefined || seen.has(fresh)) continue;
+      if (old === fresh && !isFetched(after, name)) continue;
       seen.add(fresh);
       const kind = kindAt(after.files, fresh);
       if (kind !== kindAt(before.files, old)) return name !== text || /[./]/.test(text);
@@ -56,6 +68,10 @@ export class NamedFiles {
     }
     return false;
   }
+}
+
+function isFetched({ directory, dataDirectory }: Config, path: string): boolean {
+  return isWithin(dataDirectory, resolve(directory, path));
 }
 
 function visibleTexts(value: Value): string[] {

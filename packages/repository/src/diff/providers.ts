@@ -8,17 +8,21 @@ import {
 import type { Config, ProviderBlock } from "@tfwalk/core/config/model";
 import { sourceOf } from "@tfwalk/core/config/provider-source";
 import { readSourceIfPresent } from "@tfwalk/core/files/source";
-import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
+import { SourceFile, type Range } from "@tfwalk/hcl/diagnostics/range";
 import { parseFile } from "@tfwalk/hcl/syntax/parser";
 import { nullValue, objectValue, stringValue, type MappingValue, type Value } from "@tfwalk/hcl/values/value";
 import { objectOf } from "../evaluation/bindings";
-import { entriesOf, textOf } from "../evaluation/values";
+import { entriesOf } from "../evaluation/values";
 import { LOCK_FILE } from "../files/paths";
 import type { ModuleFrame } from "../symbolic/module-frame";
 import type { ResourceEntry, Side } from "../symbolic/side";
 import { computed, keyOf } from "../symbolic/terms";
+import { distinctCauses } from "./causes";
 import type { Comparison } from "./comparison";
 import type { ItemDiff } from "./result";
+
+/** What a lock file holds, by source. */
+type Locks = ReadonlyMap<string, { readonly version: string; readonly range: Range }>;
 
 /** Compares the versions and the configurations of providers. */
 export class ProviderChanges {
@@ -29,16 +33,22 @@ export class ProviderChanges {
 
   constructor(comparison: Comparison) {
     this.#comparison = comparison;
-    const [before, after] = [comparison.before, comparison.after].map(({ walked }) => versionsOf(walked.config));
+    const sides = [comparison.before, comparison.after].map(({ walked }) => walked.config);
+    const locks = sides.map(lockedVersions);
+    const [before, after] = sides.map((config, at) => versionsOf(config, locks[at]));
     for (const [source, now] of after ?? []) {
       const earlier = before?.get(source);
       const address = `provider["${source}"]`;
       if (earlier === undefined) continue;
-      const found = comparison.item(address, earlier, now, () => comparison.causes.at(`${address} version`));
+      const [was, is] = locks.map((lock) => lock.get(source));
+      const range = was?.version === is?.version ? undefined : (is ?? was)?.range;
+      const ofLock = range === undefined ? [] : [{ file: range.filename, range, removed: is === undefined }];
+      const found = comparison.item(address, earlier, now, () =>
+        distinctCauses([...comparison.causes.at(`${address} version`), ...ofLock]),
+      );
       this.#versions.push(...found);
       // While the lock file holds the version, a constraint has no effect.
-      const [was, is] = [earlier, now].map((side) => textOf(side.entries.get("locked_version")));
-      if (found.length > 0 && (was === undefined || was !== is)) this.#upgraded.add(source);
+      if (found.length > 0 && (was === undefined || range !== undefined)) this.#upgraded.add(source);
     }
   }
 
@@ -104,7 +114,7 @@ function configurationsOf({
 }
 
 /** By source: the constraints that all the modules put on a provider, and the version that is locked. */
-function versionsOf(config: Config): Map<string, MappingValue> {
+function versionsOf(config: Config, locked: Locks | undefined): Map<string, MappingValue> {
   const constraints = new Map<string, Set<string>>();
   for (const { module } of config.modules.values()) {
     const used = [...module.resources.values()].map(({ provider }) => ({
@@ -127,17 +137,6 @@ function versionsOf(config: Config): Map<string, MappingValue> {
       constraints.set(formatProviderSource(source), all);
     }
   }
-  const lock = readSourceIfPresent(config, join(config.directory, LOCK_FILE));
-  const locked = new Map(
-    (lock instanceof SourceFile ? parseFile(lock, config.limits).body.blocks : []).flatMap(
-      ({ labels: [source = ""], body }) => {
-        const version = body.attributes.find(({ name }) => name === "version")?.expression;
-        // Terraform and OpenTofu lock the same provider under different hosts.
-        const sources = [source, source.replace(/^registry\.terraform\.io\//, "registry.opentofu.org/")];
-        return version?.kind === "string" ? sources.map((each) => [each, version.value] as const) : [];
-      },
-    ),
-  );
   const optional = (text: string | undefined): Value =>
     text === undefined || text === "" ? nullValue() : stringValue(text);
   return new Map(
@@ -146,9 +145,25 @@ function versionsOf(config: Config): Map<string, MappingValue> {
       objectValue(
         new Map([
           ["version", optional([...all].sort().join(", "))],
-          ["locked_version", optional(locked.get(source))],
+          ["locked_version", optional(locked?.get(source)?.version)],
         ]),
       ),
     ]),
+  );
+}
+
+function lockedVersions(config: Config): Locks {
+  const lock = readSourceIfPresent(config, join(config.directory, LOCK_FILE));
+  return new Map(
+    (lock instanceof SourceFile ? parseFile(lock, config.limits).body.blocks : []).flatMap(
+      ({ labels: [source = ""], body }) => {
+        const version = body.attributes.find(({ name }) => name === "version")?.expression;
+        // Terraform and OpenTofu lock the same provider under different hosts.
+        const sources = [source, source.replace(/^registry\.terraform\.io\//, "registry.opentofu.org/")];
+        return version?.kind === "string"
+          ? sources.map((each) => [each, { version: version.value, range: version.range }] as const)
+          : [];
+      },
+    ),
   );
 }

@@ -8,7 +8,7 @@ import { isAutomaticVariableFile, isVariableFile, realPathOf } from "../files/pa
 import type { RepositoryOptions } from "../inspection/repository";
 import type { Origin } from "../pieces/cause";
 import type { CompareOptions } from "./compare";
-import { diffReached, diffWithOtherFiles, withFile } from "./diff";
+import { diffReached, diffWithOtherFiles, submoduleGaps, withFile } from "./diff";
 import type { DiffResult } from "./result";
 
 export type DiffRootsOptions = RepositoryOptions &
@@ -81,7 +81,9 @@ export async function diffRoots(name: string, options: DiffRootsOptions): Promis
       if (strays.includes(variableFile)) continue;
       diffs.push({ name: id.name, directory, variableFile, ...asGuess(found, variableFile) });
     }
-    deployments.push(...diffs);
+    const unseen = submoduleGaps(all, survey);
+    for (const each of diffs)
+      deployments.push(unseen.length === 0 ? each : { ...each, changed: true, gaps: [...each.gaps, ...unseen] });
   }
   const gaps = result.gaps.filter(
     ({ kind }) => kind === "untraced-file" || kind === "outside-repository" || kind === "terragrunt-stack",

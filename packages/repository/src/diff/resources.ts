@@ -12,15 +12,16 @@ import type { ModuleTree } from "@tfwalk/core/config/model";
 import { stepName } from "@tfwalk/core/decoding/names";
 import { appendTo } from "@tfwalk/core/lists";
 import { scan } from "@tfwalk/core/references/scan";
-import { endsHere, pathsUnder } from "@tfwalk/core/state/paths";
+import { endsHere, partOf, pathsUnder, type Path } from "@tfwalk/core/state/paths";
 import { placementOf, removalFinder } from "@tfwalk/core/state/placement";
 import { ignoredPaths } from "@tfwalk/core/walk/resources/compare";
 import { lazy } from "@tfwalk/hcl/lazy";
 import { SENSITIVE } from "@tfwalk/hcl/values/marks";
-import { objectValue, type MappingValue, type Value } from "@tfwalk/hcl/values/value";
+import { nullValue, objectValue, type MappingValue, type Value } from "@tfwalk/hcl/values/value";
 import { formatWithAnyKey, isDeferred } from "../symbolic/instances";
 import type { ResourceEntry } from "../symbolic/side";
 import { keyOf } from "../symbolic/terms";
+import { syntaxOf } from "./causes";
 import { kindOf, type Comparison } from "./comparison";
 import { suggestMoves } from "./moves";
 import type { ProviderChanges } from "./providers";
@@ -215,12 +216,14 @@ export class ResourceComparer {
     const ignored = ignoredPaths(after.resource);
     const values = argumentsOf(after);
     const marked = [before, after].map((entry) => changeOf(entry)?.written);
-    const { found, reports } = comparison.differences(argumentsOf(before), values, {
-      isVerbatim,
-      ignored,
-      resourceType: type,
-      marked,
-    });
+    const { found, reports } = comparison.differences(
+      argumentsOf(before),
+      values,
+      { isVerbatim, ignored, resourceType: type, marked },
+      ({ path }) =>
+        comparison.readsIgnored(after.frame.tree.path, () => syntaxOf(after.resource.body, String(path[0]))),
+    );
+    for (const argument of editedUnder(ignored, argumentsOf(before), values)) comparison.markIgnored(block, argument);
     const counted = [...values.entries].filter(
       ([argument]) => !endsHere(ignored) && !endsHere(pathsUnder(ignored, argument)),
     );
@@ -314,6 +317,14 @@ function argumentsOf({ frame, resource, instance }: ResourceEntry): MappingValue
     prefix = `outer_${prefix}`;
   }
   return deciding.size === 0 ? own : objectValue(new Map([...own.entries, ...deciding]));
+}
+
+/** The arguments that differ where `ignore_changes` covers them. */
+function editedUnder(ignored: readonly Path[], before: MappingValue, after: MappingValue): string[] {
+  const paths = endsHere(ignored) ? [...after.entries.keys()].map((name) => [name]) : ignored;
+  const keyAt = (whole: Value, path: Path): string =>
+    keyOf(path.reduce<Value | undefined>(partOf, whole) ?? nullValue());
+  return paths.flatMap((path) => (keyAt(before, path) === keyAt(after, path) ? [] : path.slice(0, 1)));
 }
 
 function pathsAround({ path, caller }: ModuleTree): string[] {

@@ -3,12 +3,12 @@ import { formatInstance, inModule } from "@tfwalk/core/addresses/instance";
 import { compareAddresses } from "@tfwalk/core/addresses/order";
 import type { Config } from "@tfwalk/core/config/model";
 import { appendTo } from "@tfwalk/core/lists";
-import { tupleValue, type Value } from "@tfwalk/hcl/values/value";
+import { boolValue, tupleValue, type Value } from "@tfwalk/hcl/values/value";
 import { formatWithAnyKey } from "../symbolic/instances";
 import type { ModuleFrame } from "../symbolic/module-frame";
 import type { ResourceEntry } from "../symbolic/side";
 import { kindOf, type Comparison } from "./comparison";
-import { ofModule, ofResource, ofStateBlocks, present, type Instructions } from "./instructions";
+import { ofModule, ofResource, ofStateBlocks, present, variesByInstance, type Instructions } from "./instructions";
 import type { ItemDiff } from "./result";
 import { unmatchedText } from "./written";
 
@@ -20,6 +20,8 @@ export class SettingChanges {
   /** The later addresses of the blocks and module calls that move. */
   readonly #renamed = new Map<string, string>();
   readonly #rename = (address: string): string => this.#renamed.get(address) ?? address;
+  /** The two instances that were compared last. */
+  #last: readonly ResourceEntry[] = [];
 
   constructor(comparison: Comparison) {
     this.#comparison = comparison;
@@ -39,7 +41,13 @@ export class SettingChanges {
   }
 
   compareInstances(block: string, before: ResourceEntry, after: ResourceEntry): void {
-    if (this.#found.has(block)) return;
+    const last = this.#last;
+    this.#last = [before, after];
+    const isRepeat = [before, after].every(
+      ({ frame, resource }, at) =>
+        last[at]?.frame === frame && last[at].resource === resource && !variesByInstance(resource),
+    );
+    if (isRepeat || this.#found.has(block)) return;
     const inherits = this.#rename(before.frame.tree.path) !== after.frame.tree.path;
     this.#compare(block, ofResource(before, this.#rename, inherits), ofResource(after, same, inherits));
   }
@@ -52,6 +60,8 @@ export class SettingChanges {
       const fresh = later.find(({ steps }) => steps.at(-1)?.key === old?.steps.at(-1)?.key) ?? later[0];
       if (old !== undefined && fresh !== undefined) this.#compareModules(old, fresh);
     }
+    for (const name of newlyRequired(before.walked.config, after.walked.config))
+      this.#add(`var.${name}`, {}, { required: boolValue(true) });
     return [...this.#found].sort(([left], [right]) => compareAddresses(left, right)).map(([, item]) => item);
   }
 
@@ -109,6 +119,21 @@ export class SettingChanges {
       causes: this.#comparison.causes.at(address),
     });
   }
+}
+
+/** The root variables that have no value and did not need one before. As many that go are taken for renamed. */
+function newlyRequired(before: Config, after: Config): string[] {
+  const [earlier = [], later = []] = [before, after].map(({ root, inputs }) =>
+    [...root.module.variables.values()]
+      .filter((variable) => variable.default === undefined && inputs.rangeOf(variable.name) === undefined)
+      .filter((variable) => inputs.valueOf(variable) === undefined)
+      .map(({ name }) => name),
+  );
+  const fresh = later.filter((name) => !earlier.includes(name));
+  const gone = earlier.filter((name) => !after.root.module.variables.has(name));
+  const declared = fresh.filter((name) => before.root.module.variables.has(name));
+  if (before.root.module.filenames.length === 0) return [];
+  return fresh.length - declared.length > gone.length ? fresh : declared;
 }
 
 function same(address: string): string {

@@ -11,6 +11,8 @@ export interface Change {
   readonly path: string;
   /** It is a submodule whose files are not there to be read. */
   readonly isAbsentSubmodule?: boolean;
+  /** It is a submodule whose earlier commit this clone lacks. */
+  readonly lacksEarlier?: boolean;
 }
 
 /** What changed, as plain data. */

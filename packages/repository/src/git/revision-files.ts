@@ -1,5 +1,6 @@
 import { lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { diskFiles } from "@tfwalk/core/files/disk";
 import { fileFailure, ifPresent, onDisk } from "@tfwalk/core/files/failure";
 import { rawPath } from "@tfwalk/core/files/raw-names";
 import { isWithin } from "@tfwalk/core/files/within";
@@ -95,7 +96,14 @@ class RevisionFiles implements ListsKinds {
     const folder = this.#existing(path);
     if (folder.stored !== undefined) throw fileFailure("ENOTDIR");
     const onTheDisk = folder.isOnDisk ? entriesOfFolder(this.#disk, folder.path) : new Map<string, EntryKind>();
-    if (!this.#differing.has(folder.path) && !this.#folders.has(folder.path)) return onTheDisk;
+    if (!this.#differing.has(folder.path) && !this.#folders.has(folder.path)) {
+      // The listing shows which names are no links, so those need no search.
+      for (const [name, kind] of onTheDisk) {
+        const inside = join(folder.path, name);
+        if (kind !== "link") this.#found.set(inside, { path: inside, isOnDisk: true });
+      }
+      return onTheDisk;
+    }
     const kindOf = (name: string): EntryKind => {
       const stored = this.#revision.entries.get(join(folder.path, name));
       if (stored) return stored.isLink ? "link" : "file";
@@ -116,6 +124,7 @@ class RevisionFiles implements ListsKinds {
 
   /** A confined disk refuses a path outside its folder, whether or not the answer would come from git. */
   #allowed(path: string): Found | undefined {
+    if (this.#disk === diskFiles) return this.#find(resolve(path), 0);
     this.#askDisk(path);
     const found = this.#find(resolve(path), 0);
     if (found !== undefined && found.path !== path) this.#askDisk(found.path);

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { diskFiles } from "@tfwalk/core/files/disk";
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
@@ -11,6 +11,7 @@ import { git, output, readBlobs, records } from "./run";
 type Entries = Map<string, StoredFile | null>;
 
 const MOST_NAMES = 100;
+const SMALL_FILE = 200_000;
 const MODES = { absent: "000000", link: "120000", submodule: "160000" };
 /** What is nearly sure to be read, and so is fetched in one go. */
 const CONFIGURATION = /\.(tf|tofu|tfvars|hcl)(\.json)?$/;
@@ -30,6 +31,12 @@ export function changesSince(ref: string, directory: string): Listed {
     if (!(thrown instanceof Refusal)) throw thrown;
     return { listing: undefined, diagnostics: [thrown.at(undefined)] };
   }
+}
+
+/** The files that a sparse checkout leaves out. Throws a Refusal where git fails. */
+export function leftOutOf(repository: string): Revision {
+  const entries = sparseFiles(repository);
+  return { repository, entries, blobs: prefetch(repository, [...entries]) };
 }
 
 /** Those of `folders` that git ignores, and where it therefore sees no change. */
@@ -58,14 +65,17 @@ function compare({ repository, commit }: Base, entries: Entries): Change[] {
     const path = resolve(repository, name);
     const isSubmodule = was === MODES.submodule || is === MODES.submodule;
     const isAbsentSubmodule = isSubmodule && !existsSync(join(path, ".git"));
-    changes.push({ path, isAbsentSubmodule });
+    let inside: Change[] = [];
     if (was !== MODES.absent && was !== MODES.submodule) {
       entries.set(path, { repository, id, isLink: was === MODES.link, getsCrlf: converted.has(name) });
     } else if (was === MODES.submodule && !isAbsentSubmodule && commitOf(path, id) !== undefined) {
-      compare({ repository: path, commit: id }, entries);
+      inside = compare({ repository: path, commit: id }, entries);
     } else {
       entries.set(path, null);
     }
+    // A submodule in which nothing differs may only be behind the commit that is recorded for it.
+    const lacksEarlier = was === MODES.submodule && is === MODES.submodule && entries.get(path) === null;
+    for (const change of inside.length > 0 ? inside : [{ path, isAbsentSubmodule, lacksEarlier }]) changes.push(change);
   }
   return changes;
 }
@@ -80,7 +90,7 @@ function untrackedPaths(repository: string): string[] {
 
 /** Those of `names` whose line endings git converts in a checkout. Their objects have LF, which is no edit. */
 function convertedToCrlf(repository: string, names: readonly string[]): Set<string> {
-  if (names.length === 0) return new Set();
+  if (names.length <= MOST_NAMES && !names.some((name) => mayHoldCr(resolve(repository, name)))) return new Set();
   // A command line has room for only so many names, and with none git lists every file.
   const paths = names.length > MOST_NAMES ? [] : names;
   const lines = records(output(repository, ["--literal-pathspecs", "ls-files", "-z", "--eol", "--", ...paths]));
@@ -93,6 +103,16 @@ function convertedToCrlf(repository: string, names: readonly string[]): Set<stri
   const converts = (attribute = ""): boolean =>
     attribute.startsWith("text") || (convertsAll && attribute.trim() === "");
   return new Set(matches.flatMap(([, attribute, name = ""]) => (converts(attribute) ? name : [])));
+}
+
+/** Reading a small file is cheaper than starting git. */
+function mayHoldCr(path: string): boolean {
+  try {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() === true && (stats.size > SMALL_FILE || readFileSync(path).includes(0x0d));
+  } catch {
+    return true;
+  }
 }
 
 function sparseFiles(repository: string): Entries {

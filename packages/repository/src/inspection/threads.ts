@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import type { Scan } from "../checkout/scan";
 import { findDeployments } from "../deployments/candidates";
 import type { DeploymentId } from "../deployments/deployment";
@@ -36,7 +36,10 @@ export async function inspectAll(
     const rest = ids.slice(trial.done.length);
     const worthwhile = Math.min(availableParallelism(), MOST_THREADS, trial.estimate / MILLISECONDS_PER_THREAD);
     const wanted = mayStart ? Math.max(Math.floor(Math.min(threads ?? worthwhile, rest.length)) - 1, 0) : 0;
-    while (workers.length < wanted) workers.push(new Worker(script, { workerData: inspector.job }));
+    while (workers.length < wanted) {
+      const { Worker } = await import("node:worker_threads");
+      workers.push(new Worker(script, { workerData: inspector.job }));
+    }
     const shares = await shareOut(inspector, workers.slice(0, wanted), rest);
     return [...trial.done, ...shares.sort(([left], [right]) => left - right).map(([, inspection]) => inspection)];
   };

@@ -1,6 +1,8 @@
 import { warning, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { compareText } from "@tfwalk/hcl/values/text";
+import { Checkout } from "../checkout/checkout";
 import { declarationsIn } from "../deployments/declarations";
+import { absentSubmodules, sparseListing } from "../git/partial";
 import { Inspector } from "../inspection/inspect";
 import { Quotes } from "../inspection/quotes";
 import {
@@ -29,7 +31,8 @@ export async function listRoots(name: string, { threads, ...settings }: Reposito
   const folder = openRepository(name, settings);
   if (folder.failure !== undefined)
     return { ...(await orderDeployments([], [])), diagnostics: [folder.failure], gaps: [] };
-  const inspector = new Inspector({ directory: folder.directory, settings, listing: undefined }, folder.files);
+  const listing = sparseListing(new Checkout(folder.directory, folder.files, settings));
+  const inspector = new Inspector({ directory: folder.directory, settings, listing }, folder.files);
   const { checkout } = inspector;
   const { inside, all, scan } = await inspectRepository(inspector, { threads });
   const [matcher, quotes] = [new Matcher(all), new Quotes(checkout)];
@@ -64,7 +67,7 @@ export async function listRoots(name: string, { threads, ...settings }: Reposito
       ...ordered.diagnostics,
       ...diagnostics,
     ],
-    gaps: distinctGaps(gaps),
+    gaps: distinctGaps([...absentSubmodules(checkout), ...gaps]),
   };
 }
 

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash as digest } from "node:crypto";
 import { changeParts } from "@tfwalk/core/schemas/parts";
 import { isLikelySecret } from "@tfwalk/core/state/likely-secrets";
 import { isIdentifier } from "@tfwalk/hcl/syntax/identifier";
@@ -201,6 +201,10 @@ function restamped(whole: Value, value: UnknownValue): Value {
   return new UnknownValue(value.type, whole.origin, { ...value.refinements, attributes: known }, value.marks);
 }
 
+const LONGEST_PLAIN_KEY = 120;
+
 function hash(parts: readonly string[]): string {
-  return `#${createHash("sha1").update(JSON.stringify(parts)).digest("base64")}`;
+  const text = JSON.stringify(parts);
+  // Most are short, and a digest would cost more than it saves.
+  return `#${text.length <= LONGEST_PLAIN_KEY ? text : digest("sha1", text, "base64")}`;
 }

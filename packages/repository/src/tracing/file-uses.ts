@@ -37,12 +37,19 @@ interface ModuleUses {
 export function traceFileUses(ledger: Ledger, readers: Readers, { path, trees }: Folder): void {
   const { config, checkout } = ledger.opened;
   const module = trees[0]?.module;
-  if (module === undefined) return;
+  if (module === undefined || !(ledger.survey.searchesTexts || mayCallFile(module))) return;
   const { all, calling, evaluated, outlines } = usesIn(module);
   const isNamed = (): boolean => outlines.some((pattern) => readers.matcher.ofText(pattern, path).length > 0);
-  for (const piece of ledger.survey.data.length === 0 ? calling : isNamed() ? all : evaluated) {
+  for (const piece of !ledger.survey.searchesTexts ? calling : isNamed() ? all : evaluated) {
     tracePiece(ledger, readers, piece, trees, (range) => checkout.renamed(range, config.directory));
   }
+}
+
+/** JSON may spell a function's name with escapes. */
+function mayCallFile({ files }: Module): boolean {
+  return files.some(
+    ({ range: { filename, source } }) => filename.endsWith(".json") || /file\w*\s*[(/#]/.test(source.text),
+  );
 }
 
 function usesIn(module: Module): ModuleUses {
@@ -67,7 +74,7 @@ function usesIn(module: Module): ModuleUses {
 export function traceNamedInValues(ledger: Ledger, readers: Readers): void {
   const { opened, survey } = ledger;
   const { config, checkout, terragrunt, declaration } = opened;
-  if (survey.data.length === 0) return;
+  if (!survey.searchesTexts) return;
   // Any variable file beside the root module may be the one that a deployment gives.
   const beside = isDefinite(opened) ? [] : namesIn(config.files, config.directory).filter(isVariableFile);
   const paths = [...config.inputs.filenames, ...beside].map((name) =>

@@ -53,7 +53,7 @@ export class Readers {
       outermost === undefined ? site : { ...site, binders: [outermost, ...site.binders] };
     return [
       ...calls.flatMap((site) => this.#ofCall(repeated(site), tree)),
-      ...(this.#survey.data.length > 0 ? texts.flatMap((site) => this.#ofText(repeated(site), tree)) : []),
+      ...(this.#survey.searchesTexts ? texts.flatMap((site) => this.#ofText(repeated(site), tree)) : []),
     ];
   }
 

@@ -28,6 +28,8 @@ export interface Survey {
   readonly changes: ChangeSet;
   /** The changed files that are not configuration, and so may be some block's data. */
   readonly data: readonly Change[];
+  /** Whether a string that no function opens may name a changed file. Finding out takes evaluating it. */
+  readonly searchesTexts: boolean;
   readonly sources: VariableSources;
   /** Every folder is being examined, so a configuration file that this root does not load is another's to claim. */
   readonly isRecursive: boolean;
@@ -50,7 +52,8 @@ export function startSurvey(working: Checkout, listing: Listing, isRecursive: bo
   const earlier = listing.earlier && working.at(listing.earlier);
   const changes = new ChangeSet([...turnedLinks(checkout, earlier, listing), ...listing.changes], checkout.files);
   const sources = new VariableSources(checkout, earlier);
-  return { checkout, earlier, changes, data: changes.all.filter(isData), sources, isRecursive };
+  const data = changes.all.filter(isData);
+  return { checkout, earlier, changes, data, searchesTexts: data.length > 0, sources, isRecursive };
 }
 
 /** The links that lead somewhere else than before because one on their way was turned. Git lists only that one. */
