@@ -244,3 +244,12 @@ test("a variable file that is given and also uploaded may change what names it",
   const { resources } = await diff(await load(folder, { env: {} }), { since: "HEAD" });
   expect(resources).toMatchObject([{ address: "aws_x.a", change: "may-change" }]);
 });
+
+test("an instance that is given as an object of some of its attributes is still the same instance", async () => {
+  const inside =
+    variable("v", "type = list(object({ id = string }))") +
+    aws("i", "count = length(var.v)", "x = var.v[count.index].id");
+  const given = (list: string) => withModule(a() + call("m", `v = [${list}]`), inside);
+  const { resources } = await between(given("aws_x.a, aws_x.a"), given("aws_x.a, aws_x.o"));
+  expect(resources.map(({ address }) => address)).toEqual(["module.m.aws_x.i[1]"]);
+});

@@ -10,6 +10,7 @@ import { stepName, traversalsIn } from "@tfwalk/core/decoding/names";
 import { assemble } from "@tfwalk/core/evaluation/expansion";
 import type { ModuleInstance } from "@tfwalk/core/evaluation/module-instance";
 import { appendTo } from "@tfwalk/core/lists";
+import { changeParts } from "@tfwalk/core/schemas/parts";
 import { partOf as partAt } from "@tfwalk/core/state/paths";
 import { hasErrors } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Resolution, Scope } from "@tfwalk/hcl/eval/scope";
@@ -21,6 +22,7 @@ import {
   boolValue,
   isMapping,
   nullValue,
+  numberValue,
   objectValue,
   openObject,
   stringValue,
@@ -35,7 +37,7 @@ import { entriesOf, itemsOf } from "../evaluation/values";
 import { attempt } from "../files/paths";
 import { SymbolicEvaluator } from "./evaluator";
 import { ANY_KEY, formatWithAnyKey, repetitionsOf, type Repeated, type Repetitions } from "./instances";
-import { asPartsOf, computed, describeValue, keyOf, readingsOf } from "./terms";
+import { asPartsOf, computed, describeValue, keyOf, readingsOf, termOf } from "./terms";
 
 /** What all the module instances of one revision share. */
 export interface Revised {
@@ -372,6 +374,19 @@ export class ModuleFrame {
     return isListed ? results : [objectOf({ for_each: collection, content: results[0] ?? nullValue() })];
   }
 
+  /** Converting an instance to an object type reads its attributes, and leaves them with no terms. */
+  #withTermsOf(given: Value, value: Value): Value {
+    if (value.whollyKnown || value === given || termOf(value) !== undefined) return value;
+    if (value.kind === "unknown") return termOf(given) === undefined ? value : asPartsOf(given, value);
+    // The elements of a set are no longer where they were given.
+    if (value.kind === "set" || given.kind === "set") return value;
+    return changeParts(value, (part, key) => {
+      const step = typeof key === "number" ? numberValue(key) : stringValue(key);
+      const source = part.whollyKnown ? undefined : attempt(() => this.#evaluator().index(given, step));
+      return source === undefined ? part : this.#withTermsOf(source, part);
+    });
+  }
+
   #unknownVariable(variable: Variable): Value {
     const { name, constraint } = variable;
     const argument = this.tree.caller?.call.arguments.get(name);
@@ -388,7 +403,7 @@ export class ModuleFrame {
     if (hasErrors(diagnostics)) return given ?? nullValue();
     // An unknown object gets its defaults only once it is known.
     const fillsIn = value.kind === "unknown" && value.type.kind !== "string" && constraint?.defaults !== undefined;
-    if (!fillsIn) return value;
+    if (!fillsIn) return given === undefined || constraint === undefined ? value : this.#withTermsOf(given, value);
     const operator = `defaults ${JSON.stringify(constraint.defaults, (_, part: unknown) => (part instanceof Map ? [...part] : part))}`;
     return computed({ operator, operands: [value], text: describeValue(value), like: value });
   }
