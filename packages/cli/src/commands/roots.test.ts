@@ -85,3 +85,17 @@ test("other commands take a deployment, and its producers' outputs", async () =>
     status: 2,
   });
 });
+
+test.each([
+  ["dot", '"app" -> "net" [style=dashed]'],
+  ["mermaid", "-.->"],
+])("draws a guessed link dashed in %s", async (format, text) => {
+  const folder = temporaryFolder({
+    "net/main.tf": backend("s3", 'key = "net"') + output("id", "1"),
+    "app/main.tf":
+      block('variable "b"') +
+      remoteState("net", "s3", "{ bucket = var.b, key = var.b }") +
+      output("id", "data.terraform_remote_state.net.outputs.id"),
+  });
+  expect((await tfwalk(["roots", folder, "--format", format])).stdout).toContain(text);
+});

@@ -2,7 +2,6 @@ import { warning, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diag
 import { compareText } from "@tfwalk/hcl/values/text";
 import { Checkout } from "../checkout/checkout";
 import { declarationsIn } from "../deployments/declarations";
-import { absentSubmodules, sparseListing } from "../git/partial";
 import { Inspector } from "../inspection/inspect";
 import { Quotes } from "../inspection/quotes";
 import {
@@ -15,6 +14,7 @@ import {
 import { Matcher, type Match } from "../links/match";
 import { missingOutputs, unmatchedGap } from "../links/reports";
 import { orderDeployments, type Ordering, type RootGraph, type RootLink } from "./order";
+import { absentSubmodules, sparseListing } from "./partial-checkout";
 
 export interface RootsResult {
   readonly graph: RootGraph;

@@ -5,8 +5,8 @@ import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
 import type { Checkout } from "../checkout/checkout";
 import { kindAt, namesIn } from "../files/paths";
-import type { Listing } from "./changes";
-import { leftOutOf } from "./since";
+import type { Listing } from "../git/changes";
+import { leftOutOf } from "../git/since";
 
 // A checkout need not hold all of its repository.
 
