@@ -90,6 +90,8 @@ export class PluginConnection {
       this.#send(methods.shutdown, {}).catch(() => undefined);
       await this.#awaitExit();
     }
+    // This may run while Node delivers a frame, and destroying the session then corrupts its heap.
+    await new Promise((resolve) => setImmediate(resolve));
     this.#session?.destroy();
     await this.#process.stop();
   }

@@ -94,7 +94,9 @@ export async function fakePlugin(address, handlers, { protocol = 6, version = "1
     hang: () => never,
     crash() {
       process.kill(pids().at(-1), "SIGKILL");
-      for (const session of sessions) session.destroy();
+      // Node reads freed memory where a session is destroyed while it delivers a frame.
+      const crashed = [...sessions];
+      setImmediate(() => crashed.forEach((session) => session.destroy()));
       return never;
     },
     /** Asks its proxy for a tunnel, as Go's client does, and gives the reason of the answer. */
