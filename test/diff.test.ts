@@ -8,6 +8,10 @@ const aws = (name: string, ...lines: string[]) => block(`resource "aws_x" "${nam
 const moved = (from: string, to: string) => block("moved", `from = ${from}`, `to = ${to}`);
 const call = (source: string, ...lines: string[]) => block('module "m"', `source = "${source}"`, ...lines);
 const zones = block('data "aws_zones" "all"');
+const throughLocal = (n: number, ...lines: string[]) =>
+  aws("a", `n = ${n}`, "m = 0") +
+  block("locals", "m = aws_x.a.m") +
+  block('data "aws_ami" "a"', "m = local.m", ...lines);
 type Files = string | Record<string, string>;
 
 async function between(before: Files, after: Files, options = {}) {
@@ -74,6 +78,11 @@ test.each<[string, Files, Files, string[]]>([
   ["only an order", aws("a", "x = [1, 2]"), aws("a", "x = [2, 1]"), ["may-change aws_x.a x: [1,2] > [2,1]"]],
   ["the fallback for an output of a module that cannot be seen", call("acme/net/aws") + aws("a", "x = try(module.m.n, 1)"), call("acme/net/aws") + aws("a", "x = try(module.m.n, 2)"), ["may-change aws_x.a x: try(module.m.n, 1) > try(module.m.n, 2)"]],
   ["a data source that waits for a change", ...([1, 2].map((n) => aws("a", `n = ${n}`) + block('data "aws_ami" "a"', "depends_on = [aws_x.a]") + aws("b", "x = data.aws_ami.a.id")) as [Files, Files]), ["changed aws_x.a n: 1 > 2", "may-change aws_x.b (aws_x.a)", "may-change data.aws_ami.a (aws_x.a)"]],
+  ["one that reads a known argument of what changes", ...([1, 2].map((n) => aws("a", `n = ${n}`, "m = 0") + block('data "aws_ami" "a"', "m = aws_x.a.m")) as [Files, Files]), ["changed aws_x.a n: 1 > 2", "may-change data.aws_ami.a (aws_x.a)"]],
+  ["none that reads it through a local", ...([1, 2].map((n) => throughLocal(n)) as [Files, Files]), ["changed aws_x.a n: 1 > 2"]],
+  ["unless it has a condition", ...([1, 2].map((n) => throughLocal(n, block("lifecycle", block("postcondition", 'condition = self.id != ""', 'error_message = "No."')))) as [Files, Files]), ["changed aws_x.a n: 1 > 2", "may-change data.aws_ami.a (aws_x.a)"]],
+  ["a trigger that loses its instances", ...([1, 0].map((n) => aws("a", `count = ${n}`) + aws("b", block("lifecycle", "replace_triggered_by = [aws_x.a]"))) as [Files, Files]), ["removed aws_x.a[0]", "may-change aws_x.b (aws_x.a[0])"]],
+  ["an ignored map that turns unknown", ...([1, 2].map((n) => aws("a", `n = ${n}`) + aws("b", 'tags = aws_x.a.id == "" ? tomap({ a = "1" }) : tomap({ b = "1" })', block("lifecycle", "ignore_changes = [tags]"))) as [Files, Files]), ["changed aws_x.a n: 1 > 2", "may-change aws_x.b (aws_x.a)"]],
   ["one whose module waits", ...([1, 2].map((n) => ({ "main.tf": aws("a", `n = ${n}`) + call("./m", "depends_on = [aws_x.a]"), "m/main.tf": zones })) as [Files, Files]), ["changed aws_x.a n: 1 > 2", "may-change module.m.data.aws_zones.all (aws_x.a)"]],
   ["an order beside another edit", aws("a", "x = [1, 2, 3]"), aws("a", "x = [2, 1, 4]"), ["changed aws_x.a x: [1,2,3] > [2,1,4]"]],
   ["a password that is only a reference", aws("a") + aws("b", "password = aws_x.a.id"), aws("a") + aws("b", "password = aws_x.a.arn"), ["may-change aws_x.b password: aws_x.a.id > aws_x.a.arn"]],

@@ -3,6 +3,7 @@ import type { BuiltGraph } from "@tfwalk/core/graph/built";
 import type { TrackedCall } from "@tfwalk/core/graph/function-tracker";
 import type { Schemas } from "@tfwalk/core/schemas/lookup";
 import type { State } from "@tfwalk/core/state/state";
+import type { WalkSetup } from "@tfwalk/core/walk/assemble";
 import { Walk } from "@tfwalk/core/walk/walk";
 import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { openProviders } from "@tfwalk/providers/session";
@@ -36,10 +37,15 @@ export interface StartedWalk {
 }
 
 /** Builds the graph and walks it, as far as errors allow. */
-export async function startWalk(config: Config, options: PlanOptions, offering?: Offering): Promise<StartedWalk> {
+export async function startWalk(
+  config: Config,
+  options: PlanOptions & Pick<WalkSetup, "hasUnreadState">,
+  offering?: Offering,
+): Promise<StartedWalk> {
   const session = await openProviders(config, options, options.signal);
   try {
     const { schemas, findSupplier } = session;
+    const { hasUnreadState } = options;
     const isLoaded = !hasErrors(config.diagnostics);
     const { state, diagnostics: ofState } = priorState(config, isLoaded ? options : {});
     const built = isLoaded
@@ -55,7 +61,7 @@ export async function startWalk(config: Config, options: PlanOptions, offering?:
     const walk =
       built === undefined || hasErrors(diagnostics)
         ? undefined
-        : await Walk.run({ config, built, state, schemas, findSupplier, ...starting }, options);
+        : await Walk.run({ config, built, state, schemas, findSupplier, hasUnreadState, ...starting }, options);
     const close = async (): Promise<void> => {
       await walk?.close();
       await session.close();

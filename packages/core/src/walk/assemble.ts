@@ -50,6 +50,8 @@ export interface WalkSetup {
   readonly calls: readonly TrackedCall[];
   /** Providers stay open after the walk, until `close`. */
   readonly keepOpen: boolean;
+  /** There is a state, and it was not read. So an object that the configuration lacks may be in it. */
+  readonly hasUnreadState?: boolean | undefined;
 }
 
 /** The services that nodes call, and what those share. */
@@ -140,7 +142,7 @@ export async function assembleWalk(setup: WalkSetup, options: WalkOptions): Prom
     locals: new Locals(scopes),
     outputs: new Outputs(scopes, shared.checks),
     modules: new Modules(shared),
-    resources: new Resources({ ...shared, providers, orphans }),
+    resources: new Resources({ ...shared, providers, orphans, hasUnreadState: setup.hasUnreadState === true }),
     diagnostics: [
       ...inputs.diagnostics,
       ...mocked.diagnostics,

@@ -8,8 +8,6 @@ import {
 import { compareAddresses } from "@tfwalk/core/addresses/order";
 import { formatResource } from "@tfwalk/core/addresses/resource";
 import type { Change } from "@tfwalk/core/changes/change";
-import type { ModuleTree } from "@tfwalk/core/config/model";
-import { stepName } from "@tfwalk/core/decoding/names";
 import { appendTo } from "@tfwalk/core/lists";
 import { scan } from "@tfwalk/core/references/scan";
 import { endsHere, partOf, pathsUnder, type Path } from "@tfwalk/core/state/paths";
@@ -24,6 +22,7 @@ import { keyOf } from "../symbolic/terms";
 import { syntaxOf } from "./causes";
 import { kindOf, type Comparison } from "./comparison";
 import { suggestMoves } from "./moves";
+import { PostponedReads } from "./postponed";
 import type { ProviderChanges } from "./providers";
 import type { ChangeKind, DiffResult, ResourceDiff } from "./result";
 import type { SettingChanges } from "./settings";
@@ -48,14 +47,14 @@ export class ResourceComparer {
   readonly #pairs = new Map<string, Pair[]>();
   readonly #lone = { removed: new Array<ResourceEntry>(), added: new Array<ResourceEntry>() };
   readonly #changedBlocks = new Map<string, { readonly name: string; readonly module: string }[]>();
-  /** By the address of a managed block, and of each module around it: an instance there that changes. */
-  readonly #changedWithin = new Map<string, string>();
+  readonly #postponed: PostponedReads;
 
   constructor(comparison: Comparison, providers: ProviderChanges, settings: SettingChanges) {
     this.#settings = settings;
     this.#comparison = comparison;
     this.#providers = providers;
     const { before, after } = comparison;
+    this.#postponed = new PostponedReads(after.walked.started.built?.graph);
     const earlier = new Map(before.resources.map((entry) => [formatWithAnyKey(this.#destinationOf(entry)), entry]));
     const later = new Map(after.resources.map((entry) => [formatWithAnyKey(entry.address), entry]));
     dropRenamedData(earlier, later);
@@ -138,10 +137,8 @@ export class ResourceComparer {
         action === "update" && resource.address.type === "terraform_data" ? ["id"] : [],
       );
       appendTo(this.#changedBlocks, block, { name, module: formatWithAnyKey({ module: frame.steps }) });
-      if (found.mode === "managed" && change !== "removed" && change !== "forgotten") {
-        for (const place of [block, ...pathsAround(frame.tree)])
-          if (!this.#changedWithin.has(place)) this.#changedWithin.set(place, name);
-      }
+      if (found.mode === "managed" && change !== "removed" && change !== "forgotten")
+        this.#postponed.noteChange(name, block, frame);
     }
     (isDeferred(address) ? this.#deferred : this.#listed).push(found);
     if (!isDeferred(address) || change === "moved" || found.arguments.length === 0) return;
@@ -213,9 +210,9 @@ export class ResourceComparer {
     this.#settings.compareInstances(block, before, after);
     const { mode, type } = after.resource.address;
     const isVerbatim = type === "terraform_data";
-    const ignored = ignoredPaths(after.resource);
     const values = argumentsOf(after);
     const marked = [before, after].map((entry) => changeOf(entry)?.written);
+    const ignored = ignoredPaths(after.resource).filter((path) => !isUnknownMap(path.reduce(partOf, marked[1])));
     const { found, reports } = comparison.differences(
       argumentsOf(before),
       values,
@@ -236,7 +233,7 @@ export class ResourceComparer {
       ...new Set([
         ...reads(),
         ...triggers,
-        ...(mode === "data" ? this.#postponing(after) : []),
+        ...(mode === "data" ? this.#postponed.behind(block, after) : []).flatMap((one) => comparison.rootsOf(one)),
         ...this.#providers.changesFor(before, after),
         ...comparison.unseenBy(block, values, after.frame.provider(after.resource.provider, after.instance.names)),
       ]),
@@ -277,18 +274,6 @@ export class ResourceComparer {
     return (argumentsOf(before).deepMarks & SENSITIVE) !== (argumentsOf(after).deepMarks & SENSITIVE);
   }
 
-  /** A data source is read only during the apply if something in its `depends_on`, or in its modules', changes. */
-  #postponing({ resource, frame }: ResourceEntry): string[] {
-    const lists = [{ path: frame.tree.path, uses: resource.dependsOn }];
-    for (let { caller } = frame.tree; caller !== undefined; caller = caller.tree.caller)
-      lists.push({ path: caller.tree.path, uses: caller.call.dependsOn });
-    const blocks = lists.flatMap(({ path, uses }) =>
-      uses.flatMap((use) => (use.name === "data" ? [] : inModule(path, `${use.name}.${stepName(use, 0) ?? ""}`))),
-    );
-    const changed = blocks.flatMap((block) => this.#changedWithin.get(block) ?? []);
-    return changed.flatMap((name) => this.#comparison.rootsOf(name));
-  }
-
   #triggersOf({ resource, frame }: ResourceEntry): string[] {
     const module = formatWithAnyKey({ module: frame.steps });
     const blocks = resource.replaceTriggeredBy
@@ -327,8 +312,9 @@ function editedUnder(ignored: readonly Path[], before: MappingValue, after: Mapp
   return paths.flatMap((path) => (keyAt(before, path) === keyAt(after, path) ? [] : path.slice(0, 1)));
 }
 
-function pathsAround({ path, caller }: ModuleTree): string[] {
-  return caller === undefined ? [] : [path, ...pathsAround(caller.tree)];
+/** `ignore_changes` has no effect on a map that is unknown until the apply. */
+function isUnknownMap(value: Value | undefined): boolean {
+  return value?.kind === "unknown" && value.type.kind === "map";
 }
 
 function changeOf({ frame, resource, instance }: ResourceEntry): Change | undefined {

@@ -33,7 +33,12 @@ export async function walkForComparing(
   options: PlanOptions,
   fingerprintOf: Revised["fingerprintOf"],
 ): Promise<Walked> {
-  const started = await startWalk(config, { unknownVariables: true, ...options, showValues: true });
+  const started = await startWalk(config, {
+    unknownVariables: true,
+    ...options,
+    showValues: true,
+    hasUnreadState: true,
+  });
   const finished = started.walk?.finish();
   return {
     config,

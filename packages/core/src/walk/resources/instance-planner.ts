@@ -46,6 +46,7 @@ export interface PlannerParts {
   readonly createFirst: CreateFirst;
   readonly showValues: boolean;
   readonly showSensitive: boolean;
+  readonly hasUnreadState: boolean;
 }
 
 /** What is the same for all the instances of one resource. */
@@ -148,7 +149,7 @@ export class InstancePlanner {
     for (const reference of resource.replaceTriggeredBy) {
       const fired = isTriggered(reference, scope);
       if (typeof fired === "string") triggers.push(fired);
-      else diagnostics.push(fired);
+      else if (!this.#parts.hasUnreadState) diagnostics.push(fired);
       // OpenTofu stops at the first that fires, so a later one may name nothing.
       if (fired === "yes") break;
     }
