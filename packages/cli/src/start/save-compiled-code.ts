@@ -12,7 +12,7 @@ import { tuneForShortRun } from "./v8-flags";
  */
 const SKIPPED = /^(cli\.|provider-modules-|runtime-|html-)/;
 
-/** A run uses half of this chunk, and loading the bytecode of the other half would take longer than most runs. */
+/** A run uses half of this chunk, and loading the bytecode of the other half would slow every start. */
 const WARMED_UP = /^engine-/;
 
 tuneForShortRun();

@@ -1,5 +1,5 @@
 import type { InstanceAddress, ModuleStep } from "../addresses/instance";
-import { formatResource } from "../addresses/resource";
+import { findResource } from "../config/find-resource";
 import type { Resource } from "../config/model";
 import { hasKey, type Expansion } from "./expansion";
 import type { ModuleInstance } from "./module-instance";
@@ -26,7 +26,7 @@ export function presenceOf(address: InstanceAddress, start: ModuleInstance): Pre
     instance = child;
   }
   if (address.resource === undefined) return { kind: "present" };
-  const resource = instance.tree.module.resources.get(formatResource(address.resource));
+  const resource = findResource(instance.tree.module, address.resource);
   if (resource === undefined) return { kind: "absent" };
   const expansion = instance.resources.get(resource)?.expansion;
   return expansion && hasKey(expansion, address.resource.key) ? { kind: "present" } : missingFrom(expansion, resource);
@@ -42,7 +42,7 @@ function declaredAt({ module, resource }: InstanceAddress, start: ModuleInstance
     (parent, { name }) => parent?.children.get(name),
     start.tree,
   );
-  return resource && tree?.module.resources.get(formatResource(resource));
+  return resource && tree && findResource(tree.module, resource);
 }
 
 /** Undefined where the walk has made no such module instance. */

@@ -1,6 +1,6 @@
 import { enclosingAddresses } from "../addresses/contains";
 import type { InstanceAddress, ResourceInstanceAddress } from "../addresses/instance";
-import { formatResource } from "../addresses/resource";
+import { findResource } from "../config/find-resource";
 import type { Config, ModuleTree, Removal, Resource } from "../config/model";
 import { keylessEnd } from "./move-index";
 
@@ -19,7 +19,7 @@ export function placementOf({ module, resource: address }: ResourceInstanceAddre
     if (child.opaque !== undefined) return { kind: "opaque", tree: child };
     tree = child;
   }
-  const resource = tree.module.resources.get(formatResource(address));
+  const resource = findResource(tree.module, address);
   return resource === undefined ? { kind: "removed", hasModule: true } : { kind: "declared", tree, resource };
 }
 

@@ -1,7 +1,7 @@
 import { functionNamed } from "@tfwalk/core/addresses/function";
 import type { DeclaredSubject } from "@tfwalk/core/addresses/reference";
-import { formatResource } from "@tfwalk/core/addresses/resource";
 import { subjectOf } from "@tfwalk/core/addresses/subject";
+import { findResource } from "@tfwalk/core/config/find-resource";
 import type { Local, ModuleTree, Resource, Variable } from "@tfwalk/core/config/model";
 import { resolveContextual } from "@tfwalk/core/evaluation/contextual";
 import { InstanceScope, type BlockNames, type ScopeSetting } from "@tfwalk/core/evaluation/instance-scope";
@@ -134,8 +134,7 @@ export class ValidationScope implements Scope {
     if (meaning.kind === "malformed") return [meaning.diagnostic];
     if (meaning.kind === "declared") {
       const { subject, consumed } = meaning;
-      const resource =
-        subject.kind === "resource" ? this.tree.module.resources.get(formatResource(subject.resource)) : undefined;
+      const resource = subject.kind === "resource" ? findResource(this.tree.module, subject.resource) : undefined;
       return this.#checkSteps(resource, traversal, consumed);
     }
     const resolved = this.#resolveContextual(meaning.name, traversal);

@@ -21,7 +21,7 @@ export class SourceFile {
   }
 
   positionAt(offset: number): Position {
-    const starts = this.#lineStarts ?? this.#findLineStarts();
+    const starts = this.#findLineStarts();
     // A report asks for one line several times in a row.
     const last = this.#lastLine;
     const isNear = (starts[last] ?? 0) <= offset && offset < (starts[last + 1] ?? 0);

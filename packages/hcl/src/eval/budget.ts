@@ -7,7 +7,7 @@ const STEPS_PER_CHECK = 1000;
 /** A template's evaluation takes about this much more of the stack than a level of an expression does. */
 const LEVELS_PER_TEMPLATE = 4;
 
-/** Reuse may save this many times the limit. OpenTofu takes every step, and would not finish more in a day. */
+/** Reuse may save this many times the limit. It is bounded too, since OpenTofu has to take every step. */
 const SAVINGS_PER_STEP = 10_000;
 
 /** Holds one expression, with the templates that it renders, to the limits. Each check throws a Refusal. */
@@ -36,14 +36,16 @@ export class Budget {
   }
 
   save(steps: number): void {
-    const limit = this.#limits.steps;
-    if ((this.#saved += steps) > limit * SAVINGS_PER_STEP)
-      throw limitExceeded("steps", limit, "The work of this expression");
+    if ((this.#saved += steps) > this.#limits.steps * SAVINGS_PER_STEP) this.#refuseWork();
+  }
+
+  #refuseWork(): never {
+    throw limitExceeded("steps", this.#limits.steps, "The work of this expression");
   }
 
   #check(): void {
     const limits = this.#limits;
-    if (this.#steps > limits.steps) throw limitExceeded("steps", limits.steps, "The work of this expression");
+    if (this.#steps > limits.steps) this.#refuseWork();
     if (timeLeft(limits) < 0) throw outOfTime(limits);
     this.#nextCheck = Math.min(this.#steps + STEPS_PER_CHECK, limits.steps);
   }

@@ -32,7 +32,7 @@ export function evaluateCall(call: CallExpression, run: Run): Value {
     if (name === "can" || name === "core::can") return evaluateCan(call, run);
   }
   const fn = run.scope.findFunction(call);
-  if (name.includes(":") && !name.startsWith("core::")) run.effects++;
+  if (name.includes("::") && !name.startsWith("core::")) run.effects++;
   if ("severity" in fn) return run.report(fn);
   const type = fn.withType && typeArgumentOf(call);
   if (fn.withType === undefined || type === undefined) return callWith(fn, call, run);
@@ -54,7 +54,7 @@ function callWith(fn: HclFunction, call: CallExpression, run: Run): Value {
   try {
     budget.spend(CALL_STEPS + sizeToRead(fn, args) / SIZE_PER_STEP);
     const result = callFunction(fn, args, new CallSite(call.range, run));
-    budget.spend(sizeToBuild(result) / SIZE_PER_STEP);
+    budget.spendOnSize(sizeToBuild(result));
     return budget.admit(result);
   } catch (failure) {
     if (!(failure instanceof ValueError)) throw failure;
@@ -95,7 +95,6 @@ function sizeToRead(fn: HclFunction, args: readonly Value[]): number {
 }
 
 function sizeToBuild(result: Value): number {
-  if (result.kind === "string") return result.size;
   if (isSequence(result)) return result.items.length * PART_SIZE;
   return isMapping(result) ? result.entries.size * PART_SIZE : result.size;
 }

@@ -34,10 +34,10 @@ export function callFunction(fn: HclFunction, args: readonly Value[], context: C
 }
 
 /** Most calls take only unmarked strings and numbers of the right type, which leave nothing to see to. */
-function arePlain({ parameters, variadic }: HclFunction, args: readonly Value[]): boolean {
+function arePlain(fn: HclFunction, args: readonly Value[]): boolean {
   for (let index = 0; index < args.length; index++) {
     const { kind, marks } = args[index] as Value;
-    const wanted = (index < parameters.length ? parameters[index] : variadic)?.type.kind;
+    const wanted = parameterAt(fn, index)?.type.kind;
     if ((kind !== "string" && kind !== "number") || marks !== NO_MARKS) return false;
     if (wanted !== kind && wanted !== "dynamic") return false;
   }

@@ -126,14 +126,15 @@ function isOnlyShared(checkout: Checkout, folder: string, scan: Scan, earlier: C
 
 /** A guess from the text, which only decides the order of loading. */
 function foldersNamedAsSources(checkout: Checkout, { modules }: Scan): Set<string> {
-  const named = new Set<string>();
-  for (const [folder, names] of modules) {
-    for (const source of names.map((name) => checkout.source(join(folder, name)))) {
-      if (!(source instanceof SourceFile)) continue;
-      for (const path of localSourcesIn(source.text)) named.add(realPathOf(checkout.files, resolve(folder, path)));
-    }
-  }
-  return named;
+  return new Set([...modules].flatMap(([folder, names]) => foldersNamedIn(checkout, folder, names)));
+}
+
+/** The real paths of the local sources that the text of these files names. */
+export function foldersNamedIn(checkout: Checkout, folder: string, names: readonly string[]): string[] {
+  return names
+    .map((name) => checkout.source(join(folder, name)))
+    .flatMap((source) => (source instanceof SourceFile ? localSourcesIn(source.text) : []))
+    .map((path) => realPathOf(checkout.files, resolve(folder, path)));
 }
 
 /** Whether a folder holds a file that OpenTofu reads only in a root module. */

@@ -22,7 +22,7 @@ import { ResourceComparer } from "./resources";
 import { NO_DIFFERENCES, type DiffCause, type DiffResult, type ItemDiff, type ResourceDiff } from "./result";
 import { SettingChanges } from "./settings";
 import { compareDeclarations, compareUnits } from "./units";
-import { unshownEdits } from "./unshown";
+import { itemsOf, unshownEdits } from "./unshown";
 
 /** The options of a plan that bear on a comparison. A state and providers only add each change's `action`. */
 export type CompareOptions = Pick<
@@ -107,9 +107,7 @@ export async function compareDeployments(
       gaps,
       changed: true,
     });
-    const lists = [all.resources, all.deferred, all.outputs, all.providers, all.modules, all.settings];
-    const differs =
-      errors.length + gaps.length > 0 || lists.some((list) => list.some(({ change }) => change !== "moved"));
+    const differs = errors.length + gaps.length > 0 || itemsOf(all).some(({ change }) => change !== "moved");
     const unshown = errors.length > 0 ? [] : unshownEdits({ ...all, changed: differs }, origins ?? []);
     const unsure = unshown.length === 0 ? [] : workspaceGaps(after, unshown, earlier, later);
     const found = { ...all, changed: differs || unsure.length > 0, gaps: [...gaps, ...unsure] };

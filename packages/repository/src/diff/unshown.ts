@@ -1,7 +1,7 @@
 import type { Origin } from "../pieces/cause";
 import type { DiffResult, ItemDiff } from "./result";
 
-function itemsOf({ resources, deferred, outputs, providers, modules, settings }: DiffResult): ItemDiff[] {
+export function itemsOf({ resources, deferred, outputs, providers, modules, settings }: DiffResult): ItemDiff[] {
   return [resources, deferred, outputs, providers, modules, settings].flat();
 }
 

@@ -1,9 +1,8 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { isConfigurationFile } from "@tfwalk/core/config/filenames";
 import type { ModuleCall, ModuleTree } from "@tfwalk/core/config/model";
 import { traversalsIn } from "@tfwalk/core/decoding/names";
-import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
-import { localSourcesIn } from "../deployments/candidates";
+import { foldersNamedIn } from "../deployments/candidates";
 import { isDefinite } from "../deployments/deployment";
 import { isExact, patternsOf } from "../evaluation/patterns";
 import type { Scenarios } from "../evaluation/scenarios";
@@ -56,11 +55,8 @@ function withCalled({ survey: { checkout } }: Ledger, folders: readonly string[]
   const all = new Set(folders.map((folder) => realPathOf(checkout.files, folder)));
   // A set visits what is added to it on the way.
   for (const folder of all) {
-    for (const name of namesIn(checkout.files, folder).filter(isConfigurationFile)) {
-      const source = checkout.source(join(folder, name));
-      for (const path of source instanceof SourceFile ? localSourcesIn(source.text) : [])
-        all.add(realPathOf(checkout.files, resolve(folder, path)));
-    }
+    const names = namesIn(checkout.files, folder).filter(isConfigurationFile);
+    for (const called of foldersNamedIn(checkout, folder, names)) all.add(called);
   }
   return all;
 }

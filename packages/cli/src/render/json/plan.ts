@@ -65,5 +65,5 @@ function valueMember(key: string, value: ValueReport | undefined): string {
 
 function outputJson(output: OutputReport): string {
   const { action, before } = output;
-  return `${exactJson(valueShape(output)).slice(0, -1)},"action":"${action}"${valueMember("before", before)}}`;
+  return exactJson({ ...valueShape(output), action, before: before && valueShape(before) });
 }

@@ -165,7 +165,7 @@ export class InstancePlanner {
       written,
       stored,
       importing: target && { id: target.id },
-      forced: replacements.has(name) ? "yes" : triggers.length === 0 ? "no" : strongest(triggers),
+      forced: replacements.has(name) ? "yes" : strongest(triggers),
       waits: this.#block.waits(scope.instance),
       mocked: mocks.valuesFor(address, binding?.node),
     };
