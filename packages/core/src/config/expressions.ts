@@ -116,11 +116,11 @@ const variableFields: Fields<model.Variable> = {
 };
 
 const localFields: Fields<model.Local> = {
-  expression: ({ expression }, found) => found.one(expression),
+  value: ({ value }, found) => found.one(value),
 };
 
 const outputFields: Fields<model.Output> = {
-  expression: ({ expression }, found) => found.one(expression),
+  value: ({ value }, found) => found.one(value),
   foreign,
   dependsOn,
   preconditions: ({ preconditions }, found) => found.conditions(preconditions),

@@ -119,13 +119,13 @@ export interface Variable extends Placed<"variable"> {
 
 export interface Local extends Placed<"local"> {
   readonly name: string;
-  readonly expression: Expression;
+  readonly value: Attribute;
 }
 
 export interface Output extends Placed<"output"> {
   readonly name: string;
   readonly description: string | undefined;
-  readonly expression: Expression;
+  readonly value: Attribute;
   readonly constraint: TypeConstraint | undefined;
   readonly sensitive: boolean;
   readonly ephemeral: boolean;

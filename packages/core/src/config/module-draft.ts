@@ -132,13 +132,14 @@ export class ModuleDraft {
   }
 
   #addLocals(block: Block, decoder: Decoder): void {
-    for (const { name, expression, range } of onlyAttributes(block.body, decoder)) {
+    for (const value of onlyAttributes(block.body, decoder)) {
+      const { name, range } = value;
       decoder.checkName(name, "local value name", range);
       declare<model.Local>(
         this.#declared.locals,
         localKind,
         name,
-        { kind: "local", name, expression, range, extent: range },
+        { kind: "local", name, value, range, extent: range },
         block,
         decoder,
       );

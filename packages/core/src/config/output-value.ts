@@ -8,15 +8,15 @@ import type { Output } from "./model";
 import { failed } from "./variable-value";
 
 /** Converts an output's value to its `type`, with the defaults of its optional attributes. */
-export function typedOutput({ name, constraint, expression }: Output, value: Value): Evaluation {
+export function typedOutput({ name, constraint, value: written }: Output, value: Value): Evaluation {
   try {
     return { value: constraint === undefined ? value : applyConstraint(value, constraint), diagnostics: [] };
   } catch (thrown) {
-    if (thrown instanceof Refusal) return failed([thrown.at(expression.range)]);
+    if (thrown instanceof Refusal) return failed([thrown.at(written.expression.range)]);
     if (!(thrown instanceof ValueError)) throw thrown;
     const cause = (value.deepMarks & SECRET) === 0 ? `: ${thrown.message}` : "";
     return failed([
-      error("Invalid output value", `The value of output.${name} does not fit its type${cause}.`, expression.range),
+      error("Invalid output value", `The value of output.${name} does not fit its type${cause}.`, written.expression.range),
     ]);
   }
 }

@@ -29,7 +29,7 @@ export const mergeVariable: Merge<Variable> = (base, override, block, decoder) =
 export const mergeOutput: Merge<Output> = (base, override, block) => {
   const ifWritten = whereWritten(block.body);
   return amended(base, {
-    expression: ifWritten("value", override.expression),
+    value: ifWritten("value", override.value),
     constraint: override.constraint,
     description: override.description,
     deprecated: override.deprecated,

@@ -26,10 +26,13 @@ export interface ReadModule {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+/** The blocks whose arguments are mostly left for the walk to evaluate. */
+const SKIMMED_BLOCKS = new Set(["locals", "resource", "data", "ephemeral", "module", "output"]);
+
 /** `json` is the schema to read the file by, where it is in JSON syntax. */
 export function parseSource(source: SourceFile | Diagnostic, json: Schema | undefined, limits: Limits): ParsedFile {
   if (!(source instanceof SourceFile)) return { body: undefined, diagnostics: [source] };
-  const parsed = json === undefined ? parseFile(source, limits) : parseJsonFile(source, json, limits);
+  const parsed = json === undefined ? parseFile(source, limits, SKIMMED_BLOCKS) : parseJsonFile(source, json, limits);
   source.conceal(() => ownSecrets(parsed.body));
   return json !== undefined || hasErrors(parsed.diagnostics)
     ? parsed

@@ -84,7 +84,7 @@ export class StaticEvaluator {
 
   #valueOf(slot: Slot): Evaluation {
     const { tree, declaration } = slot;
-    if ("expression" in declaration) return this.#evaluateSettled({ tree, expression: declaration.expression });
+    if (declaration.kind === "local") return this.#evaluateSettled({ tree, expression: declaration.value.expression });
     if (tree.caller === undefined) return this.#rootValue(declaration);
     const argument = definitionOf(slot);
     const given = argument && this.#evaluateSettled(argument);
@@ -174,7 +174,7 @@ function slotsUsedBy({ tree, expression }: Placed): Slot[] {
 
 /** A local's expression, or the argument that a caller gives for a variable. */
 function definitionOf({ tree, declaration }: Slot): Placed | undefined {
-  if ("expression" in declaration) return { tree, expression: declaration.expression };
+  if (declaration.kind === "local") return { tree, expression: declaration.value.expression };
   const { caller } = tree;
   const argument = caller?.call.arguments.get(declaration.name);
   return caller && argument && { tree: caller.tree, expression: argument.expression };

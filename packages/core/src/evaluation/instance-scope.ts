@@ -4,7 +4,8 @@ import { evaluate } from "@tfwalk/hcl/eval/expression";
 import type { Reuse } from "@tfwalk/hcl/eval/reuse";
 import type { Environment, Evaluation, Resolution, Scope } from "@tfwalk/hcl/eval/scope";
 import type { HclFunction } from "@tfwalk/hcl/functions/define";
-import type { CallExpression, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
+import type { Attribute, CallExpression, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
+import { borrowExpression } from "@tfwalk/hcl/syntax/skimmed";
 import type { Value } from "@tfwalk/hcl/values/value";
 import { subjectOf } from "../addresses/subject";
 import type { Config, Repetition } from "../config/model";
@@ -78,6 +79,11 @@ export class InstanceScope implements Scope {
 
   evaluate(expression: Expression): Evaluation {
     return evaluate(expression, this);
+  }
+
+  /** Prefer it where there is a choice, since it lets the tree go afterwards. */
+  evaluateArgument(attribute: Attribute): Evaluation {
+    return evaluate(borrowExpression(attribute), this);
   }
 
   resolve(traversal: Traversal): Resolution | Diagnostic {

@@ -18,7 +18,7 @@ export function namedSource(
 ): Source | undefined {
   const { instance } = scope;
   const table = kind === "local" ? "locals" : "outputs";
-  const [expression, whole] = [instance.tree.module[table].get(name)?.expression, instance[table].get(name)];
+  const [expression, whole] = [instance.tree.module[table].get(name)?.value.expression, instance[table].get(name)];
   if (expression === undefined || whole === undefined) return undefined;
   const { value, path } = deepestPart(whole, wanted);
   return {

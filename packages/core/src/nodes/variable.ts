@@ -57,7 +57,7 @@ export class VariableInputNode extends VariableNode implements GraphNodePrunable
 
   sites(): readonly Site[] {
     const argument = this.#caller.call.arguments.get(this.variable.name);
-    return argument === undefined ? [] : [{ syntax: argument.expression, tree: this.#caller.tree }];
+    return argument === undefined ? [] : [{ syntax: argument, tree: this.#caller.tree }];
   }
 
   retention(): Retention {

@@ -10,9 +10,9 @@ export class Locals implements LocalService {
     this.#scopes = scopes;
   }
 
-  evaluate(tree: ModuleTree, { name, expression }: Local): Work {
+  evaluate(tree: ModuleTree, { name, value: written }: Local): Work {
     return this.#scopes.inEachInstance(tree, (scope) => {
-      const { value, diagnostics } = scope.evaluate(expression);
+      const { value, diagnostics } = scope.evaluateArgument(written);
       scope.instance.locals.set(name, value);
       return diagnostics;
     });

@@ -24,7 +24,7 @@ export class Outputs implements OutputService {
     return this.#scopes.inEachInstance(tree, (scope) => {
       const unmet = this.#testPreconditions(output, scope);
       if (hasErrors(unmet)) return unmet;
-      const written = scope.evaluate(output.expression);
+      const written = scope.evaluateArgument(output.value);
       const evaluation = typedOutput(output, written.value);
       const diagnostics = [...unmet, ...written.diagnostics, ...evaluation.diagnostics];
       const leak = findLeak(tree, output, evaluation.value);
@@ -57,7 +57,7 @@ export function findLeak(tree: ModuleTree, output: Output, { deepMarks }: Value)
   if ((deepMarks & EPHEMERAL) !== 0 && !output.ephemeral) {
     const advice = isRoot ? "Remove it with ephemeralasnull()." : "Add ephemeral = true to the output.";
     const detail = `output.${output.name} holds an ephemeral value. ${advice}`;
-    return error("Output does not allow ephemeral value", detail, output.expression.range);
+    return error("Output does not allow ephemeral value", detail, output.value.expression.range);
   }
   if ((deepMarks & SENSITIVE) !== 0 && isRoot && !output.sensitive) {
     const detail = `output.${output.name} holds a sensitive value. If that is intended, add sensitive = true to it.`;

@@ -88,7 +88,7 @@ export class ConfigurationWriter {
     });
   }
 
-  #output({ expression, sensitive, ephemeral, deprecated, description, dependsOn }: Output): Json {
+  #output({ value: { expression }, sensitive, ephemeral, deprecated, description, dependsOn }: Output): Json {
     return present({
       sensitive: sensitive || undefined,
       ephemeral: ephemeral || undefined,

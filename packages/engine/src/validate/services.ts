@@ -38,7 +38,7 @@ export class ValidationServices {
   readonly locals: LocalService = {
     evaluate: (tree, local) =>
       this.#once(local, tree, (scope) => {
-        const { value, diagnostics } = scope.evaluate(local.expression);
+        const { value, diagnostics } = scope.evaluate(local.value.expression);
         this.#around.locals.set(local, value);
         return diagnostics;
       }),
@@ -62,7 +62,7 @@ export class ValidationServices {
           failure: (message, range) => error("Module output value precondition failed", message, range),
         });
         if (hasErrors(unmet)) return unmet;
-        const written = scope.evaluate(output.expression);
+        const written = scope.evaluate(output.value.expression);
         const { value, diagnostics: ofType } = typedOutput(output, written.value);
         const diagnostics = [...written.diagnostics, ...ofType];
         const leak = hasErrors(diagnostics) ? undefined : findLeak(tree, output, value);

@@ -1,9 +1,11 @@
 import { compact } from "../compact";
-import { formatPlace } from "../diagnostics/range";
+import { formatPlace, Range } from "../diagnostics/range";
 import type { Attribute, Block, Body } from "./ast";
 import type { Cursor } from "./cursor";
+import { everydayEnd, readEveryday, skimEveryday } from "./everyday";
 import { readExpression } from "./expression";
 import { recover } from "./recovery";
+import { SkimmedAttribute } from "./skimmed";
 import { readQuoted } from "./template";
 
 /** A body that is still being read. */
@@ -36,7 +38,7 @@ export function readItems(cursor: Cursor, items: Items, closer: "}" | "end"): vo
 function readItem(cursor: Cursor, items: Items): void {
   if (cursor.token !== "name") failAtItemStart(cursor);
   const { start } = cursor;
-  const name = cursor.intern(cursor.word());
+  const name = cursor.word();
   cursor.next();
   if (cursor.accept("=")) {
     readAttribute(cursor, items, name, start);
@@ -69,7 +71,7 @@ function readAttribute(cursor: Cursor, items: Items, name: string, start: number
   }
   let attribute: Attribute | undefined;
   try {
-    attribute = { name, expression: readExpression(cursor), range: cursor.rangeFrom(start) };
+    attribute = readEverydayAttribute(cursor, name, start) ?? { name, expression: readExpression(cursor), range: cursor.rangeFrom(start) };
   } finally {
     // An argument with a broken value is still there, or its block would be blamed for lacking it.
     if (earlier === undefined) {
@@ -77,6 +79,18 @@ function readAttribute(cursor: Cursor, items: Items, name: string, start: number
       items.byName?.set(name, attribute);
     }
   }
+}
+
+function readEverydayAttribute(cursor: Cursor, name: string, start: number): Attribute | undefined {
+  if (cursor.token === "newline") return undefined;
+  const { source, start: valueOffset } = cursor;
+  const nesting = cursor.nesting - cursor.depth;
+  const mentions = cursor.isSkimming ? skimEveryday(source, valueOffset, nesting) : undefined;
+  const expression = mentions === undefined ? readEveryday(source, valueOffset, nesting) : undefined;
+  if (mentions === undefined && expression === undefined) return undefined;
+  const range = new Range(source, start, everydayEnd());
+  cursor.resumeAt(range.endOffset);
+  return expression === undefined ? new SkimmedAttribute(name, range, valueOffset, mentions ?? []) : { name, expression, range };
 }
 
 function brokenAttribute(cursor: Cursor, name: string, start: number): Attribute {
@@ -88,6 +102,7 @@ function readBlock(cursor: Cursor, type: string, start: number): Block {
   const labels: string[] = [];
   while (!cursor.sees("{")) labels.push(readLabel(cursor));
   const range = cursor.rangeFrom(start);
+  if (cursor.depth === 0) cursor.isSkimming = cursor.skimmedTypes?.has(type) === true;
   const outerReach = cursor.descend();
   const body = readBlockBody(cursor);
   cursor.ascend(outerReach);

@@ -15,9 +15,11 @@ export class Cursor extends Lexer {
   depth = 0;
   /** The deepest level that the expression being parsed reaches so far. */
   private reach = 0;
-  private names: Map<string, string> | undefined;
-  private readonly source: SourceFile;
-  private readonly nesting: number;
+  /** The types of top-level block whose arguments are only skimmed. */
+  skimmedTypes: ReadonlySet<string> | undefined = undefined;
+  isSkimming = false;
+  readonly source: SourceFile;
+  readonly nesting: number;
   private readonly embedded: EmbeddedText | undefined;
 
   constructor(source: SourceFile, nesting: number, log: SyntaxLog, embedded?: EmbeddedText) {
@@ -27,13 +29,6 @@ export class Cursor extends Lexer {
     this.log = log;
     this.embedded = embedded;
     this.end = this.text.startsWith("\ufeff") ? 1 : 0;
-  }
-
-  /** One string for each name, which saves memory, and hashing it again at every lookup. */
-  intern(name: string): string {
-    const known = (this.names ??= new Map<string, string>()).get(name);
-    if (known === undefined) this.names.set(name, name);
-    return known ?? name;
   }
 
   range(start: number, end: number): Range {

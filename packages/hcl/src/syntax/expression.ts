@@ -2,17 +2,10 @@ import { compact } from "../compact";
 import type { BinaryOperator, Expression } from "./ast";
 import { readObject, readTuple } from "./collections";
 import type { Cursor } from "./cursor";
-import type { Token } from "./lexer";
+import { CONDITIONAL, PRECEDENCE, UNARY } from "./precedence";
 import { atStep, readAccess, readNumber, readTraversal } from "./steps";
 import { readHeredoc, readQuoted } from "./template";
 
-const CONDITIONAL = 0;
-const UNARY = 7;
-const PRECEDENCE = new Map<Token, number>(
-  ([["||"], ["&&"], ["==", "!="], ["<", "<=", ">", ">="], ["+", "-"], ["*", "/", "%"]] as const).flatMap(
-    (operators, index) => operators.map((operator) => [operator, index + 1] as const),
-  ),
-);
 
 /** Takes only the operators that bind at least as tightly as `weakest`. */
 export function readExpression(cursor: Cursor, weakest = CONDITIONAL): Expression {
@@ -127,7 +120,7 @@ function readCall(cursor: Cursor, firstName: string, start: number): Expression 
     if (!cursor.sees(")")) failInArguments(cursor, expandLast, start);
   }
   cursor.crossBracket(outerNewlines);
-  return { kind: "call", name: cursor.intern(name), args: compact(args), expandLast, range: cursor.rangeFrom(start) };
+  return { kind: "call", name, args: compact(args), expandLast, range: cursor.rangeFrom(start) };
 }
 
 function failInArguments(cursor: Cursor, expanded: boolean, start: number): never {

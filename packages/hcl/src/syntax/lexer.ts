@@ -1,21 +1,11 @@
 import type { BinaryOperator } from "./ast";
+import { CARRIAGE_RETURN, DOT, HASH, isDigit, LESS, LINE_FEED, MINUS, PLUS, SLASH, SPACE, STAR, TAB } from "./characters";
 import { identifierEnd } from "./identifier";
 
 type Bracket = "{" | "}" | "[" | "]" | "(" | ")" | "~}";
 type Punctuation = Bracket | "=" | "=>" | "," | "." | "..." | ":" | "::" | "?" | "!" | '"';
 export type Token = BinaryOperator | Punctuation | "name" | "number" | "heredoc" | "newline" | "end" | "invalid";
 
-const TAB = 0x09;
-const LINE_FEED = 0x0a;
-const CARRIAGE_RETURN = 0x0d;
-const SPACE = 0x20;
-const HASH = 0x23;
-const STAR = 0x2a;
-const PLUS = 0x2b;
-const MINUS = 0x2d;
-const DOT = 0x2e;
-const SLASH = 0x2f;
-const LESS = 0x3c;
 
 /** The tokens that begin with each ASCII character, longest first. */
 const SYMBOLS: (Token[] | undefined)[] = new Array<undefined>(0x80).fill(undefined);
@@ -175,9 +165,6 @@ export function lineEnd(text: string, from: number): number {
   return end < 0 ? text.length : end;
 }
 
-function isDigit(code: number): boolean {
-  return code >= 0x30 && code <= 0x39;
-}
 
 /** Takes any run of digits, dots and exponents, so `1.2.3` is one bad number. A last dot is left for the next token. */
 function numberEnd(text: string, start: number): number {

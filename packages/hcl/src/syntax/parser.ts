@@ -20,9 +20,13 @@ export interface ParsedExpression {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Always gives a body: after an error, it holds what could be read. */
-export function parseFile(source: SourceFile, limits: SyntaxLimits): ParsedFile {
+/**
+ * Always gives a body: after an error, it holds what could be read. In top-level blocks of the `skimmedTypes`, an
+ * argument may be a `SkimmedAttribute`.
+ */
+export function parseFile(source: SourceFile, limits: SyntaxLimits, skimmedTypes?: ReadonlySet<string>): ParsedFile {
   const cursor = new Cursor(source, limits.nesting, new SyntaxLog());
+  cursor.skimmedTypes = skimmedTypes;
   const items: Items = { attributes: [], blocks: [], byName: undefined };
   cursor.newlinesMatter = true;
   cursor.next();

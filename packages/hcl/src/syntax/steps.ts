@@ -32,7 +32,7 @@ export function readTraversal(cursor: Cursor, name: string, start: number): Expr
     steps.push(step);
     end = cursor.previousEnd;
   }
-  return { kind: "traversal", name: cursor.intern(name), steps: compact(steps), range: cursor.range(start, end) };
+  return { kind: "traversal", name, steps: compact(steps), range: cursor.range(start, end) };
 }
 
 export function atStep(cursor: Cursor): boolean {
@@ -63,7 +63,7 @@ function readAfterDot(cursor: Cursor, start: number): StaticStep {
       "Invalid attribute name",
       'Expected a name after the dot. For any other key, write ["key"].',
     );
-    return { kind: "attribute", name: cursor.intern(name), range: cursor.rangeFrom(start) };
+    return { kind: "attribute", name, range: cursor.rangeFrom(start) };
   }
   if (cursor.word().includes(".")) {
     cursor.unexpected(

@@ -1,6 +1,7 @@
 import type { Range } from "../diagnostics/range";
 import { didYouMean } from "../diagnostics/suggest";
 import type { Expression } from "./ast";
+import { BACKSLASH, CARRIAGE_RETURN, DOLLAR, LINE_FEED, OPEN_BRACE, PERCENT, QUOTE } from "./characters";
 import type { Cursor } from "./cursor";
 import { readExpression } from "./expression";
 import { readForClause, type ForClause } from "./for";
@@ -25,13 +26,6 @@ export type Directive =
 /** What ends the template: a quote, a line with the marker, or the end of the text. */
 export type TemplateForm = { readonly kind: "quoted" | "bare" } | { readonly kind: "heredoc"; readonly marker: string };
 
-const LINE_FEED = 0x0a;
-const CARRIAGE_RETURN = 0x0d;
-const QUOTE = 0x22;
-const DOLLAR = 0x24;
-const PERCENT = 0x25;
-const BACKSLASH = 0x5c;
-const OPEN_BRACE = 0x7b;
 const KEYWORDS = ["if", "else", "endif", "for", "endfor"];
 
 /** Reads from the end of the current token, and leaves `cursor.end` after the end of the template. */

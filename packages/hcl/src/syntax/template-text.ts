@@ -46,6 +46,11 @@ const SIMPLE_ESCAPES = new Map([
   ["\\", "\\"],
 ]);
 
+/** For text whose escapes are all simple ones. */
+export function unescaped(text: string): string {
+  return text.includes("\\") ? text.replace(/\\(.)/g, (_, selector: string) => SIMPLE_ESCAPES.get(selector) ?? "") : text;
+}
+
 /** Reads the backslash escape at `start`. Undefined if it is not a valid one. */
 export function readEscape(text: string, start: number): { readonly value: string; readonly end: number } | undefined {
   const selector = text.charAt(start + 1);

@@ -1,10 +1,18 @@
-import type { Block, Body, CallExpression, Step, TemplatePart, Traversal } from "./ast";
+import type { Range } from "../diagnostics/range";
+import type { Attribute, Block, Body, CallExpression, Step, TemplatePart, Traversal } from "./ast";
+import { readMentioned } from "./everyday";
+import { SkimmedAttribute } from "./skimmed";
 import { typeArgumentOf } from "./static";
 import { inSourceOrder, type Syntax } from "./walk";
 
 export interface UseVisitor {
   traversal(traversal: Traversal): void;
   call(call: CallExpression): void;
+  /**
+   * For a visitor that needs only traversals, calls with a namespace, and calls that read a file. It spares a skimmed
+   * argument its tree: this gets the calls with a namespace in it, and its other calls are left out.
+   */
+  skimmedCall?(name: string, range: Range): void;
 }
 
 /**
@@ -13,7 +21,7 @@ export interface UseVisitor {
  */
 export function visitUses(syntax: Syntax, visitor: UseVisitor): void {
   if ("kind" in syntax) visitPart(syntax, visitor, undefined);
-  else if ("expression" in syntax) visitPart(syntax.expression, visitor, undefined);
+  else if ("expression" in syntax) visitAttribute(syntax, visitor, undefined);
   else if ("labels" in syntax) visitBlock(syntax, visitor, undefined);
   else visitBody(syntax, visitor, undefined);
 }
@@ -28,7 +36,7 @@ function isBound(name: string, bound: Bound): boolean {
 
 function visitBody(body: Body, visitor: UseVisitor, bound: Bound): void {
   for (const item of inSourceOrder(body)) {
-    if ("expression" in item) visitPart(item.expression, visitor, bound);
+    if ("expression" in item) visitAttribute(item, visitor, bound);
     else visitBlock(item, visitor, bound);
   }
 }
@@ -42,7 +50,21 @@ function visitBlock(block: Block, visitor: UseVisitor, bound: Bound): void {
   const inner = { name: iterator?.kind === "traversal" ? iterator.name : block.labels[0], outer: bound };
   for (const item of inSourceOrder(block.body)) {
     if (!("expression" in item)) visitBlock(item, visitor, inner);
-    else if (item.name !== "iterator") visitPart(item.expression, visitor, item.name === "for_each" ? bound : inner);
+    else if (item.name !== "iterator") visitAttribute(item, visitor, item.name === "for_each" ? bound : inner);
+  }
+}
+
+function visitAttribute(attribute: Attribute, visitor: UseVisitor, bound: Bound): void {
+  if (visitor.skimmedCall === undefined || !(attribute instanceof SkimmedAttribute)) {
+    visitPart(attribute.expression, visitor, bound);
+    return;
+  }
+  const { mentions } = attribute;
+  for (let at = 0; at < mentions.length; at++) {
+    const mention = mentions[at] as Range;
+    const mentioned = readMentioned(mention);
+    if (typeof mentioned === "string") visitor.skimmedCall(mentioned, mention);
+    else if (bound === undefined || !isBound(mentioned.name, bound)) visitor.traversal(mentioned);
   }
 }
 

@@ -11,6 +11,7 @@ import { traversalsIn } from "@tfwalk/core/decoding/names";
 import { Range } from "@tfwalk/hcl/diagnostics/range";
 import { lazy } from "@tfwalk/hcl/lazy";
 import type { Attribute, Block, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
+import { plainAttribute, plainBody } from "@tfwalk/hcl/syntax/skimmed";
 import type { Syntax } from "@tfwalk/hcl/syntax/walk";
 import { formatType } from "@tfwalk/hcl/values/type-text";
 import type { ConfigModule, Declaration, DeclarationBase } from "./types";
@@ -39,7 +40,7 @@ function viewDeclarations(module: model.Module): Declaration[] {
     overrides.set(particulars.address, all);
     const declaration = { ...particulars, range: written.range, references: uses.flatMap(referenceOf), syntax: all };
     declarations.push(
-      Object.defineProperty(declaration, "syntax", { enumerable: false, get: lazy(() => frozen(all)) }),
+      Object.defineProperty(declaration, "syntax", { enumerable: false, get: lazy(() => frozen(all.map(asPlainData))) }),
     );
   };
   for (const written of module.files.flatMap(({ blocks }) => blocks.flatMap(declarationsIn))) {
@@ -52,6 +53,10 @@ function viewDeclarations(module: model.Module): Declaration[] {
     else if (declaration !== undefined) add(written, particularsOf(declaration, module), usesOf(declaration));
   }
   return declarations;
+}
+
+function asPlainData(written: Written): Written {
+  return "type" in written ? { ...written, body: plainBody(written.body) } : plainAttribute(written);
 }
 
 function declarationsIn(block: Block): readonly Written[] {

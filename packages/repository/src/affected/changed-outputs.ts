@@ -43,7 +43,7 @@ export class ChangedOutputs {
     if (this.#before === undefined || this.#before.failure !== undefined) return false;
     const [now, before] = this.#frames().map((frame) => {
       const output = frame?.tree.module.outputs.get(name);
-      const value = output && frame?.evaluate(output.expression);
+      const value = output && frame?.evaluate(output.value.expression);
       return output && value?.whollyKnown === true
         ? `${String(output.sensitive)} ${formatType(value.type)} ${valueKey(value)}`
         : undefined;

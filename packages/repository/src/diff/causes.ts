@@ -172,7 +172,7 @@ export class Causes {
     };
     switch (subject.kind) {
       case "local":
-        return one(inModule(path, `local.${subject.name}`), path, tree?.module.locals.get(subject.name)?.expression);
+        return one(inModule(path, `local.${subject.name}`), path, tree?.module.locals.get(subject.name)?.value.expression);
       case "variable": {
         const { call, tree: parent } = tree?.caller ?? {};
         const argument = call?.arguments.get(subject.name);
@@ -190,7 +190,7 @@ export class Causes {
         const outputs = [...(child?.module.outputs.values() ?? [])].filter(
           ({ name }) => subject.kind === "module" || name === subject.name,
         );
-        return outputs.flatMap(({ name, expression }) =>
+        return outputs.flatMap(({ name, value: { expression } }) =>
           one(inModule(child?.path ?? "", `output.${name}`), child?.path ?? "", expression),
         );
       }

@@ -137,9 +137,9 @@ export function compareOutputs(comparison: Comparison): ItemDiff[] {
       address,
       shown(before.root.output(name)),
       shown(after.root.output(name)),
-      () => causes.ofExpression(address, "", [fresh?.expression]),
+      () => causes.ofExpression(address, "", [fresh?.value.expression]),
       because,
-      () => old !== undefined && comparison.readsIgnored("", () => (fresh?.expression ? [fresh.expression] : [])),
+      () => old !== undefined && comparison.readsIgnored("", () => (fresh ? [fresh.value.expression] : [])),
     );
   });
 }

@@ -58,7 +58,7 @@ export class Frame {
     this.tree = tree;
     this.#caller = caller;
     this.#locals = new Locals(
-      (name) => tree.module.locals.get(name)?.expression,
+      (name) => tree.module.locals.get(name)?.value.expression,
       (expression) => this.evaluate(expression),
     );
   }
@@ -87,7 +87,7 @@ export class Frame {
   definitionOf(use: Traversal): Placed | undefined {
     const name = stepName(use, 0) ?? "";
     const local = use.name === "local" ? this.tree.module.locals.get(name) : undefined;
-    if (local !== undefined) return { expression: local.expression, frame: this, names: NO_NAMES };
+    if (local !== undefined) return { expression: local.value.expression, frame: this, names: NO_NAMES };
     const argument = use.name === "var" ? this.tree.caller?.call.arguments.get(name) : undefined;
     return argument && this.#caller && { expression: argument.expression, ...this.#caller };
   }
@@ -175,7 +175,7 @@ export class Frame {
     const tree = this.tree.children.get(call);
     const output = tree?.module.outputs.get(name);
     if (tree === undefined || output === undefined || tree.caller?.call.repetition !== undefined) return undefined;
-    return this.#childrenOf(tree, undefined)[0]?.evaluate(output.expression);
+    return this.#childrenOf(tree, undefined)[0]?.evaluate(output.value.expression);
   }
 }
 

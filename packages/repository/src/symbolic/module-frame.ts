@@ -196,7 +196,7 @@ export class ModuleFrame {
     return (
       this.#known(this.walked?.outputs.get(name)) ??
       this.#once(`output.${name}`, () =>
-        withMarks(this.evaluate(output.expression), isSecret(output) ? SENSITIVE : NO_MARKS),
+        withMarks(this.evaluate(output.value.expression), isSecret(output) ? SENSITIVE : NO_MARKS),
       )
     );
   }
@@ -205,7 +205,7 @@ export class ModuleFrame {
     const local = this.tree.module.locals.get(name);
     return (
       local &&
-      (this.#known(this.walked?.locals.get(name)) ?? this.#once(`local.${name}`, () => this.evaluate(local.expression)))
+      (this.#known(this.walked?.locals.get(name)) ?? this.#once(`local.${name}`, () => this.evaluate(local.value.expression)))
     );
   }
 

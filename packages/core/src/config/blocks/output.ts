@@ -32,7 +32,7 @@ export function decodeOutput(block: Block, decoder: Decoder): Output {
     name,
     range,
     extent: extentOf(block),
-    expression: attributes.get("value")?.expression ?? { kind: "invalid", range },
+    value: attributes.get("value") ?? { name: "value", expression: { kind: "invalid", range }, range },
     sensitive: constantFlag(attributes.get("sensitive"), decoder) ?? false,
     ephemeral: constantFlag(attributes.get("ephemeral"), decoder) ?? false,
     constraint: type && decodeType(type.expression, decoder),

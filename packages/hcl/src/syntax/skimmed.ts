@@ -1,0 +1,52 @@
+import type { Range } from "../diagnostics/range";
+import type { Attribute, Body, Expression } from "./ast";
+import { readSkimmed } from "./everyday";
+
+/**
+ * An argument whose value is known to be well formed, and has no tree until one is asked for. A graph needs only its
+ * mentions, and trees take most of the time and memory of a load.
+ */
+export class SkimmedAttribute implements Attribute {
+  readonly name: string;
+  readonly range: Range;
+  /** See `skimEveryday`. The nodes of its tree have these very ranges. */
+  readonly mentions: readonly Range[];
+  private readonly valueOffset: number;
+  private tree: Expression | undefined = undefined;
+  private wasLent = false;
+
+  constructor(name: string, range: Range, valueOffset: number, mentions: readonly Range[]) {
+    this.name = name;
+    this.range = range;
+    this.valueOffset = valueOffset;
+    this.mentions = mentions;
+  }
+
+  get expression(): Expression {
+    return (this.tree ??= readSkimmed(this.range.source, this.valueOffset, this.mentions));
+  }
+
+  lend(): Expression {
+    if (this.wasLent || this.tree !== undefined) return this.expression;
+    this.wasLent = true;
+    return readSkimmed(this.range.source, this.valueOffset, this.mentions);
+  }
+}
+
+/** The expression, for a caller that keeps none of it. Most are evaluated once, so a tree is kept only from its second use. */
+export function borrowExpression(attribute: Attribute): Expression {
+  return attribute instanceof SkimmedAttribute ? attribute.lend() : attribute.expression;
+}
+
+/** A copy that is plain data all the way down. */
+export function plainAttribute({ name, expression, range }: Attribute): Attribute {
+  return { name, expression, range };
+}
+
+export function plainBody({ attributes, blocks, range }: Body): Body {
+  return {
+    attributes: attributes.map(plainAttribute),
+    blocks: blocks.map((block) => ({ ...block, body: plainBody(block.body) })),
+    range,
+  };
+}
