@@ -62,7 +62,7 @@ export default defineConfig({
   dts: false,
   deps: { alwaysBundle: [/^@tfwalk\//, "p-limit"], onlyBundle: false },
   // Names stay, for the sake of stack traces.
-  minify: { mangle: false },
+  minify: { mangle: { toplevel: false } },
   outputOptions: {
     // import() becomes a lazy require(), so heavy parts still load on first use.
     dynamicImportInCjs: false,

@@ -14,6 +14,7 @@ export class Output {
   readonly #name: "stdout" | "stderr";
   readonly #allowsColor: boolean;
   #stream: OutputStream | undefined;
+  #isFile: boolean | undefined;
   #isClosed = false;
 
   constructor(host: Host, name: "stdout" | "stderr", allowsColor: boolean) {
@@ -63,7 +64,9 @@ export class Output {
   }
 
   async #send(chunk: string): Promise<void> {
-    const failure = await writeWhole(this.#open(), chunk);
+    const stream = this.#open();
+    this.#isFile ??= stream.fd !== undefined && fstatSync(stream.fd).isFile();
+    const failure = await writeWhole(stream, this.#isFile, chunk);
     if (!failure) return;
     this.#isClosed = true;
     if (failure.code === "EPIPE" || failure.code === "ECONNRESET") return;
@@ -77,10 +80,14 @@ export class Output {
 }
 
 /** Node's stream for a file ignores how much of a write the disk took, so a file is written to directly. */
-function writeWhole(stream: OutputStream, chunk: string): Promise<NodeJS.ErrnoException | null | undefined> {
+function writeWhole(
+  stream: OutputStream,
+  isFile: boolean,
+  chunk: string,
+): Promise<NodeJS.ErrnoException | null | undefined> {
   return new Promise((resolve) => {
     const { fd } = stream;
-    if (fd === undefined || !fstatSync(fd).isFile()) {
+    if (fd === undefined || !isFile) {
       stream.write(chunk, resolve);
       return;
     }

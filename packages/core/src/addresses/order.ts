@@ -1,11 +1,12 @@
 const OPEN_BRACKET = 0x5b;
 
 /** Without these, `<` gives the same order. */
-const KEY_OR_SURROGATE = /[[\ud800-\udfff]/;
+const INDEX_OR_SURROGATE = /\[\d|[\ud800-\udfff]/;
 
 /** Orders printed addresses as text, but `[2]` before `[10]`. */
 export function compareAddresses(left: string, right: string): number {
-  if (!KEY_OR_SURROGATE.test(left) && !KEY_OR_SURROGATE.test(right)) return left < right ? -1 : Number(left !== right);
+  if (!INDEX_OR_SURROGATE.test(left) && !INDEX_OR_SURROGATE.test(right))
+    return left < right ? -1 : Number(left !== right);
   let at = 0;
   while (at < left.length && left.charCodeAt(at) === right.charCodeAt(at)) at++;
   let start = at;

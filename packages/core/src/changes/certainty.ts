@@ -9,6 +9,7 @@ export type Certainty = "yes" | "maybe" | "unlikely" | "no";
 const STRONGEST_FIRST = ["yes", "maybe", "unlikely"] as const;
 
 export function strongest(certainties: readonly Certainty[]): Certainty {
+  if (certainties.length === 0) return "no";
   return STRONGEST_FIRST.find((certainty) => certainties.includes(certainty)) ?? "no";
 }
 

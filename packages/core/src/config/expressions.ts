@@ -82,15 +82,19 @@ type Fields<T> = {
 };
 
 class Found {
-  readonly #held: HeldSyntax[] = [];
+  private readonly held: HeldSyntax[] = [];
 
   read<T>(owner: T, fields: Fields<T>): readonly HeldSyntax[] {
-    for (const key in fields) fields[key](owner, this);
-    return this.#held;
+    for (const key in fields) {
+      // Most fields of most declarations are empty.
+      const field = owner[key as keyof T] as { readonly length?: number } | undefined;
+      if (field !== undefined && field.length !== 0) fields[key](owner, this);
+    }
+    return this.held;
   }
 
   one(syntax: Syntax | undefined, via?: string, use: HeldSyntax["use"] = "walk"): void {
-    if (syntax !== undefined) this.#held.push({ syntax, use, via });
+    if (syntax !== undefined) this.held.push({ syntax, use, via });
   }
 
   all(syntaxes: Iterable<Syntax | undefined>, via?: string, use?: HeldSyntax["use"]): void {

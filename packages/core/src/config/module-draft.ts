@@ -1,6 +1,7 @@
 import type * as model from "./model";
 import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Block, Body } from "@tfwalk/hcl/syntax/ast";
+import { SkimmedAttribute } from "@tfwalk/hcl/syntax/skimmed";
 import { formatProviderReference } from "../addresses/provider";
 import { formatResource } from "../addresses/resource";
 import { onlyAttributes, readContent } from "../decoding/content";
@@ -73,7 +74,7 @@ export class ModuleDraft {
 
   #addBlock(block: Block, decoder: Decoder): void {
     const declared = this.#declared;
-    const [label = ""] = block.labels;
+    const label = block.labels[0] ?? "";
     switch (block.type) {
       case "variable":
         declare(declared.variables, variableKind, label, decodeVariable(block, decoder), block, decoder);
@@ -134,7 +135,8 @@ export class ModuleDraft {
   #addLocals(block: Block, decoder: Decoder): void {
     for (const value of onlyAttributes(block.body, decoder)) {
       const { name, range } = value;
-      decoder.checkName(name, "local value name", range);
+      // The parser has read a native name as an identifier already.
+      if (!(value instanceof SkimmedAttribute)) decoder.checkName(name, "local value name", range);
       declare<model.Local>(
         this.#declared.locals,
         localKind,

@@ -92,10 +92,11 @@ function* secretsIn({ files, variables, outputs }: Module, secretVariables: read
     const messages = new Set<Syntax>(variable.validations.map(({ errorMessage }) => errorMessage));
     for (const { syntax } of expressionsOf(variable)) if (!messages.has(syntax)) yield syntax;
   }
-  for (const { type, labels, body } of files.flatMap(({ blocks }) => blocks)) {
+  const mayHoldOne = ({ type }: Block): boolean => type === "module" || type === "variable" || type === "output";
+  for (const { type, labels, body } of files.flatMap(({ blocks }) => blocks.filter(mayHoldOne))) {
     if (type === "module") {
       yield* body.attributes.filter(({ name, range }) => name === "source" && CREDENTIALS_IN_URL.test(range.text));
-    } else if (type === "variable" || type === "output") {
+    } else {
       const declaration = (type === "variable" ? variables : outputs).get(labels[0] ?? "");
       if (declaration === undefined || !isSecret(declaration)) continue;
       yield* body.attributes.filter(({ name }) => name === "default" || name === "value");

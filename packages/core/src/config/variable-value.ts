@@ -62,11 +62,11 @@ function unmarkedValue(variable: Variable, given: Value | undefined, range: Rang
     const detail = `This value is ephemeral, but var.${name} is not. Set ephemeral = true in its declaration.`;
     return failed([error("Variable does not allow ephemeral value", detail, range)]);
   }
-  const origin = range === variable.range ? "" : `, given at ${formatPlace(range)},`;
+  const origin = (): string => (range === variable.range ? "" : `, given at ${formatPlace(range)},`);
   const mismatch = (cause: string): Diagnostic =>
     error(
       "Invalid value for input variable",
-      `The value for var.${name}${origin} does not fit its type: ${cause}.`,
+      `The value for var.${name}${origin()} does not fit its type: ${cause}.`,
       variable.range,
     );
   return conform(variable, given, mismatch, range);

@@ -1,3 +1,4 @@
+import { compact } from "@tfwalk/hcl/compact";
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Range } from "@tfwalk/hcl/diagnostics/range";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
@@ -19,14 +20,15 @@ export interface Content {
 export function readContent(body: Body, schema: Schema, decoder: Decoder, owner?: Block): Content {
   const attributes = new Map<string, Attribute>();
   const blocks: Block[] = [];
-  const rest = { attributes: [] as Attribute[], blocks: [] as Block[], range: body.range };
+  const otherAttributes: Attribute[] = [];
+  const otherBlocks: Block[] = [];
   const foreign: (Attribute | Block)[] = [];
   const isOpen = schema.otherAttributes !== undefined;
 
   for (const attribute of body.attributes) {
     const mode = schema.attributes.get(attribute.name);
     if (mode === undefined) {
-      if (isOpen) rest.attributes.push(attribute);
+      if (isOpen) otherAttributes.push(attribute);
       else decoder.report([unexpectedArgument(attribute, schema, owner)]);
     } else if (schema.foreign.includes(attribute.name)) {
       noteForeign(`the argument ${attribute.name}`, "Unsupported argument", attribute.range, decoder);
@@ -38,7 +40,7 @@ export function readContent(body: Body, schema: Schema, decoder: Decoder, owner?
   for (const block of body.blocks) {
     const expected = block.type === "dynamic" ? undefined : schema.blocks.get(block.type);
     if (expected === undefined) {
-      if (isOpen) rest.blocks.push(block);
+      if (isOpen) otherBlocks.push(block);
       else decoder.report([unexpectedBlock(block, schema, owner)]);
     } else if (schema.foreign.includes(block.type)) {
       noteForeign(`${block.type} blocks`, "Unsupported block type", block.range, decoder);
@@ -50,8 +52,14 @@ export function readContent(body: Body, schema: Schema, decoder: Decoder, owner?
   if (owner !== undefined && !decoder.isOverride) {
     for (const name of schema.required) if (!attributes.has(name)) decoder.report([missingArgument(name, owner)]);
   }
+  const rest = { attributes: compact(otherAttributes), blocks: compact(otherBlocks), range: body.range };
   const escape = decoder.single(blocks, "_", "Duplicate escaping block");
-  return { attributes, blocks, rest: escape === undefined ? rest : joinBodies(rest, escape.body, decoder), foreign };
+  return {
+    attributes,
+    blocks,
+    rest: escape === undefined ? rest : joinBodies(rest, escape.body, decoder),
+    foreign: compact(foreign),
+  };
 }
 
 export function contentOf(block: Block, schema: Schema, decoder: Decoder): Content {

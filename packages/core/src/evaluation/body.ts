@@ -60,8 +60,8 @@ class BodyEvaluator {
     return { attributes, blocks };
   }
 
-  #value({ expression }: Attribute, scope: InstanceScope): Value {
-    const { value, diagnostics } = scope.evaluate(expression);
+  #value(attribute: Attribute, scope: InstanceScope): Value {
+    const { value, diagnostics } = scope.evaluateArgument(attribute);
     for (const diagnostic of diagnostics) this.diagnostics.push(diagnostic);
     return value;
   }

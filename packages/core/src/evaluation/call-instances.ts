@@ -22,7 +22,9 @@ export class CallInstances {
     mocked: ReadonlyMap<ModuleInstance, ReadonlyMap<string, Value>>,
   ) {
     this.expansion = expansion;
-    this.instances = new Map(instances.map((instance) => [instance.iteration.key, instance]));
+    const byKey = new Map<InstanceKey, ModuleInstance>();
+    instances.forEach((instance) => byKey.set(instance.iteration.key, instance));
+    this.instances = byKey;
     this.#mocked = mocked;
   }
 
@@ -33,7 +35,7 @@ export class CallInstances {
 
   /** `module.m.out` waits for that output alone, so it must not touch the others, which may not be ready. */
   resolve(traversal: Traversal): Resolution | Diagnostic {
-    const [, first, second] = traversal.steps;
+    const { 1: first, 2: second } = traversal.steps;
     const keyed = first?.kind === "index";
     const instance = this.instances.get(keyed ? this.#keyOf(first) : undefined);
     const step = keyed ? second : first;

@@ -18,14 +18,14 @@ export function resolveDeclared(
 ): Resolution | Diagnostic | undefined {
   if (instance.isStandIn && (subject.kind !== "variable" || subject.name !== validating))
     return { value: PLACEHOLDER, consumed };
-  const found = (value: Value | undefined): Resolution | undefined => value && { value, consumed };
+
   switch (subject.kind) {
     case "variable":
-      return found(instance.variables.get(subject.name));
+      return found(instance.variables.get(subject.name), consumed);
     case "local":
-      return found(instance.locals.get(subject.name));
+      return found(instance.locals.get(subject.name), consumed);
     case "symbols":
-      return found(instance.tree.module.libraries.get(subject.name)?.library?.values);
+      return found(instance.tree.module.libraries.get(subject.name)?.library?.values, consumed);
     case "module":
       return instance.calls.get(subject.name)?.resolve(traversal);
     case "module-output":
@@ -33,9 +33,13 @@ export function resolveDeclared(
     case "resource": {
       const resource = findResource(instance.tree.module, subject.resource);
       const planned = resource && instance.resources.get(resource);
-      return (planned?.schema && wrongStep(planned.schema, traversal, consumed)) ?? found(planned?.value);
+      return (planned?.schema && wrongStep(planned.schema, traversal, consumed)) ?? found(planned?.value, consumed);
     }
   }
+}
+
+function found(value: Value | undefined, consumed: number): Resolution | undefined {
+  return value && { value, consumed };
 }
 
 // Each instance of a block evaluates the same references.
@@ -51,7 +55,7 @@ function wrongStep(schema: ResourceSchema, traversal: Traversal, consumed: numbe
   if (type !== undefined && (steps.length === consumed + 1 || type.kind === "dynamic")) return undefined;
   const known = checked.get(traversal);
   if (known?.schema === schema) return known.found;
-  const found = checkReference(schema.block, traversal, consumed).find(isError);
-  checked.set(traversal, { schema, found });
-  return found;
+  const wrong = checkReference(schema.block, traversal, consumed).find(isError);
+  checked.set(traversal, { schema, found: wrong });
+  return wrong;
 }

@@ -39,24 +39,33 @@ export class Expander {
     this.#limit = limit;
   }
 
-  async expand(tree: ModuleTree, block: Repeatable): Promise<Expanded> {
+  expand(tree: ModuleTree, block: Repeatable): Expanded | Promise<Expanded> {
     const { repetition } = block;
-    const results =
-      repetition === undefined
-        ? this.#scopes.of(tree).map((scope) => ({ scope, expansion: SINGLE, diagnostics: [] }))
-        : await this.#scopes.mapInstances(tree, (scope) => this.#evaluate(block.name, repetition, scope));
+    if (repetition === undefined) {
+      const singles = this.#scopes.realOf(tree).map((scope) => ({ scope, expansion: SINGLE }));
+      return this.#admit(tree, block, { expansions: singles, diagnostics: [] });
+    }
+    return this.#expandRepeated(tree, block, repetition);
+  }
+
+  async #expandRepeated(tree: ModuleTree, block: Repeatable, repetition: Repetition): Promise<Expanded> {
+    const results = await this.#scopes.mapInstances(tree, (scope) => this.#evaluate(block.name, repetition, scope));
     const diagnostics = mergeInstanceDiagnostics(results, ({ scope }) => scope.instance.address);
     if (hasErrors(diagnostics)) return { expansions: [], diagnostics };
 
     const expansions = results.filter(({ scope }) => !scope.instance.isStandIn);
-    const added = expansions.reduce((sum, { expansion }) => sum + sizeOf(expansion), 0);
+    return this.#admit(tree, block, { expansions, diagnostics });
+  }
+
+  #admit(tree: ModuleTree, block: Repeatable, expanded: Expanded): Expanded {
+    const added = expanded.expansions.reduce((sum, { expansion }) => sum + sizeOf(expansion), 0);
     if (this.#instances + added > this.#limit) {
       const what = `With ${inModule(tree.path, block.name)}, the number of instances`;
-      const range = repetition?.expression.range ?? block.range;
+      const range = block.repetition?.expression.range ?? block.range;
       return { expansions: [], diagnostics: [limitExceeded("instances", this.#limit, what).at(range)] };
     }
     this.#instances += added;
-    return { expansions, diagnostics };
+    return expanded;
   }
 
   #evaluate(

@@ -20,6 +20,7 @@ export type Expansion =
 
 export const SINGLE: Expansion = { kind: "single" };
 export const LONE: Iteration = { key: undefined };
+const ONLY_LONE: readonly Iteration[] = [LONE];
 
 export function sizeOf(expansion: Expansion): number {
   if (expansion.kind === "count") return expansion.count;
@@ -28,9 +29,10 @@ export function sizeOf(expansion: Expansion): number {
 }
 
 export function iterationsOf(expansion: Expansion): readonly Iteration[] {
+  if (expansion.kind === "single") return ONLY_LONE;
   if (expansion.kind === "count") return Array.from({ length: expansion.count }, (_, key) => ({ key }));
   if (expansion.kind === "for_each") return Array.from(expansion.entries, ([key, value]) => ({ key, value }));
-  return expansion.kind === "single" ? [LONE] : [];
+  return [];
 }
 
 export function hasKey(expansion: Expansion, key: InstanceKey): boolean {

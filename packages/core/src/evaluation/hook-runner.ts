@@ -8,10 +8,12 @@ type EventOf<Name extends keyof Hooks> = Parameters<NonNullable<Hooks[Name]>>[0]
 
 /** Calls the user's hooks, and turns a `"halt"` or an exception into a stop. */
 export class HookRunner {
+  readonly watchesNodes: boolean;
   readonly #hooks: Hooks;
   readonly #cancellation: Cancellation;
 
   constructor(hooks: Hooks, cancellation: Cancellation) {
+    this.watchesNodes = hooks.beforeNode !== undefined || hooks.afterNode !== undefined;
     this.#hooks = hooks;
     this.#cancellation = cancellation;
   }

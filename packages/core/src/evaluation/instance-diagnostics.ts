@@ -14,19 +14,20 @@ export function mergeInstanceDiagnostics<Result extends { readonly diagnostics: 
   results: readonly Result[],
   addressOf: (result: Result) => string,
 ): Diagnostic[] {
-  let places: Map<string, Group[]> | undefined;
+  if (results.every(({ diagnostics }) => diagnostics.length === 0)) return [];
+  const places = new Map<string, Group[]>();
   for (const result of results) {
     for (const diagnostic of result.diagnostics) {
       const { summary, detail, range } = diagnostic;
       const place = `${range?.filename ?? ""}:${range?.startOffset ?? 0}:${summary}`;
-      const groups = (places ??= new Map<string, Group[]>()).get(place) ?? [];
+      const groups = places.get(place) ?? [];
       places.set(place, groups);
       const group = groups.find((other) => other.diagnostic.detail === detail) ?? groups[MOST_AT_ONE_PLACE - 1];
       if (group === undefined) groups.push({ diagnostic, address: addressOf(result), others: 0 });
       else group.others++;
     }
   }
-  return places === undefined ? [] : [...places.values()].flat().map(withInstance);
+  return [...places.values()].flat().map(withInstance);
 }
 
 function withInstance({ diagnostic, address, others }: Group): Diagnostic {

@@ -4,6 +4,7 @@ import { evaluate } from "@tfwalk/hcl/eval/expression";
 import type { Reuse } from "@tfwalk/hcl/eval/reuse";
 import type { Environment, Evaluation, Resolution, Scope } from "@tfwalk/hcl/eval/scope";
 import type { HclFunction } from "@tfwalk/hcl/functions/define";
+import { findBuiltin } from "@tfwalk/hcl/functions/table";
 import type { Attribute, CallExpression, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
 import { borrowExpression } from "@tfwalk/hcl/syntax/skimmed";
 import type { Value } from "@tfwalk/hcl/values/value";
@@ -21,6 +22,7 @@ export interface ScopeSetting {
   readonly reuse: Reuse;
   /** By the range of a reference that is an error once it is evaluated. */
   readonly wrongReferences: ReadonlyMap<Range, Diagnostic>;
+  /** For any but the bare name of a built-in function. */
   findFunction(call: CallExpression, scope: InstanceScope): HclFunction | Diagnostic;
 }
 
@@ -41,40 +43,36 @@ export interface BlockNames {
 export class InstanceScope implements Scope {
   readonly instance: ModuleInstance;
   readonly names: BlockNames;
-  readonly #setting: ScopeSetting;
+  readonly environment: Environment;
+  readonly reuse: Reuse;
+  private readonly setting: ScopeSetting;
 
   constructor(setting: ScopeSetting, instance: ModuleInstance, names: BlockNames = {}) {
-    this.#setting = setting;
+    this.setting = setting;
     this.instance = instance;
     this.names = names;
-  }
-
-  get environment(): Environment {
-    return this.#setting.environment;
-  }
-
-  get reuse(): Reuse {
-    return this.#setting.reuse;
+    this.environment = setting.environment;
+    this.reuse = setting.reuse;
   }
 
   with(names: BlockNames): InstanceScope {
-    return new InstanceScope(this.#setting, this.instance, { ...this.names, ...names });
+    return new InstanceScope(this.setting, this.instance, { ...this.names, ...names });
   }
 
   /** The scope of one instance of a block in this module instance. */
   ofIteration(repetition: Repetition["kind"], iteration: Iteration): InstanceScope {
-    return new InstanceScope(this.#setting, this.instance, { repetition, iteration });
+    return new InstanceScope(this.setting, this.instance, { repetition, iteration });
   }
 
   /** The scope of another module instance of the same walk. */
   within(instance: ModuleInstance): InstanceScope {
-    return new InstanceScope(this.#setting, instance);
+    return new InstanceScope(this.setting, instance);
   }
 
   /** The scope in which the call to `child` reads its arguments for that instance. */
   ofCallTo(child: ModuleInstance): InstanceScope {
     const names = { repetition: child.tree.caller?.call.repetition?.kind, iteration: child.iteration };
-    return new InstanceScope(this.#setting, child.parent ?? child, names);
+    return new InstanceScope(this.setting, child.parent ?? child, names);
   }
 
   evaluate(expression: Expression): Evaluation {
@@ -91,7 +89,7 @@ export class InstanceScope implements Scope {
     if (iterator !== undefined) return { value: iterator, consumed: 0 };
     const ready = readyValue(traversal, this.instance);
     if (ready !== undefined) return { value: ready, consumed: 1 };
-    const { wrongReferences } = this.#setting;
+    const { wrongReferences } = this.setting;
     const wrong = wrongReferences.size === 0 ? undefined : wrongReferences.get(traversal.range);
     if (wrong !== undefined) return { ...wrong, uncatchable: true };
     const meaning = subjectOf(traversal);
@@ -99,14 +97,14 @@ export class InstanceScope implements Scope {
       case "declared":
         return resolveDeclared(traversal, meaning, this.instance, this.names.validating) ?? notAvailable(traversal);
       case "context":
-        return resolveContextual(meaning.name, traversal, this, this.#setting.config);
+        return resolveContextual(meaning.name, traversal, this, this.setting.config);
       case "malformed":
         return { ...meaning.diagnostic, uncatchable: true };
     }
   }
 
   findFunction(call: CallExpression): HclFunction | Diagnostic {
-    return this.#setting.findFunction(call, this);
+    return findBuiltin(call.name) ?? this.setting.findFunction(call, this);
   }
 }
 

@@ -70,9 +70,9 @@ export class Passes {
     at: number,
   ): Answers | undefined {
     const mark = this.#notes.mark();
-    this.#throwIfStopped();
+    if (this.#cancellation.isStopped()) throw new Interrupted();
     results[at] = pass(items[at] as Item);
-    this.#throwIfStopped();
+    if (this.#cancellation.isStopped()) throw new Interrupted();
     const awaited = this.#awaited;
     if (awaited === undefined) return undefined;
     this.#awaited = undefined;
@@ -83,9 +83,5 @@ export class Passes {
   async run<Result>(pass: () => Result): Promise<Result> {
     const [result] = await this.map([undefined], pass);
     return result as Result;
-  }
-
-  #throwIfStopped(): void {
-    if (this.#cancellation.isStopped()) throw new Interrupted();
   }
 }

@@ -62,7 +62,7 @@ export class Scopes {
 }
 
 function merged(found: readonly (readonly Diagnostic[])[], scopes: readonly InstanceScope[]): readonly Diagnostic[] {
-  if (found.every(({ length }) => length === 0)) return found[0] ?? [];
+  if (found.length === 1 && found[0]?.length === 0) return found[0];
   const results = found.map((diagnostics, at) => ({ diagnostics, address: scopes[at]?.instance.address ?? "" }));
   return mergeInstanceDiagnostics(results, ({ address }) => address);
 }

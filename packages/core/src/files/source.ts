@@ -21,11 +21,14 @@ interface Place {
 /** The limits that count the bytes of a file. */
 type SizeLimit = Extract<keyof Limits, "fileSize" | "readSize">;
 
+const PLAIN_PATH = /^\w[\w.-]*(?:\/\w[\w.-]*)*$/;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** How ranges and messages name a path: relative to the root module, with forward slashes. */
 export function filenameOf(directory: string, path: string): string {
-  return relative(directory, path).replaceAll(sep, "/");
+  // Most paths are made by adding to the directory, and `relative` is slow.
+  const rest = path.startsWith(directory + sep) ? path.slice(directory.length + 1) : "";
+  return PLAIN_PATH.test(rest) ? rest : relative(directory, path).replaceAll(sep, "/");
 }
 
 export function readSource(

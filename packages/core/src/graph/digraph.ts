@@ -22,6 +22,8 @@ export interface Link<T> {
 }
 
 const SEARCHABLE_DEGREE = 12;
+/** `appended` never changes it. */
+const NO_LINKS: never[] = [];
 
 /** The form that graphs are built and analysed in: following a pointer costs far less than looking up a name. */
 export class Digraph<T> {
@@ -49,8 +51,8 @@ export class Digraph<T> {
       value,
       index: this.#vertices.length,
       wave: 0,
-      out: [],
-      in: [],
+      out: NO_LINKS,
+      in: NO_LINKS,
       byTarget: undefined,
     };
     this.#byId.set(id, vertex);
@@ -125,9 +127,12 @@ function appended<Item>(items: Item[], item: Item): Item[] {
 }
 
 function findLink<T>(from: Vertex<T>, to: Vertex<T>): Link<T> | undefined {
-  const shorter = to.in.length < from.out.length ? to.in : from.out;
-  if (shorter.length <= SEARCHABLE_DEGREE) {
-    for (let at = 0; at < shorter.length; at++) {
+  const { in: arriving } = to;
+  const { out: leaving } = from;
+  const shorter = arriving.length < leaving.length ? arriving : leaving;
+  const { length } = shorter;
+  if (length <= SEARCHABLE_DEGREE) {
+    for (let at = 0; at < length; at++) {
       const link = shorter[at] as Link<T>;
       if (link.to === to && link.from === from) return link;
     }

@@ -21,9 +21,10 @@ export function listVertices({ graph, cycles }: BuiltGraph, reduce: boolean, lim
   const nodes = vertices.map(listVertex);
   const reduced = cycles.length === 0 ? essentialAcyclicLinks : essentialLinks;
   const successors = new Map(cycles.flatMap(({ loop }) => loop.map(({ from, to }) => [from, to] as const)));
+  const hasLoops = successors.size > 0;
   const edges = (reduce ? reduced(vertices) : vertices.flatMap(({ out }) => out)).map((link) => {
     const edge = { from: link.from.id, to: link.to.id, reasons: link.reasons };
-    return successors.size > 0 && successors.get(edge.from) === edge.to ? { ...edge, cycle: true as const } : edge;
+    return hasLoops && successors.get(edge.from) === edge.to ? { ...edge, cycle: true as const } : edge;
   });
   return { nodes, edges };
 }

@@ -1,6 +1,7 @@
 import fc from "fast-check";
+import { essentialByClosure } from "./closure";
 import { Digraph, reach } from "./digraph";
-import { essentialLinks } from "./reduce";
+import { essentialBySearch, essentialLinks } from "./reduce";
 import { impliedAmong } from "./sweep";
 import { numberWaves } from "./waves";
 
@@ -21,14 +22,15 @@ function isImplied({ from, to }) {
   return reach(others, "out").has(to);
 }
 
-test("the searches and the sweep each find exactly the implied links", () => {
+test("the closure, the searches and the sweep each find exactly the implied links", () => {
   const shape = fc.array(fc.array(fc.nat(), { maxLength: 4 }), { maxLength: 120, size: "max" });
   const property = fc.property(shape, fc.constantFrom(3, 12, Infinity), (reads, span) => {
     const vertices = verticesOf(reads.length, (at) => reads[at].map((read) => at - 1 - (read % Math.min(at, span))));
     const links = vertices.flatMap(({ out }) => out);
     numberWaves(vertices);
     expect(names(impliedAmong(links, vertices))).toEqual(names(links.filter(isImplied)));
-    expect(names(essentialLinks(vertices))).toEqual(names(links.filter((link) => !isImplied(link))));
+    for (const reduce of [essentialByClosure, essentialBySearch])
+      expect(names(reduce(vertices))).toEqual(names(links.filter((link) => !isImplied(link))));
   });
   fc.assert(property, { seed: 20240401, numRuns: 100 });
 });
@@ -46,5 +48,7 @@ test.each([
   ],
 ])("reduces %s", (_, targetsOf, essentialOf) => {
   const expected = verticesOf(SIZE, essentialOf).flatMap(({ out }) => out);
-  expect(names(essentialLinks(verticesOf(SIZE, targetsOf)))).toEqual(names(expected));
+  const vertices = verticesOf(SIZE, targetsOf);
+  numberWaves(vertices);
+  for (const reduce of [essentialLinks, essentialBySearch]) expect(names(reduce(vertices))).toEqual(names(expected));
 });

@@ -1,3 +1,4 @@
+import { essentialByClosure } from "./closure";
 import { componentsOf } from "./components";
 import { Digraph, type Link, type Vertex } from "./digraph";
 import { FlatGraph } from "./flat-graph";
@@ -24,13 +25,16 @@ export function essentialLinks<T>(vertices: readonly Vertex<T>[]): Link<T>[] {
   return links.filter((_, at) => kept.has(counterparts[at]));
 }
 
+/** `essentialLinks` for a graph with no cycle, whose waves are numbered. */
+export function essentialAcyclicLinks<T>(vertices: readonly Vertex<T>[]): Link<T>[] {
+  return essentialByClosure(vertices) ?? essentialBySearch(vertices);
+}
+
 /**
- * `essentialLinks` for a graph with no cycle, whose waves are numbered.
- *
  * Exact, in O(V + E) memory. No algorithm takes linear time on every graph. The searches have a linear budget, and the
  * links that it leaves unsettled go to a sweep, which is O(V * E / 32) at worst.
  */
-export function essentialAcyclicLinks<T>(vertices: readonly Vertex<T>[]): Link<T>[] {
+export function essentialBySearch<T>(vertices: readonly Vertex<T>[]): Link<T>[] {
   const flat = new FlatGraph(vertices);
   const verdicts = judgeLinks(flat.below, flat.waves);
   const [kept, unsettled]: [Link<T>[], Link<T>[]] = [[], []];

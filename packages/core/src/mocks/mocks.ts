@@ -39,6 +39,8 @@ export class Mocks {
 
   /** As in `tofu test`, one block gives all the values: the first that applies, in the order below. */
   valuesFor(instance: InstanceAddress, provider: UsedProvider | undefined): MockValues | undefined {
+    if (this.providers.length + this.file.defaults.size === 0)
+      return this.file.overrides.find(instance) ?? this.preset.find(instance);
     const { resource } = instance;
     const own = this.providers.find((mock) => provider === undefined || standsFor(mock, provider))?.layer;
     return (

@@ -1,4 +1,4 @@
-import { compact } from "@tfwalk/hcl/compact";
+import { compact, NONE } from "@tfwalk/hcl/compact";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Attribute, Block, Body, CallExpression, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
@@ -43,7 +43,6 @@ export interface FileCall {
   readonly module?: string | undefined;
 }
 
-const NONE: readonly never[] = [];
 const NO_USES: Uses = { references: NONE, malformed: NONE, fileCalls: NONE };
 
 /** The calls of one module share its syntax, which is therefore scanned once. */
@@ -107,13 +106,13 @@ export function scan(syntax: Site["syntax"], via?: string): Uses {
 }
 
 class UseCollector {
-  readonly #via: string | undefined;
-  readonly #references: WrittenReference[] = [];
-  #malformed: Diagnostic[] | undefined;
-  #fileCalls: FileCall[] | undefined;
+  private readonly via: string | undefined;
+  private readonly references: WrittenReference[] = [];
+  private malformed: Diagnostic[] | undefined = undefined;
+  private fileCalls: FileCall[] | undefined = undefined;
 
   constructor(via: string | undefined) {
-    this.#via = via;
+    this.via = via;
   }
 
   traversal(traversal: Traversal): void {
@@ -121,9 +120,9 @@ class UseCollector {
     if (meaning.kind === "declared") {
       const next = traversal.steps[meaning.consumed];
       const key = meaning.subject.kind === "resource" && next?.kind === "index" ? literalKey(next.key) : undefined;
-      this.#add(meaning.subject, traversal.range, next?.kind, key);
-    } else if (meaning.kind === "malformed" && this.#via !== "foreign") {
-      (this.#malformed ??= []).push(meaning.diagnostic);
+      this.add(meaning.subject, traversal.range, next?.kind, key);
+    } else if (meaning.kind === "malformed" && this.via !== "foreign") {
+      (this.malformed ??= []).push(meaning.diagnostic);
     }
   }
 
@@ -131,25 +130,31 @@ class UseCollector {
     const parsed = functionNamed(call.name);
     if (parsed?.kind !== "core") this.skimmedCall(call.name, call.range);
     else if (parsed.name.startsWith("file") || parsed.name === "templatefile") {
-      (this.#fileCalls ??= []).push({ name: parsed.name, call });
+      (this.fileCalls ??= []).push({ name: parsed.name, call });
     }
   }
 
   skimmedCall(name: string, range: Range): void {
     const parsed = functionNamed(name);
-    if (parsed !== undefined && parsed.kind !== "core") this.#add({ kind: "function", function: parsed }, range, undefined);
+    if (parsed !== undefined && parsed.kind !== "core")
+      this.add({ kind: "function", function: parsed }, range, undefined);
   }
 
   finish(): Uses {
-    if (this.#references.length === 0 && this.#malformed === undefined && this.#fileCalls === undefined) return NO_USES;
+    if (this.references.length === 0 && this.malformed === undefined && this.fileCalls === undefined) return NO_USES;
     return {
-      references: compact(this.#references),
-      malformed: this.#malformed ?? NONE,
-      fileCalls: this.#fileCalls ?? NONE,
+      references: compact(this.references),
+      malformed: this.malformed ?? NONE,
+      fileCalls: this.fileCalls ?? NONE,
     };
   }
 
-  #add(subject: Referenceable, range: Range, followedBy: WrittenReference["followedBy"], key?: InstanceKey): void {
-    this.#references.push({ subject, range, module: undefined, via: this.#via, followedBy, key });
+  private add(
+    subject: Referenceable,
+    range: Range,
+    followedBy: WrittenReference["followedBy"],
+    key?: InstanceKey,
+  ): void {
+    this.references.push({ subject, range, module: undefined, via: this.via, followedBy, key });
   }
 }

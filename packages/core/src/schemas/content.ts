@@ -22,15 +22,28 @@ export interface BlockGroup {
   readonly blocks: { readonly syntax: Block; readonly dynamic?: DynamicBlock }[];
 }
 
-const contentsBy = perSchema(() => new WeakMap<Body, Content>());
+/** Null after the first time. Most bodies have one instance, so nothing is kept until the second. */
+const contentsBy = perSchema(() => new WeakMap<Body, Content | null>());
 
-/** Every instance of a resource shares its body, which is therefore sorted once. */
+/** Every instance of a resource shares its body, which is therefore not sorted again for each. */
 export function contentOf(body: Body, schema: BlockSchema): Content {
   const contents = contentsBy(schema);
-  let content = contents.get(body);
-  if (content === undefined) contents.set(body, (content = new ContentReader(body, schema)));
+  const known = contents.get(body);
+  if (known !== undefined && known !== null) return known;
+  const content = new ContentReader(body, schema);
+  contents.set(
+    body,
+    known === undefined && body.blocks.length === 0 && content.diagnostics.length === 0 ? null : content,
+  );
   return content;
 }
+
+/** OpenTofu lets an attribute that may be written as blocks be left out. */
+const requiredArguments = perSchema((schema) =>
+  [...schema.attributes].flatMap(([name, { required }]) =>
+    required === true && !attributesAsBlocks(schema).has(name) ? name : [],
+  ),
+);
 
 class ContentReader implements Content {
   readonly attributes = new Map<string, { syntax: Attribute; schema: AttributeSchema }>();
@@ -41,18 +54,17 @@ class ContentReader implements Content {
   constructor(body: Body, schema: BlockSchema) {
     this.#schema = schema;
     const blocks = body.attributes.flatMap((attribute) => this.#readAttribute(attribute));
-    for (const block of [...blocks, ...body.blocks]) this.#readBlock(block);
-    for (const [name, { required }] of schema.attributes) {
-      // OpenTofu lets an attribute that may be written as blocks be left out.
-      const isMissing = required === true && !this.attributes.has(name) && !attributesAsBlocks(schema).has(name);
-      if (isMissing) this.diagnostics.push(missingArgument(name, body));
+    for (const block of blocks.length === 0 ? body.blocks : [...blocks, ...body.blocks]) this.#readBlock(block);
+    for (const name of requiredArguments(schema)) {
+      if (!this.attributes.has(name)) this.diagnostics.push(missingArgument(name, body));
     }
   }
 
   /** Gives the blocks that it turns out to be. */
   #readAttribute(syntax: Attribute): Block[] {
     const { name, range } = syntax;
-    const [schema, nested] = [this.#schema.attributes.get(name), this.#schema.blocks.get(name)];
+    const schema = this.#schema.attributes.get(name);
+    const nested = this.#schema.blocks.get(name);
     if (schema !== undefined) this.attributes.set(name, { syntax, schema });
     else if (nested !== undefined && isJson(range)) {
       return blocksFromJson(syntax, nested.nesting === "map", this.diagnostics);

@@ -3,11 +3,12 @@ import { ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import type { Evaluation } from "@tfwalk/hcl/eval/scope";
 import { limitExceeded } from "@tfwalk/hcl/limits";
 import type { Attribute, Block, Body, Expression } from "@tfwalk/hcl/syntax/ast";
+import { borrowExpression } from "@tfwalk/hcl/syntax/skimmed";
 import { convert } from "@tfwalk/hcl/values/convert";
 import { withMarks } from "@tfwalk/hcl/values/marking";
 import { NO_MARKS, SECRET, type Marks } from "@tfwalk/hcl/values/marks";
 import type { Origin } from "@tfwalk/hcl/values/origin";
-import { mapEntries } from "@tfwalk/hcl/values/parts";
+
 import { dynamicType, stringType, type Type } from "@tfwalk/hcl/values/type";
 import { withoutOptional } from "@tfwalk/hcl/values/type-measure";
 import { describeType } from "@tfwalk/hcl/values/type-text";
@@ -85,26 +86,28 @@ class BodyDecoder {
   body(body: Body, schema: BlockSchema, around: Surroundings): MappingValue {
     const { attributes, groups, diagnostics } = contentOf(body, schema);
     this.#report(diagnostics);
-    const entries = mapEntries(emptyValue(schema).entries, (empty) => empty);
+    const entries = new Map<string, Value>();
+    emptyValue(schema).entries.forEach((empty, name) => entries.set(name, empty));
     attributes.forEach((one, name) => entries.set(name, this.#attribute(one.syntax, one.schema, around)));
-    groups.forEach((group, name) => entries.set(name, this.#group(name, group, body, around)));
+    if (groups.size > 0) groups.forEach((group, name) => entries.set(name, this.#group(name, group, body, around)));
     this.#report(checkAbsentBlocks(body, schema));
     return blockValue(schema, entries);
   }
 
   #attribute(syntax: Attribute, schema: AttributeSchema, { iterators, marks, pending }: Surroundings): Value {
-    const written = pending ?? this.#evaluate(syntax.expression, iterators);
+    const written = pending ?? this.#evaluate(borrowExpression(syntax), iterators);
     const value = written && this.#convert(withMarks(written, marks), schema.type, syntax);
     if (value === undefined) return unknownValue(withoutOptional(schema.type), undefined);
     if (this.#options.allowsEphemeral !== true) this.#report(checkEphemeral(value, schema, syntax));
     return value;
   }
 
-  #convert(value: Value, type: Type, { name, expression }: Attribute): Value | undefined {
+  #convert(value: Value, type: Type, argument: Attribute): Value | undefined {
     try {
       return convert(value, type);
     } catch (thrown) {
       if (!(thrown instanceof ValueError)) throw thrown;
+      const { name, expression } = argument;
       const detail = `${name} has the wrong type: ${thrown.message.replace(/\.?$/, ".")}`;
       this.#report([error("Incorrect attribute value type", detail, expression.range)]);
       return undefined;

@@ -6,8 +6,9 @@ import { isLone } from "./parts";
 import type { AttributeSchema } from "./schema";
 
 /** An ephemeral value may go only where the state will not keep it. */
-export function checkEphemeral(value: Value, schema: AttributeSchema, { name, expression }: Attribute): Diagnostic[] {
+export function checkEphemeral(value: Value, schema: AttributeSchema, argument: Attribute): Diagnostic[] {
   if (!wouldBeSaved(value, schema)) return [];
+  const { name, expression } = argument;
   const detail = `${name} is saved in the state, so it cannot hold an ephemeral value.`;
   return [error("Ephemeral value used in non-ephemeral context", detail, expression.range)];
 }

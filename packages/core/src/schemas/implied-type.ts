@@ -46,9 +46,11 @@ export const emptyValue: (schema: BlockSchema) => MappingValue = perSchema((sche
 
 /** `entries` has every name of the schema, in key order. Sharing the schema's type saves building one for each object. */
 export function blockValue(schema: BlockSchema, entries: ReadonlyMap<string, Value>, marks = NO_MARKS): MappingValue {
-  const type = impliedType(schema);
-  return new MappingValue("object", entries, measureType(type).hasDynamic ? undefined : type, marks);
+  return new MappingValue("object", entries, sharedType(schema) ?? undefined, marks);
 }
+
+/** Null where objects of the schema can differ in type. */
+const sharedType = perSchema((schema) => (measureType(impliedType(schema)).hasDynamic ? null : impliedType(schema)));
 
 /** Gathers the blocks of one name. Their keys are labels in a map, and only keep them apart otherwise. */
 export function valueOfBlocks(nested: NestedSchema, blocks: ReadonlyMap<string, Value>): Value {

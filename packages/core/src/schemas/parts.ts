@@ -11,7 +11,7 @@ export type ValuePath = readonly (string | number)[];
 /** Undefined where there is no such part. The items of a set have no index. */
 export function partAt(value: Value | undefined, key: string | number): Value | undefined {
   if (value === undefined || value.kind === "set") return undefined;
-  if (isMapping(value)) return value.entries.get(String(key));
+  if (isMapping(value)) return value.entries.get(typeof key === "string" ? key : String(key));
   return isSequence(value) ? value.items[Number(key)] : undefined;
 }
 

@@ -51,17 +51,18 @@ export function plannedWithoutProvider(schema: BlockSchema, config: MappingValue
 /** The wire drops origins. An unknown takes that of the configuration where it is written, and its attribute's otherwise. */
 export function withOrigins(planned: MappingValue, config: Value, originOf: OriginOf): MappingValue {
   if (planned.whollyKnown) return planned;
-  const restore = (value: Value, written: Value | undefined, fallback: Origin): Value => {
-    if (value.whollyKnown) return value;
-    const origin = written?.origin ?? fallback;
-    if (value.kind === "unknown")
-      return new UnknownValue(value.type, value.origin ?? origin, value.refinements, value.marks);
-    if (value.kind === "set" || written === undefined || written.kind === "unknown") return withOrigin(value, origin);
-    return changeParts(value, (part, key) => restore(part, partAt(written, key), fallback));
-  };
   const named = (part: Value, name: string | number): Value =>
-    part.whollyKnown ? part : restore(part, partAt(config, name), originOf(String(name)));
+    part.whollyKnown ? part : withOriginsOf(part, partAt(config, name), originOf(String(name)));
   return changeParts(planned, named) as MappingValue;
+}
+
+function withOriginsOf(value: Value, written: Value | undefined, fallback: Origin): Value {
+  if (value.whollyKnown) return value;
+  const origin = written?.origin ?? fallback;
+  if (value.kind === "unknown")
+    return new UnknownValue(value.type, value.origin ?? origin, value.refinements, value.marks);
+  if (value.kind === "set" || written === undefined || written.kind === "unknown") return withOrigin(value, origin);
+  return changeParts(value, (part, key) => withOriginsOf(part, partAt(written, key), fallback));
 }
 
 function unknownAs({ type, marks, kind }: Value, origin: Origin): Value {

@@ -1,11 +1,13 @@
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Value } from "@tfwalk/hcl/values/value";
 import { CallInstances } from "../evaluation/call-instances";
-import type { Expander } from "../evaluation/expander";
+import type { Expanded, Expander } from "../evaluation/expander";
+import { isPromise } from "../evaluation/hook-runner";
 import { iterationsOf } from "../evaluation/expansion";
 import { ModuleInstance } from "../evaluation/module-instance";
 import type { Scopes } from "../evaluation/scopes";
 import type { Mocks } from "../mocks/mocks";
+import type { Work } from "../nodes/capabilities";
 import type { CalledTree, ModuleService } from "../nodes/module";
 
 /** Makes the instances of module calls. */
@@ -16,11 +18,17 @@ export class Modules implements ModuleService {
     this.#parts = parts;
   }
 
-  async expand(child: CalledTree): Promise<readonly Diagnostic[]> {
-    const { scopes, expander, mocks } = this.#parts;
+  expand(child: CalledTree): Work {
     const { tree, call } = child.caller;
     const block = { name: `module.${call.name}`, repetition: call.repetition, range: call.range };
-    const { expansions, diagnostics } = await expander.expand(tree, block);
+    const expanded = this.#parts.expander.expand(tree, block);
+    return isPromise(expanded)
+      ? expanded.then((later) => this.#instantiate(child, later))
+      : this.#instantiate(child, expanded);
+  }
+
+  #instantiate(child: CalledTree, { expansions, diagnostics }: Expanded): readonly Diagnostic[] {
+    const { scopes, mocks } = this.#parts;
     for (const { scope, expansion } of expansions) {
       const instances = iterationsOf(expansion).map(
         (iteration) => new ModuleInstance(child, scope.instance, iteration),
@@ -31,7 +39,7 @@ export class Modules implements ModuleService {
         if (outputs === undefined) scopes.add(instance);
         else mocked.set(instance, outputs);
       }
-      scope.instance.calls.set(call.name, new CallInstances(expansion, instances, mocked));
+      scope.instance.calls.set(child.caller.call.name, new CallInstances(expansion, instances, mocked));
     }
     return diagnostics;
   }

@@ -26,7 +26,7 @@ export class Outputs implements OutputService {
       if (hasErrors(unmet)) return unmet;
       const written = scope.evaluateArgument(output.value);
       const evaluation = typedOutput(output, written.value);
-      const diagnostics = [...unmet, ...written.diagnostics, ...evaluation.diagnostics];
+      const diagnostics = unmet.concat(written.diagnostics, evaluation.diagnostics);
       const leak = findLeak(tree, output, evaluation.value);
       if (leak !== undefined && !hasErrors(diagnostics)) diagnostics.push(leak);
       if (hasErrors(diagnostics)) {
@@ -40,6 +40,7 @@ export class Outputs implements OutputService {
   }
 
   #testPreconditions(output: Output, scope: InstanceScope): readonly Diagnostic[] {
+    if (output.preconditions.length === 0) return [];
     return this.#checks.test(output.preconditions, scope, {
       kind: "precondition",
       name: `output.${output.name}`,

@@ -98,10 +98,10 @@ export class Walk {
   }
 
   async #visitAll(): Promise<void> {
-    const { vertices } = this.#setup.built.graph;
+    const { graph } = this.#setup.built;
     const { hooks, cancellation, parallelism } = this.parts;
-    await cancellation.until(Promise.resolve(hooks.run("beforeWalk", () => ({ steps: vertices.length }))));
-    this.#walked = await walkGraph(vertices, {
+    await cancellation.until(Promise.resolve(hooks.run("beforeWalk", () => ({ steps: graph.vertices.length }))));
+    this.#walked = await walkGraph(graph, {
       hooks,
       cancellation,
       parallelism,

@@ -5,7 +5,7 @@ import type { HookRunner } from "../evaluation/hook-runner";
 import type { NodeEvent } from "../evaluation/hooks";
 import { Interrupted } from "../evaluation/passes";
 import type { Step, StepStatus } from "../evaluation/step";
-import type { Link, Vertex } from "../graph/digraph";
+import type { Digraph, Link, Vertex } from "../graph/digraph";
 import type { GraphNode } from "../nodes/capabilities";
 
 export interface WalkerOptions {
@@ -31,14 +31,20 @@ interface Task {
 }
 
 /** Runs each vertex of an acyclic graph after its dependencies. A vertex takes a slot only once it is ready. */
-export async function walkGraph(vertices: readonly Vertex<GraphNode>[], options: WalkerOptions): Promise<Walked> {
-  const tasks = vertices.map(taskFor);
+export async function walkGraph(graph: Digraph<GraphNode>, options: WalkerOptions): Promise<Walked> {
+  const tasks = graph.vertices.map(taskFor);
   await options.cancellation.until(runAll(tasks, options));
-  const ordered = tasks.toSorted(({ step: a }, { step: b }) => a.wave - b.wave || (a.id < b.id ? -1 : 1));
-  return {
-    steps: ordered.map(({ step }) => step),
-    diagnostics: ordered.filter(({ diagnostics }) => diagnostics.length > 0).flatMap(({ diagnostics }) => diagnostics),
+  // Plain text sorts with no call for each comparison.
+  const waves: string[][] = [];
+  graph.vertices.forEach(({ wave, id }) => (waves[wave - 1] ??= []).push(id));
+  const walked = { steps: new Array<Step>(), diagnostics: new Array<Diagnostic>() };
+  const list = (id: string): void => {
+    const { step, diagnostics } = tasks[(graph.get(id) as Vertex<GraphNode>).index] as Task;
+    walked.steps.push(step);
+    if (diagnostics.length > 0) for (const diagnostic of diagnostics) walked.diagnostics.push(diagnostic);
   };
+  waves.forEach((ids) => ids.sort().forEach(list));
+  return walked;
 }
 
 const NONE: readonly Diagnostic[] = [];
@@ -79,16 +85,17 @@ function runAll(tasks: readonly Task[], options: WalkerOptions): Promise<void> {
 /** Tells the dependents of a finished task, and adds to `ready` those that wait for nothing more. */
 function release({ vertex, step }: Task, tasks: readonly Task[], ready: Task[]): void {
   const links = vertex.in;
+  const blocks = step.status !== "done";
   for (let at = 0; at < links.length; at++) {
     const dependent = tasks[(links[at] as Link<GraphNode>).from.index] as Task;
-    if (step.status !== "done") dependent.blocked = true;
+    if (blocks) dependent.blocked = true;
     if (--dependent.unfinished === 0) ready.push(dependent);
   }
 }
 
 function visit(task: Task, options: WalkerOptions): Promise<unknown> | undefined {
   if (task.blocked) return finish(task, "skipped", NONE, options);
-  const before = options.hooks.run("beforeNode", () => eventOf(task.step));
+  const before = options.hooks.watchesNodes ? options.hooks.run("beforeNode", () => eventOf(task.step)) : undefined;
   return before === undefined ? execute(task, options) : before.then(() => execute(task, options));
 }
 
@@ -124,7 +131,7 @@ function finish(
   if (cancellation.isStopped()) return undefined;
   task.step.status = status;
   task.diagnostics = diagnostics;
-  return hooks.run("afterNode", () => ({ ...task.step, diagnostics }));
+  return hooks.watchesNodes ? hooks.run("afterNode", () => ({ ...task.step, diagnostics })) : undefined;
 }
 
 function eventOf({ id, kind, address, module, bookkeeping, wave }: Step): NodeEvent {

@@ -21,19 +21,15 @@ export class SourceFile {
   }
 
   positionAt(offset: number): Position {
-    const starts = this.#findLineStarts();
+    const starts = this.#lineStarts ?? this.#findLineStarts();
     // A report asks for one line several times in a row.
-    const last = this.#lastLine;
-    const isNear = (starts[last] ?? 0) <= offset && offset < (starts[last + 1] ?? 0);
-    let low = isNear ? last : 0;
-    let high = isNear ? last : starts.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
+    let line = this.#lastLine;
+    let start = starts[line] ?? 0;
+    if (offset < start || offset >= (starts[line + 1] ?? 0)) {
+      this.#lastLine = line = lastAtOrBefore(offset, starts);
+      start = starts[line] ?? 0;
     }
-    this.#lastLine = low;
-    return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
+    return { line: line + 1, column: offset - start + 1 };
   }
 
   /** One line as it may be shown: without its ending, and with each character of a secret masked. */
@@ -127,6 +123,16 @@ export class Range {
   toJSON(): { filename: string; start: Position; end: Position } {
     return { filename: this.filename, start: this.start, end: this.end };
   }
+}
+
+function lastAtOrBefore(offset: number, starts: readonly number[]): number {
+  let low = 0;
+  for (let high = starts.length - 1; low < high;) {
+    const middle = (low + high + 1) >> 1;
+    if ((starts[middle] ?? 0) <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return low;
 }
 
 function offsetsOf({ startOffset, endOffset }: Range): string {

@@ -1,7 +1,7 @@
 import type { Gap } from "../diagnostics/diagnostic";
 import { Refusal, ValueError } from "../diagnostics/failure";
 import { formatPlace, type Range } from "../diagnostics/range";
-import type { CallContext, HclFunction } from "../functions/define";
+import type { CallContext, HclFunction, Parameter } from "../functions/define";
 import { SIZE_PER_STEP } from "../limits";
 import type { CallExpression, Expression } from "../syntax/ast";
 import { typeArgumentOf } from "../syntax/static";
@@ -27,34 +27,39 @@ export const UNNAMED_ARGUMENT = -1;
 
 export function evaluateCall(call: CallExpression, run: Run): Value {
   const { name } = call;
-  if (run.scope.forbidsCalls !== true) {
+  const hasNamespace = name.includes(":");
+  if ((hasNamespace || name.length === 3) && run.scope.forbidsCalls !== true) {
     if (name === "try" || name === "core::try") return evaluateTry(call, run);
     if (name === "can" || name === "core::can") return evaluateCan(call, run);
   }
   const fn = run.scope.findFunction(call);
-  if (name.includes("::") && !name.startsWith("core::")) run.effects++;
+  if (hasNamespace && !name.startsWith("core::")) run.effects++;
   if ("severity" in fn) return run.report(fn);
-  const type = fn.withType && typeArgumentOf(call);
-  if (fn.withType === undefined || type === undefined) return callWith(fn, call, run);
+  if (fn.withType === undefined) return callWith(fn, call, run);
+  const type = typeArgumentOf(call);
+  if (type === undefined) return callWith(fn, call, run);
   const { constraint, diagnostics } = decodeConstraint(type, constantScope(run.scope.environment));
   if (diagnostics[0] !== undefined) return run.report(diagnostics[0]);
   return callWith(fn.withType(constraint), { ...call, args: call.args.slice(0, -1) }, run);
 }
 
 function callWith(fn: HclFunction, call: CallExpression, run: Run): Value {
-  const errorCount = run.errors.length;
-  const args = evaluateArguments(call, run);
+  const { errors, budget } = run;
+  const errorCount = errors.length;
+  const written = call.args.map((arg) => run.evaluate(arg));
+  if (call.expandLast && errors.length > errorCount) return FAILED;
+  const args = call.expandLast ? withLastExpanded(written, call, run) : written;
   if (!Array.isArray(args)) return args;
-  if (args.length < fn.parameters.length || (args.length > fn.parameters.length && fn.variadic === undefined)) {
+  const spare = args.length - fn.parameters.length;
+  if (spare < 0 || (spare > 0 && fn.variadic === undefined)) {
     run.takeErrors(errorCount);
     return failOnCount(call, fn, args.length, run);
   }
-  if (run.errors.length > errorCount) return FAILED;
-  const { budget } = run;
+  if (errors.length > errorCount) return FAILED;
   try {
     budget.spend(CALL_STEPS + sizeToRead(fn, args) / SIZE_PER_STEP);
     const result = callFunction(fn, args, new CallSite(call.range, run));
-    budget.spendOnSize(sizeToBuild(result));
+    budget.spend((result.depth === 0 ? result.size : sizeToBuild(result)) / SIZE_PER_STEP);
     return budget.admit(result);
   } catch (failure) {
     if (!(failure instanceof ValueError)) throw failure;
@@ -63,13 +68,9 @@ function callWith(fn: HclFunction, call: CallExpression, run: Run): Value {
 }
 
 /** The arguments, or the value of the whole call when `...` leaves their number open. */
-function evaluateArguments(call: CallExpression, run: Run): Value[] | Value {
-  const errorCount = run.errors.length;
-  const args: Value[] = [];
-  for (let at = 0; at < call.args.length; at++) args.push(run.evaluate(call.args[at] as Expression));
-  const last = call.expandLast ? args.pop() : undefined;
+function withLastExpanded(args: Value[], call: CallExpression, run: Run): Value[] | Value {
+  const last = args.pop();
   if (last === undefined) return args;
-  if (run.errors.length > errorCount) return FAILED;
   if (hasUncertainOrder(last)) return unknownFrom(dynamicType, [...args, last, unknownValue(dynamicType, CONVERSION)]);
   if (isSequence(last) && !hasOfflineOrder(last)) {
     run.budget.spend(last.items.length);
@@ -85,11 +86,12 @@ function evaluateArguments(call: CallExpression, run: Run): Value[] | Value {
 }
 
 /** A function that keeps marks on elements only moves them about, and one that searches pays for its own work. */
-function sizeToRead(fn: HclFunction, args: readonly Value[]): number {
+function sizeToRead({ parameters, variadic }: HclFunction, args: readonly Value[]): number {
   let size = 0;
-  for (let index = 0; index < args.length; index++) {
-    const handles = parameterAt(fn, index)?.handles;
-    if (handles?.marks !== true && handles?.steps !== true) size += args[index]?.size ?? 0;
+  for (let index = 0, fixed = parameters.length; index < args.length; index++) {
+    const { handles } = (index < fixed ? parameters[index] : variadic) as Parameter;
+    if (handles === undefined || (handles.marks !== true && handles.steps !== true))
+      size += (args[index] as Value).size;
   }
   return size;
 }
@@ -124,38 +126,40 @@ function failInCall(call: CallExpression, fn: HclFunction, { argument, message }
 }
 
 class CallSite implements CallContext {
-  readonly environment: Environment;
   readonly range: Range;
-  readonly #run: Run;
+  private readonly run: Run;
 
   constructor(range: Range, run: Run) {
-    this.environment = run.scope.environment;
     this.range = range;
-    this.#run = run;
+    this.run = run;
+  }
+
+  get environment(): Environment {
+    return this.run.scope.environment;
   }
 
   spend(steps: number): void {
-    this.#run.budget.spend(steps);
+    this.run.budget.spend(steps);
   }
 
   reportGap(gap: Omit<Gap, "range">): void {
-    this.#run.effects++;
+    this.run.effects++;
     this.environment.reportGap({ ...gap, range: this.range });
   }
 
   reserve(size: number): void {
-    this.#run.budget.reserve(size);
+    this.run.budget.reserve(size);
   }
 
   evaluateTemplate(template: Expression, variables: ReadonlyMap<string, Value>): Value {
-    const { scope, budget } = this.#run;
-    const inner = this.#run.nested({
+    const { scope, budget } = this.run;
+    const inner = this.run.nested({
       environment: this.environment,
       resolve: (traversal) => resolveVariable(traversal, variables),
       findFunction: (call) => scope.findFunction(call),
     });
     const value = budget.inTemplate(() => inner.evaluate(template));
-    this.#run.effects += inner.effects;
+    this.run.effects += inner.effects;
     const failed = inner.errors.find(({ uncatchable }) => uncatchable) ?? inner.errors[0];
     if (failed === undefined) return value;
     if (failed.uncatchable) throw new Refusal(failed.summary, failed.detail);

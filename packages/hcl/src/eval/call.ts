@@ -33,13 +33,14 @@ export function callFunction(fn: HclFunction, args: readonly Value[], context: C
   return underEveryReading(settled, (exact) => callOnExact(fn, exact, context));
 }
 
-/** Most calls take only unmarked strings and numbers of the right type, which leave nothing to see to. */
-function arePlain(fn: HclFunction, args: readonly Value[]): boolean {
-  for (let index = 0; index < args.length; index++) {
-    const { kind, marks } = args[index] as Value;
-    const wanted = parameterAt(fn, index)?.type.kind;
-    if ((kind !== "string" && kind !== "number") || marks !== NO_MARKS) return false;
-    if (wanted !== kind && wanted !== "dynamic") return false;
+/** Most calls take only known, unmarked values of the right type, which leave nothing to see to. */
+function arePlain({ parameters, variadic }: HclFunction, args: readonly Value[]): boolean {
+  for (let index = 0, fixed = parameters.length; index < args.length; index++) {
+    const arg = args[index] as Value;
+    const wanted = (index < fixed ? parameters[index] : variadic)?.type.kind;
+    const { kind } = arg;
+    if (arg.deepMarks !== NO_MARKS) return false;
+    if (wanted === "dynamic" ? kind === "null" || !arg.whollyKnown : wanted !== kind || arg.depth > 0) return false;
   }
   return true;
 }

@@ -1,4 +1,5 @@
-import type { Expression, ObjectExpression, TupleExpression } from "../syntax/ast";
+import type { Expression, ObjectExpression, ObjectItem, TupleExpression } from "../syntax/ast";
+import { normalise } from "../values/text";
 import { withMarks, withoutMarks } from "../values/marking";
 import { NO_MARKS } from "../values/marks";
 import { dynamicType, stringType } from "../values/type";
@@ -16,12 +17,17 @@ export function evaluateTuple({ items }: TupleExpression, run: Run): Value {
 }
 
 export function evaluateObject({ items }: ObjectExpression, run: Run): Value {
-  run.budget.spend(OBJECT_STEPS);
+  run.budget.spend(OBJECT_STEPS + items.length);
   const errorCount = run.errors.length;
   const entries = new Map<string, Value>();
   const unknownKeys: Value[] = [];
   let marks = NO_MARKS;
-  for (const item of items) {
+  for (let at = 0; at < items.length; at++) {
+    const item = items[at] as ObjectItem;
+    if (item.key.kind === "string") {
+      entries.set(normalise(item.key.value), run.evaluate(item.value));
+      continue;
+    }
     const key = evaluateKey(item.key, run);
     const value = run.evaluate(item.value);
     marks |= key.marks;

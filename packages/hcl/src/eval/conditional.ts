@@ -30,7 +30,8 @@ export function evaluateConditional({ condition, whenTrue, whenFalse }: Conditio
   }
   if (test.kind !== "bool") return withMarks(eitherOf(trueValue, falseValue, type, test.origin), marks);
 
-  const [chosen, other] = test.value ? [trueValue, falseValue] : [falseValue, trueValue];
+  const chosen = test.value ? trueValue : falseValue;
+  const other = test.value ? falseValue : trueValue;
   const { range } = test.value ? whenTrue : whenFalse;
   const result =
     (isInexact(chosen) || isInexact(other) ? chooseAmongForms(chosen, other, run) : undefined) ??

@@ -48,28 +48,28 @@ function evaluateNode(expression: Expression, run: Run): Value {
   switch (expression.kind) {
     case "traversal":
       return evaluateTraversal(expression, run);
+    case "call":
+      return evaluateCall(expression, run);
     case "string":
       return stringValue(expression.value);
     case "number":
       return evaluateNumber(expression, run);
+    case "template":
+      return evaluateTemplate(expression, run);
+    case "object":
+      return evaluateObject(expression, run);
     case "bool":
       return boolValue(expression.value);
     case "null":
       return nullValue();
     case "binary":
       return evaluateBinary(expression, run);
-    case "call":
-      return evaluateCall(expression, run);
-    case "template":
-      return evaluateTemplate(expression, run);
     case "access":
       return applySteps(run.evaluate(expression.source), expression.steps, 0, run);
     case "conditional":
       return evaluateConditional(expression, run);
     case "tuple":
       return evaluateTuple(expression, run);
-    case "object":
-      return evaluateObject(expression, run);
     case "for":
       return evaluateFor(expression, run);
     case "unary":
@@ -81,11 +81,13 @@ function evaluateNode(expression: Expression, run: Run): Value {
   }
 }
 
+const SMALL_NUMBERS = Array.from({ length: 100 }, (_, number) => numberValue(number));
+
 // A fraction or a large number takes long division to read, which a loop should not repeat.
 const slowNumbers = new WeakMap<Literal, Value>();
 
 function evaluateNumber(literal: Extract<Literal, { kind: "number" }>, run: Run): Value {
-  if (literal.digits.length < 3) return numberValue(Number(literal.digits));
+  if (literal.digits.length < 3) return SMALL_NUMBERS[Number(literal.digits)] ?? numberValue(Number(literal.digits));
   const remembered = slowNumbers.get(literal);
   if (remembered !== undefined) return remembered;
   const number = parseNumber(literal.digits);

@@ -28,6 +28,8 @@ export class Reuse {
   /** Null after a part's first evaluation. Most have no second, so nothing is kept until then. */
   readonly #parts = new Map<Expression, Kept | null>();
 
+  hasResults = false;
+
   find(part: Expression, reader: NameReader): Pick<Kept, "result" | "steps"> | undefined {
     const kept = this.#parts.get(part);
     if (kept === undefined || kept === null) return undefined;
@@ -44,7 +46,9 @@ export class Reuse {
     }
     const names = before?.names ?? namesIn(part);
     const inputs = names.map((name) => reader.peek(name));
-    if (inputs.every((input) => input !== undefined)) this.#parts.set(part, { names, inputs, result, steps });
+    if (!inputs.every((input) => input !== undefined)) return;
+    this.#parts.set(part, { names, inputs, result, steps });
+    this.hasResults = true;
   }
 }
 

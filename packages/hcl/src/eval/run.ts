@@ -33,34 +33,34 @@ export class Run {
   bindings: Binding | undefined;
   /** Counts what a reused result would skip: gaps, and calls to functions that are not built in. */
   effects = 0;
-  #reuse: Reuse | undefined;
-  readonly #evaluateNode: (expression: Expression, run: Run) => Value;
+  private reuse: Reuse | undefined;
+  private readonly evaluateNode: (expression: Expression, run: Run) => Value;
 
   constructor(scope: Scope, budget: Budget, evaluateNode: (expression: Expression, run: Run) => Value) {
     this.scope = scope;
     this.budget = budget;
-    this.#reuse = scope.reuse;
-    this.#evaluateNode = evaluateNode;
+    this.reuse = scope.reuse;
+    this.evaluateNode = evaluateNode;
   }
 
   evaluate(expression: Expression): Value {
     try {
-      const before = this.budget.spend(1);
+      const { budget, reuse } = this;
+      const before = budget.spend(1);
       const { kind } = expression;
-      if (kind === "traversal" || kind === "string" || kind === "number") return this.#evaluateNode(expression, this);
-      const reused = this.#reuse?.find(expression, this);
+      if (kind === "traversal" || kind === "string" || kind === "number") return this.evaluateNode(expression, this);
+      const reused = reuse?.hasResults === true ? reuse.find(expression, this) : undefined;
       if (reused !== undefined) {
-        this.budget.save(reused.steps);
+        budget.save(reused.steps);
         return reused.result;
       }
-      const { saved } = this.budget;
-
+      const { saved } = budget;
       const { effects } = this;
       const errorCount = this.errors.length;
-      const value = this.#evaluateNode(expression, this);
-      const steps = this.budget.spend(0) - before;
+      const value = this.evaluateNode(expression, this);
+      const steps = budget.steps - before;
       if (steps > WORTH_REUSING && this.effects === effects && this.errors.length === errorCount)
-        (this.#reuse ??= new Reuse()).keep(expression, value, steps + this.budget.saved - saved, this);
+        (this.reuse ??= new Reuse()).keep(expression, value, steps + budget.saved - saved, this);
       return value;
     } catch (failure) {
       if (!(failure instanceof Refusal)) throw failure;
@@ -80,7 +80,7 @@ export class Run {
 
   /** A run that shares this one's budget, and nothing else. */
   nested(scope: Scope): Run {
-    return new Run(scope, this.budget, this.#evaluateNode);
+    return new Run(scope, this.budget, this.evaluateNode);
   }
 
   report(diagnostic: Diagnostic): Value {

@@ -25,7 +25,10 @@ export function evaluateTraversal(traversal: Traversal, run: Run): Value {
     if (binding.name === traversal.name) return applySteps(binding.value, traversal.steps, 0, run);
   }
   const resolved = run.scope.resolve(traversal);
-  if ("value" in resolved) return applySteps(resolved.value, traversal.steps, resolved.consumed, run);
+  if ("value" in resolved) {
+    const { value, consumed } = resolved;
+    return consumed < traversal.steps.length ? applySteps(value, traversal.steps, consumed, run) : value;
+  }
   // OpenTofu looks up every name before it evaluates anything, so no arm or `try` can hide a bad one.
   if (resolved.uncatchable) (run.standingErrors ??= new Map()).set(traversal.range, resolved);
   return run.report(resolved);

@@ -23,39 +23,44 @@ export function evaluateTemplate({ parts, unwrap }: TemplateExpression, run: Run
 
 /** Joins strings and unknowns. */
 class TextBuilder {
-  readonly #run: Run;
+  private readonly run: Run;
   /** The text up to the first unknown. */
-  #text = "";
-  #marks: Marks = NO_MARKS;
-  #isKnown = true;
-  #origin: Origin | undefined;
+  private text = "";
+  private marks: Marks = NO_MARKS;
+  private isKnown = true;
+  private origin: Origin | undefined;
 
   constructor(run: Run) {
-    this.#run = run;
+    this.run = run;
   }
 
   append(piece: Value): void {
-    this.#marks |= piece.marks & ~INEXACT;
+    this.marks |= piece.marks & ~INEXACT;
     if (piece.kind !== "string") {
-      this.#isKnown = false;
-      this.#origin = joinOrigins(this.#origin, piece.origin);
-    } else if (this.#isKnown) {
-      this.#run.budget.reserve(this.#text.length + piece.value.length);
-      this.#text += piece.value;
-    }
+      this.isKnown = false;
+      this.origin = joinOrigins(this.origin, piece.origin);
+    } else this.appendText(piece.value);
+  }
+
+  appendText(text: string): void {
+    if (!this.isKnown) return;
+    this.run.budget.reserve(this.text.length + text.length);
+    this.text += text;
   }
 
   finish(): Value {
-    this.#run.budget.spendOnSize(this.#text.length);
-    if (this.#isKnown) return new StringValue(normalise(this.#text), this.#marks);
-    return new UnknownValue(stringType, this.#origin, { notNull: true, prefix: stablePrefix(this.#text) }, this.#marks);
+    this.run.budget.spendOnSize(this.text.length);
+    if (this.isKnown) return new StringValue(normalise(this.text), this.marks);
+    return new UnknownValue(stringType, this.origin, { notNull: true, prefix: stablePrefix(this.text) }, this.marks);
   }
 }
 
 function render(parts: readonly TemplatePart[], run: Run): Value {
   const builder = new TextBuilder(run);
-  for (const part of parts) {
-    if (part.kind === "if-directive") builder.append(renderIf(part, run));
+  for (let at = 0; at < parts.length; at++) {
+    const part = parts[at] as TemplatePart;
+    if (part.kind === "string") builder.appendText(part.value);
+    else if (part.kind === "if-directive") builder.append(renderIf(part, run));
     else if (part.kind === "for-directive") builder.append(renderFor(part, run));
     else builder.append(interpolate(part, run));
   }

@@ -119,19 +119,29 @@ export function defineFunction<const P extends readonly Parameter[], V extends P
 ): HclFunction {
   const { description, parameters, variadic, returns, mayReturnNull } = definition;
   const run = definition.run as (...args: unknown[]) => Value | string | boolean | Numeric;
+  const { length } = parameters;
+  const first = parameters[0] as Parameter;
+  const second = parameters[1] as Parameter;
+  const third = parameters[2] as Parameter;
   function invoke(args: readonly Value[], context: CallContext): Value {
-    const passed: unknown[] = [];
-    for (let index = 0; index < parameters.length; index++)
-      passed.push(unwrap(parameters[index] as Parameter, args[index]));
-    if (variadic !== undefined) passed.push(args.slice(parameters.length).map((arg) => unwrap(variadic, arg)));
+    // The commonest forms are spelt out, which saves building and spreading an array.
+    if (variadic === undefined && length > 0 && length <= 3) {
+      const one = unwrap(first, args[0]);
+      if (length === 1) return wrap(run(one, context));
+      const two = unwrap(second, args[1]);
+      return wrap(length === 2 ? run(one, two, context) : run(one, two, unwrap(third, args[2]), context));
+    }
+    const passed = parameters.map((fixed, index) => unwrap(fixed, args[index]));
+    if (variadic !== undefined) passed.push(args.slice(length).map((arg) => unwrap(variadic, arg)));
     passed.push(context);
     return wrap(run(...passed));
   }
   return { description, parameters, variadic, returns, mayReturnNull, invoke };
 }
 
-function unwrap({ type, handles }: Parameter, arg: Value | undefined): unknown {
-  return handles === undefined && type.kind !== "dynamic" && arg !== undefined && "value" in arg ? arg.value : arg;
+function unwrap(taker: Parameter, arg: Value | undefined): unknown {
+  if (taker.handles !== undefined || taker.type.kind === "dynamic") return arg;
+  return (arg as { readonly value?: unknown } | undefined)?.value ?? arg;
 }
 
 function wrap(result: Value | string | boolean | Numeric): Value {

@@ -170,7 +170,7 @@ const merge = defineFunction({
     for (const map of maps) {
       const kind = typeKind(map);
       if (kind === "dynamic") isChecking = false;
-      if (isMapping(map)) for (const [key, value] of map.entries) entries.set(key, value);
+      if (isMapping(map)) map.entries.forEach((value, key) => entries.set(key, value));
       const isEmpty = map.kind === "null" || (isSequence(map) && map.items.length === 0);
       if (kind !== "map" && kind !== "object" && (isChecking || !isEmpty)) throw notMapping(map);
     }

@@ -70,6 +70,11 @@ test.each(['file("a")', 'templatefile("a", {})', "convert(a, string)", 'core::fi
   },
 );
 
+test("a skimmed argument has the JSON of one that is parsed at once", () => {
+  const parsed = parseFile(new SourceFile("test", "locals {\n  a = f(b)\n}\n"), defaultLanguageLimits);
+  expect(JSON.stringify(argumentOf("f(b)"))).toBe(JSON.stringify(parsed.body.blocks[0].body.attributes[0]));
+});
+
 test("a borrowed tree is kept only from its second use", () => {
   const attribute = argumentOf("f(a)");
   const [first, second] = [borrowExpression(attribute), borrowExpression(attribute)];

@@ -20,7 +20,7 @@ const OPERATOR = /[=!<>]=|&&|\|\||[-+*%<>]|\/(?!\/)/y;
 const NUMBER = /\d+(?:\.\d+)?(?![\w.])/y;
 const QUOTED_TEXT = /(?:[^"\\$%\r\n]+|\\[nrt"\\]|\$(?!\$?\{)|%(?!%?\{)){0,999}/y;
 /** Whoever lists the uses of an expression needs the arguments of these calls too. */
-const NEEDS_TREE = /file|templatefile|convert|core::/y;
+const NEEDS_TREE = /^(?:file|templatefile|convert|core::)/;
 
 const GIVE_UP = new Error("This is for the full parser.");
 const NO_SOURCE = new SourceFile("", "");
@@ -237,7 +237,9 @@ function readNamed(): Expression {
   if (code === char.COLON && text.charCodeAt(at + 1) === char.COLON) return readNamespacedCall(start);
   if (name.length > 5 || (name !== "true" && name !== "false" && name !== "null")) return readTraversal(name, start);
   if (!builds) return SKIMMED_LITERAL;
-  return name === "null" ? { kind: "null", range: from(start) } : { kind: "bool", value: name === "true", range: from(start) };
+  return name === "null"
+    ? { kind: "null", range: from(start) }
+    : { kind: "bool", value: name === "true", range: from(start) };
 }
 
 function readNamespacedCall(start: number): Expression {
@@ -256,7 +258,6 @@ function readNamespacedCall(start: number): Expression {
 }
 
 function readCall(name: string, start: number, range?: Range): Expression {
-  NEEDS_TREE.lastIndex = 0;
   if (!builds && NEEDS_TREE.test(name)) throw GIVE_UP;
   const args = readItems(char.CLOSE_PARENTHESIS);
   const expandLast = text.charCodeAt(at) === char.DOT && accept("...");
@@ -277,7 +278,9 @@ function readItems(closer: number): readonly Expression[] {
 }
 
 function skimmedAt(start: number): Range | undefined {
-  return nextSkimmed < skimmed.length && skimmed[nextSkimmed]?.startOffset === start ? skimmed[nextSkimmed++] : undefined;
+  return nextSkimmed < skimmed.length && skimmed[nextSkimmed]?.startOffset === start
+    ? skimmed[nextSkimmed++]
+    : undefined;
 }
 
 function readTraversal(name: string, start: number): Expression {

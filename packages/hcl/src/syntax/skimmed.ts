@@ -26,6 +26,11 @@ export class SkimmedAttribute implements Attribute {
     return (this.tree ??= readSkimmed(this.range.source, this.valueOffset, this.mentions));
   }
 
+  /** Syntax is compared by its JSON, which must not depend on how it was read. */
+  toJSON(): Attribute {
+    return plainAttribute(this);
+  }
+
   lend(): Expression {
     if (this.wasLent || this.tree !== undefined) return this.expression;
     this.wasLent = true;

@@ -174,6 +174,9 @@ function convertElements(
   keys: readonly string[] | undefined,
   type: CollectionType,
 ): Elements {
+  const { kind } = type.element;
+  if (given.length > 0 && given.every((part) => part.kind === kind && part.depth === 0))
+    return { element: type.element, parts: given };
   const convertAll = (parts: readonly Value[], element: Type): readonly Value[] =>
     parts.map((part, index) => convertAt(owner, keys?.[index] ?? index, part, element));
   const parts = convertAll(given, type.element);

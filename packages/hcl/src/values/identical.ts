@@ -52,8 +52,9 @@ export function valueKey(value: Value): string {
       return value.items.length === 0 ? formatType(value.type) : `${value.kind}[${value.items.map(valueKey).join()}]`;
     case "map":
     case "object": {
-      const entries = [...value.entries].map(([key, entry]) => `${key.length}:${key}${valueKey(entry)}`);
-      return entries.length === 0 ? formatType(value.type) : `${value.kind}{${entries.join()}}`;
+      let entries = "";
+      value.entries.forEach((entry, key) => (entries += `${key.length}:${key}${valueKey(entry)},`));
+      return entries === "" ? formatType(value.type) : `${value.kind}{${entries}}`;
     }
   }
 }

@@ -6,7 +6,7 @@ const ALL_MARKS: Marks = ~NO_MARKS;
 
 /** Adds to the marks that the value has. Those of an inexact form are left out, since they describe one value only. */
 export function withMarks(value: Value, marks: Marks): Value {
-  return remarked(value, value.marks | (marks & ~INEXACT));
+  return marks === NO_MARKS ? value : remarked(value, value.marks | (marks & ~INEXACT));
 }
 
 /** As `withMarks`, with the marks of an inexact form too. */

@@ -27,13 +27,14 @@ export function measureType(type: Type): TypeMeasure {
 function measureParts(type: Type): TypeMeasure {
   const hasOptional = type.kind === "object" && type.optional !== undefined && type.optional.size > 0;
   const total = { parts: 1, depth: 1, hasDynamic: false, hasOptional };
-  for (const part of partTypes(type)) {
+  (type.kind === "object" ? type.attributes : partTypes(type)).forEach((part: Type) => {
     const measure = measureType(part);
     total.parts += measure.parts;
+    if (measure === PRIMITIVE) return;
     total.depth = Math.max(total.depth, measure.depth + 1);
     total.hasDynamic ||= measure.hasDynamic;
     total.hasOptional ||= measure.hasOptional;
-  }
+  });
   return total;
 }
 

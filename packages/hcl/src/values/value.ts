@@ -1,131 +1,97 @@
 import { FULL_PRECISION } from "./big-float";
 import { NO_MARKS, type Marks } from "./marks";
 import type { Numeric } from "./number";
-import { joinOrigins, type Origin } from "./origin";
+import type { Origin } from "./origin";
+import { PART_SIZE, summarise, type CollectionSummary, type Summary } from "./summary";
 import { compareText, normalise } from "./text";
 import { boolType, dynamicType, numberType, objectType, stringType, tupleType, type Type } from "./type";
 import { measureType } from "./type-measure";
 
+export { PART_SIZE };
+
 export type Value = StringValue | NumberValue | BoolValue | NullValue | UnknownValue | SequenceValue | MappingValue;
 
-/** What every value knows of itself and its parts, so that nothing has to walk a value to learn it. */
-interface Summary {
-  readonly type: Type;
-  /** The marks on this value itself. */
-  readonly marks: Marks;
-  /** Its own marks and those of all its parts. */
-  readonly deepMarks: Marks;
-  readonly whollyKnown: boolean;
-  /** Where its unknown parts came from. */
-  readonly origin: Origin | undefined;
-  /** About the bytes that it takes to write it out. A shared part counts each time that it appears. */
-  readonly size: number;
-  readonly depth: number;
-}
+// Values are made and read more than anything else. So no class here extends another, and what is the same for all the
+// values of a class is data on its prototype, where a getter would cost a call.
+const LEAF = { whollyKnown: true, origin: undefined, depth: 0 };
 
-/** What each value adds to `size`, besides its text. */
-export const PART_SIZE = 8;
-
-abstract class Leaf {
-  declare readonly marks: Marks;
-
-  constructor(marks: Marks) {
-    this.marks = marks;
-  }
-
-  get deepMarks(): Marks {
-    return this.marks;
-  }
-
-  get depth(): number {
-    return 0;
-  }
-}
-
-abstract class KnownLeaf extends Leaf {
-  get whollyKnown(): boolean {
-    return true;
-  }
-
-  get origin(): undefined {
-    return undefined;
-  }
-
-  get size(): number {
-    return PART_SIZE;
-  }
-}
-
-export class StringValue extends KnownLeaf implements Summary {
+export class StringValue implements Summary {
   readonly kind = "string";
   readonly value: string;
+  readonly marks: Marks;
+  readonly deepMarks: Marks;
+  readonly size: number;
+  declare readonly type: Type;
+  declare readonly whollyKnown: boolean;
+  declare readonly origin: undefined;
+  declare readonly depth: number;
 
   /** `value` must be in NFC already; `stringValue` sees to that. */
   constructor(value: string, marks: Marks) {
-    super(marks);
     this.value = value;
-  }
-
-  get type(): Type {
-    return stringType;
-  }
-
-  override get size(): number {
-    return PART_SIZE + this.value.length;
+    this.marks = this.deepMarks = marks;
+    this.size = PART_SIZE + value.length;
   }
 }
+Object.assign(StringValue.prototype, LEAF, { type: stringType });
 
-export class NumberValue extends KnownLeaf implements Summary {
+export class NumberValue implements Summary {
   readonly kind = "number";
   readonly value: Numeric;
   /** The bits of its mantissa. An operator rounds to the greater precision of its operands. */
   readonly precision: number;
+  readonly marks: Marks;
+  readonly deepMarks: Marks;
+  readonly size: number;
+  declare readonly type: Type;
+  declare readonly whollyKnown: boolean;
+  declare readonly origin: undefined;
+  declare readonly depth: number;
 
   constructor(value: Numeric, marks: Marks, precision = typeof value === "number" ? FULL_PRECISION : value.precision) {
-    super(marks);
     this.value = value;
     this.precision = precision;
-  }
-
-  get type(): Type {
-    return numberType;
-  }
-
-  override get size(): number {
+    this.marks = this.deepMarks = marks;
     // A decimal digit holds a little over three bits.
-    return PART_SIZE + (typeof this.value === "number" ? 0 : Math.abs(this.value.exponent) >> 2);
+    this.size = PART_SIZE + (typeof value === "number" ? 0 : Math.abs(value.exponent) >> 2);
   }
 }
+Object.assign(NumberValue.prototype, LEAF, { type: numberType });
 
-export class BoolValue extends KnownLeaf implements Summary {
+export class BoolValue implements Summary {
   readonly kind = "bool";
   readonly value: boolean;
+  readonly marks: Marks;
+  readonly deepMarks: Marks;
+  declare readonly size: number;
+  declare readonly type: Type;
+  declare readonly whollyKnown: boolean;
+  declare readonly origin: undefined;
+  declare readonly depth: number;
 
   constructor(value: boolean, marks: Marks) {
-    super(marks);
     this.value = value;
-  }
-
-  get type(): Type {
-    return boolType;
+    this.marks = this.deepMarks = marks;
   }
 }
+Object.assign(BoolValue.prototype, LEAF, { type: boolType, size: PART_SIZE });
 
-export class NullValue extends KnownLeaf implements Summary {
+export class NullValue implements Summary {
   readonly kind = "null";
   readonly type: Type;
+  readonly marks: Marks;
+  readonly deepMarks: Marks;
+  readonly size: number;
+  readonly depth: number;
+  readonly whollyKnown: boolean = true;
+  readonly origin = undefined;
 
   constructor(type: Type, marks: Marks) {
-    super(marks);
+    const { parts, depth } = measureType(type);
     this.type = type;
-  }
-
-  override get size(): number {
-    return PART_SIZE * measureType(this.type).parts;
-  }
-
-  override get depth(): number {
-    return measureType(this.type).depth;
+    this.marks = this.deepMarks = marks;
+    this.size = PART_SIZE * parts;
+    this.depth = depth;
   }
 }
 
@@ -158,6 +124,7 @@ export class UnknownValue implements Summary {
   readonly deepMarks: Marks;
   readonly size: number;
   readonly depth: number;
+  readonly whollyKnown: boolean = false;
 
   constructor(type: Type, origin: Origin | undefined, refinements: Refinements, marks: Marks) {
     const { parts, depth } = measureType(type);
@@ -175,55 +142,19 @@ export class UnknownValue implements Summary {
       this.depth = Math.max(this.depth, attribute.depth + 1);
     }
   }
-
-  get whollyKnown(): boolean {
-    return false;
-  }
 }
 
-abstract class Collection {
+export class SequenceValue implements CollectionSummary {
+  readonly kind: "list" | "set" | "tuple";
+  readonly items: readonly Value[];
   declare readonly marks: Marks;
   declare readonly deepMarks: Marks;
+  declare readonly partMarks: Marks;
   declare readonly whollyKnown: boolean;
   declare readonly origin: Origin | undefined;
   declare readonly size: number;
   declare readonly depth: number;
-
-  /** With `like`, which has the same parts, only the marks are new and nothing is counted again. */
-  constructor(parts: Iterable<Value>, keySize: number, marks: Marks, like: Collection | undefined) {
-    let partMarks = like?.partMarks ?? NO_MARKS;
-    let whollyKnown = like?.whollyKnown ?? true;
-    let origin = like?.origin;
-    let size = like?.size ?? PART_SIZE + keySize;
-    let depth = like?.depth ?? 1;
-    if (like === undefined) {
-      for (const part of parts) {
-        partMarks |= part.deepMarks;
-        size += part.size;
-        if (part.depth >= depth) depth = part.depth + 1;
-        if (!part.whollyKnown) {
-          whollyKnown = false;
-          origin = joinOrigins(origin, part.origin);
-        }
-      }
-    }
-    this.marks = marks;
-    this.partMarks = partMarks;
-    this.deepMarks = marks | partMarks;
-    this.whollyKnown = whollyKnown;
-    this.origin = origin;
-    this.size = size;
-    this.depth = depth;
-  }
-
-  /** The marks of its parts, without its own. */
-  declare readonly partMarks: Marks;
-}
-
-export class SequenceValue extends Collection implements Summary {
-  readonly kind: "list" | "set" | "tuple";
-  readonly items: readonly Value[];
-  #type: Type | undefined;
+  private knownType: Type | undefined;
 
   /** A set's items must be distinct, unmarked and in order already; `setValue` sees to that. */
   constructor(
@@ -233,26 +164,33 @@ export class SequenceValue extends Collection implements Summary {
     marks: Marks,
     like?: SequenceValue,
   ) {
-    super(items, 0, marks, like);
     this.kind = kind;
     this.items = items;
-    this.#type = type;
+    this.knownType = type;
+    summarise(this, items, marks, like);
   }
 
   get type(): Type {
-    return (this.#type ??= tupleType(this.items.map((item) => item.type)));
+    return (this.knownType ??= tupleType(this.items.map((item) => item.type)));
   }
 
   remarked(marks: Marks): SequenceValue {
-    return new SequenceValue(this.kind, this.items, this.#type, marks, this);
+    return new SequenceValue(this.kind, this.items, this.knownType, marks, this);
   }
 }
 
-export class MappingValue extends Collection implements Summary {
+export class MappingValue implements CollectionSummary {
   readonly kind: "map" | "object";
   /** In key order. */
   readonly entries: ReadonlyMap<string, Value>;
-  #type: Type | undefined;
+  declare readonly marks: Marks;
+  declare readonly deepMarks: Marks;
+  declare readonly partMarks: Marks;
+  declare readonly whollyKnown: boolean;
+  declare readonly origin: Origin | undefined;
+  declare readonly size: number;
+  declare readonly depth: number;
+  private knownType: Type | undefined;
 
   /** `entries` must be in key order already; `mapValue` and `objectValue` see to that. */
   constructor(
@@ -262,23 +200,23 @@ export class MappingValue extends Collection implements Summary {
     marks: Marks,
     like?: MappingValue,
   ) {
-    super(entries.values(), like === undefined ? totalLength(entries.keys()) : 0, marks, like);
     this.kind = kind;
     this.entries = entries;
-    this.#type = type;
+    this.knownType = type;
+    summarise(this, entries, marks, like);
   }
 
   get type(): Type {
-    if (this.#type === undefined) {
+    if (this.knownType === undefined) {
       const attributes = new Map<string, Type>();
-      for (const [name, value] of this.entries) attributes.set(name, value.type);
-      this.#type = objectType(attributes);
+      this.entries.forEach((value, name) => attributes.set(name, value.type));
+      this.knownType = objectType(attributes);
     }
-    return this.#type;
+    return this.knownType;
   }
 
   remarked(marks: Marks): MappingValue {
-    return new MappingValue(this.kind, this.entries, this.#type, marks, this);
+    return new MappingValue(this.kind, this.entries, this.knownType, marks, this);
   }
 }
 
@@ -345,13 +283,8 @@ export function isMapping(value: Value): value is MappingValue {
   return value.kind === "object" || value.kind === "map";
 }
 
-function totalLength(keys: Iterable<string>): number {
-  let length = 0;
-  for (const key of keys) length += key.length;
-  return length;
-}
-
 function inKeyOrder(entries: ReadonlyMap<string, Value>): ReadonlyMap<string, Value> {
+  if (entries.size < 2) return entries;
   let previous: string | undefined;
   for (const key of entries.keys()) {
     if (previous !== undefined && compareText(previous, key) > 0) return sortedByKey(entries);

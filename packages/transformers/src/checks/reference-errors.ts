@@ -1,7 +1,7 @@
 import { formatReferenceable, type DeclaredSubject, type Reference } from "@tfwalk/core/addresses/reference";
 import { formatResource } from "@tfwalk/core/addresses/resource";
 import { findResource } from "@tfwalk/core/config/find-resource";
-import type { Module, Resource } from "@tfwalk/core/config/model";
+import type { Declaration, Module, Resource } from "@tfwalk/core/config/model";
 import { declarationOf, type GraphNode } from "@tfwalk/core/nodes/capabilities";
 import type { WrittenReference } from "@tfwalk/core/references/scan";
 import { findFunction, findLibrary } from "@tfwalk/core/symbols/table";
@@ -18,6 +18,13 @@ export interface Use {
   readonly reference: Reference & Partial<Pick<WrittenReference, "followedBy">>;
   readonly node: GraphNode;
   readonly module: Module;
+}
+
+/** A quick test that spares most references the whole check. `declaration` is that of the node which holds it. */
+export function isPlainlyRight({ subject }: Reference, module: Module, declaration: Declaration | undefined): boolean {
+  if (subject.kind === "local") return (module.locals.get(subject.name) ?? declaration) !== declaration;
+  if (subject.kind === "variable") return module.variables.has(subject.name);
+  return subject.kind === "function" && subject.function.kind === "provider";
 }
 
 /** What OpenTofu rejects before it evaluates, and so also inside `try` and in a branch that is not taken. */

@@ -6,6 +6,7 @@ import type { Draft } from "@tfwalk/core/graph/draft";
 import { appendTo } from "@tfwalk/core/lists";
 import { ResourceExpandNode, ResourceNode, type PlacedImport } from "@tfwalk/core/nodes/resource";
 import { schemaOf } from "@tfwalk/core/schemas/lookup";
+import { NONE } from "@tfwalk/hcl/compact";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { StandardTransformer } from "../standard";
 
@@ -23,7 +24,12 @@ export class ResourceTransformer implements StandardTransformer {
           : schemaOf(schemas, sourceOf(tree.module, resource.provider.name), resource.address);
         draft.addVertex(
           operation.kind === "plan"
-            ? new ResourceNode(tree, resource, schema, imports.get(inModule(tree.path, name)) ?? [])
+            ? new ResourceNode(
+                tree,
+                resource,
+                schema,
+                (imports.size === 0 ? undefined : imports.get(inModule(tree.path, name))) ?? NONE,
+              )
             : new ResourceExpandNode(tree, resource, schema),
         );
       }

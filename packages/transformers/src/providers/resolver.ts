@@ -21,6 +21,9 @@ export class ProviderResolver {
   /** By the id of the vertex. */
   readonly #libraries = new Map<string, ProviderBinding>();
 
+  /** The resources of a module mostly ask the same question, one after another. */
+  #lastDefault: { readonly tree: ModuleTree; readonly name: string; readonly binding: ProviderBinding } | undefined;
+
   constructor(draft: Draft) {
     this.#draft = draft;
   }
@@ -35,6 +38,7 @@ export class ProviderResolver {
     const declared = this.#declared.get(tree) ?? new Map<string, ProviderBinding>();
     const key = formatProviderConfiguration(source, alias);
     const binding = declared.get(key) ?? create();
+    this.#lastDefault = undefined;
     this.#declared.set(tree, declared.set(key, binding));
     return binding;
   }
@@ -72,6 +76,14 @@ export class ProviderResolver {
 
   /** The nearest default configuration up the tree. Failing that, an empty one is added to the root. */
   resolveDefault(tree: ModuleTree, name: string): ProviderBinding {
+    const last = this.#lastDefault;
+    if (last?.tree === tree && last.name === name) return last.binding;
+    const binding = this.#findDefault(tree, name);
+    this.#lastDefault = { tree, name, binding };
+    return binding;
+  }
+
+  #findDefault(tree: ModuleTree, name: string): ProviderBinding {
     const source = sourceOf(tree.module, name);
     const key = formatProviderConfiguration(source, undefined);
     for (let at: ModuleTree | undefined = tree; at !== undefined; at = at.caller?.tree) {

@@ -1,4 +1,4 @@
-import { commonJsonText, json, jsonDocument, jsonList, jsonText } from "../json/document";
+import { commonJsonText, escaped, json, jsonDocument, jsonList } from "../json/document";
 import { edgeJson, rangeMember } from "../json/edge";
 import type { GraphRenderer } from "./formats";
 
@@ -11,8 +11,8 @@ export const render: GraphRenderer = ({ nodes, edges }, findings, { allEdges }) 
       nodes: jsonList(
         nodes,
         ({ id, kind, address, module, bookkeeping, wave, range, resourceType, action, replacement, assumed }) =>
-          `{"id":${jsonText(id)},"kind":${commonJsonText(kind)},"address":${jsonText(address)},"module":${jsonText(module)},` +
-          `"bookkeeping":${bookkeeping},"wave":${wave}${resourceType === undefined ? "" : `,"resource_type":${commonJsonText(resourceType)}`}` +
+          `{"id":"${escaped(id)}","kind":${commonJsonText(kind)},"address":"${escaped(address)}","module":${commonJsonText(module)}` +
+          `${bookkeeping ? ',"bookkeeping":true,"wave":' : ',"bookkeeping":false,"wave":'}${wave}${resourceType === undefined ? "" : `,"resource_type":${commonJsonText(resourceType)}`}` +
           `${action === undefined ? "" : `,"action":"${action}"`}${replacement ? ',"replacement":true' : ""}${assumed ? ',"assumed":true' : ""}${rangeMember(range)}}`,
       ),
       edges: jsonList(edges, edgeJson),

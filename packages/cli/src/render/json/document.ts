@@ -5,7 +5,7 @@ import type { Findings } from "../findings";
 const FORMAT_VERSION = "1.0";
 /** The items in one piece of a list. */
 const BATCH = 256;
-const COMMON_TEXTS = 4096;
+const MOST_REMEMBERED = 2048;
 
 /** JSON text, in pieces. */
 export type Pieces = Iterable<string>;
@@ -21,23 +21,32 @@ export function jsonText(text: string): string {
   return NEEDS_ESCAPE.test(text) ? json(text) : `"${text}"`;
 }
 
-const commonTexts = new Map<string, string>();
-
-/** As `jsonText`, for the few texts that a large document repeats on every line. */
-export function commonJsonText(text: string): string {
-  let written = commonTexts.get(text);
-  if (written === undefined) {
-    written = jsonText(text);
-    if (commonTexts.size < COMMON_TEXTS) commonTexts.set(text, written);
-  }
-  return written;
+/** As `jsonText`, without the quotes. A template that holds those itself has fewer pieces to join. */
+export function escaped(text: string): string {
+  return NEEDS_ESCAPE.test(text) ? json(text).slice(1, -1) : text;
 }
 
+/** For what a large document repeats on many lines. Only the first few things that it meets are kept. */
+export function remembering<Key>(write: (key: Key) => string): (key: Key) => string {
+  const known = new Map<Key, string>();
+  return (key) => {
+    let written = known.get(key);
+    if (written === undefined) {
+      written = write(key);
+      if (known.size < MOST_REMEMBERED) known.set(key, written);
+    }
+    return written;
+  };
+}
+
+export const commonJsonText = remembering(jsonText);
+
+const rangeStart = remembering((filename: string) =>
+  ['{"filename":', jsonText(filename), ',"start":{"line":'].join(""),
+);
+
 export function jsonRange({ filename, start, end }: Range): string {
-  return (
-    `{"filename":${commonJsonText(filename)},"start":{"line":${start.line},"column":${start.column}},` +
-    `"end":{"line":${end.line},"column":${end.column}}}`
-  );
+  return `${rangeStart(filename)}${start.line},"column":${start.column}},"end":{"line":${end.line},"column":${end.column}}}`;
 }
 
 /** A whole document, with one item of each list on a line: kind to `grep` and `diff`, and cheap to write. */

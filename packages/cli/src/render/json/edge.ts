@@ -1,5 +1,5 @@
 import type { EdgeReason, Range } from "@tfwalk/library/index";
-import { commonJsonText, jsonRange, jsonText } from "./document";
+import { commonJsonText, escaped, jsonRange, jsonText, remembering } from "./document";
 
 export function edgeJson({
   from,
@@ -13,14 +13,21 @@ export function edgeJson({
   cycle?: true | undefined;
 }): string {
   const listed = reasons.length === 1 ? reasonJson(reasons[0] as EdgeReason) : reasons.map(reasonJson).join();
-  return `{"from":${jsonText(from)},"to":${jsonText(to)},"reasons":[${listed}]${cycle ? ',"cycle":true' : ""}}`;
+  return `{"from":"${escaped(from)}","to":"${escaped(to)}","reasons":[${listed}${cycle ? '],"cycle":true}' : "]}"}`;
 }
 
+// Joining gives a flat string, which is quicker to copy into each line than one that is made of pieces.
+const kindMember = remembering((kind: string) => ['{"kind":', jsonText(kind)].join(""));
+const noteMember = remembering((note: string) => [',"note":', jsonText(note)].join(""));
+/** The calls of one module share its ranges. */
+const sharedRangeMember = remembering((range: Range) => [',"range":', jsonRange(range)].join(""));
+
 function reasonJson({ kind, function: called, note, range }: EdgeReason): string {
-  const calls = called === undefined ? "" : `,"function":${jsonText(called)}`;
-  return `{"kind":${commonJsonText(kind)}${calls}${note === undefined ? "" : `,"note":${commonJsonText(note)}`}${rangeMember(range)}}`;
+  const start = called === undefined ? kindMember(kind) : `${kindMember(kind)},"function":${commonJsonText(called)}`;
+  return `${note === undefined ? start : start + noteMember(note)}${rangeMember(range)}}`;
 }
 
 export function rangeMember(range: Range | undefined): string {
-  return range === undefined ? "" : `,"range":${jsonRange(range)}`;
+  if (range === undefined) return "";
+  return range.filename.includes("/") ? sharedRangeMember(range) : `,"range":${jsonRange(range)}`;
 }

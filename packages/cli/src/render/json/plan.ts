@@ -1,6 +1,6 @@
 import type { OutputReport, PlanResult, ResourceReport, ValueReport } from "@tfwalk/library/index";
 import { exitStatus } from "../findings";
-import { commonJsonText, json, jsonDocument, jsonList, jsonTable, jsonText, type Pieces } from "./document";
+import { commonJsonText, escaped, json, jsonDocument, jsonList, jsonTable, jsonText, type Pieces } from "./document";
 import { rangeMember } from "./edge";
 import { functionList } from "./functions";
 import { exactJson, valueShape } from "./value";
@@ -14,8 +14,8 @@ export function planDocument(result: PlanResult): Pieces {
       steps: jsonList(
         result.steps,
         ({ id, wave, status, kind, address, module, bookkeeping }) =>
-          `{"id":${jsonText(id)},"wave":${wave},"status":"${status}","kind":${commonJsonText(kind)},` +
-          `"address":${jsonText(address)},"module":${jsonText(module)},"bookkeeping":${bookkeeping}}`,
+          `{"id":"${escaped(id)}","wave":${wave},"status":"${status}","kind":${commonJsonText(kind)},"address":"${escaped(address)}","module":${commonJsonText(module)}` +
+          (bookkeeping ? ',"bookkeeping":true}' : ',"bookkeeping":false}'),
       ),
       functions: functionList(result.functions),
       resources: jsonList(result.resources, resourceJson),

@@ -1,3 +1,4 @@
+import { NONE } from "@tfwalk/hcl/compact";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Attribute, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
 import { isIdentifier } from "@tfwalk/hcl/syntax/identifier";
@@ -37,6 +38,7 @@ export function decodeRepetition(
 }
 
 export function decodeDependsOn(attributes: Attributes, decoder: Decoder): readonly Traversal[] {
+  if (!attributes.has("depends_on")) return NONE;
   const references = referenceList(attributes.get("depends_on"), decoder);
   if (decoder.isOverride && references[0] !== undefined) {
     const detail = "An override file cannot change depends_on. Move it to the original block.";

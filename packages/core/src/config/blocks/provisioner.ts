@@ -1,4 +1,5 @@
 import type { Attribute, Block, Body } from "@tfwalk/hcl/syntax/ast";
+import { NONE } from "@tfwalk/hcl/compact";
 import { keywordOf } from "@tfwalk/hcl/syntax/static";
 import type { Provisioner } from "../model";
 import { contentOf } from "../../decoding/content";
@@ -15,7 +16,8 @@ export function decodeProvisioners(
   blocks: readonly Block[],
   shared: Body | undefined,
   decoder: Decoder,
-): Provisioner[] {
+): readonly Provisioner[] {
+  if (blocks.length === 0) return NONE;
   const provisioners = blocks
     .filter(({ type }) => type === "provisioner")
     .map((block) => decodeProvisioner(block, decoder));

@@ -16,10 +16,9 @@ export const resourceTerms = {
 } as const;
 
 export function decodeResource(block: Block, mode: ResourceMode, decoder: Decoder, check?: string): Resource {
-  const {
-    range,
-    labels: [type = "", name = ""],
-  } = block;
+  const { range, labels } = block;
+  const type = labels[0] ?? "";
+  const name = labels[1] ?? "";
   const address = { mode, type, name };
   const { attributes, blocks, rest } = contentOf(block, mode === "data" ? dataSchema : resourceSchema, decoder);
   decoder.checkName(type, resourceTerms[mode].type, range);

@@ -38,17 +38,16 @@ export class CallQueue {
   async map<Item, Result>(
     items: readonly Item[],
     isRemote: boolean,
-    work: (item: Item) => Result | Promise<Result>,
+    work: (item: Item) => Promise<Result>,
   ): Promise<Result[]> {
-    const run = async (item: Item): Promise<Result> => {
-      const pause = this.#cancellation.pause();
-      if (pause !== undefined) await pause;
+    const run = (item: Item): Promise<Result> => {
       if (this.#cancellation.isStopped()) throw new Interrupted();
       return work(item);
     };
-    if (isRemote) return this.#limit.map(items, run);
-    const results: Result[] = [];
-    for (const item of items) results.push(await run(item));
+    const runInTime = (item: Item): Promise<Result> => this.#cancellation.pause()?.then(() => run(item)) ?? run(item);
+    if (isRemote) return this.#limit.map(items, runInTime);
+    const results = new Array<Result>(items.length);
+    for (let at = 0; at < items.length; at++) results[at] = await runInTime(items[at] as Item);
     return results;
   }
 

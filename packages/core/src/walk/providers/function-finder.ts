@@ -45,7 +45,7 @@ export class FunctionFinder {
   }
 
   find(call: CallExpression, scope: InstanceScope): HclFunction | Diagnostic {
-    const known = findBuiltin(call.name) ?? this.#foundBefore(call, scope);
+    const known = this.#foundBefore(call, scope);
     if (known !== undefined) return known;
     const name = functionNamed(call.name);
     if (call.name === "type" && scope.names.adHoc === true) return typeFunction;

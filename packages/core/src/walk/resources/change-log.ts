@@ -3,6 +3,16 @@ import { compareAddresses } from "../../addresses/order";
 import { certaintyOf, strongest, type Certainty } from "../../changes/certainty";
 import type { Change, Deferral } from "../../changes/change";
 
+/** Two instances of one `count` differ only at the end of their names, so their keys are quicker to compare. */
+function compareInstances(a: Change, b: Change): number {
+  const first = a.address.resource.key;
+  const second = b.address.resource.key;
+  const areSiblings = a.resource !== undefined && a.resource === b.resource && a.address.module === b.address.module;
+  return areSiblings && typeof first === "number" && typeof second === "number"
+    ? first - second
+    : compareAddresses(a.name, b.name);
+}
+
 /** The changes that the walk has planned so far. */
 export class ChangeLog {
   readonly #changes: Change[] = [];
@@ -36,9 +46,7 @@ export class ChangeLog {
 
   /** By address, since they arrive in the real order of the walk. */
   inOrder(): { changes: readonly Change[]; deferrals: readonly Deferral[] } {
-    this.#changes.sort(
-      (a, b) => compareAddresses(a.name, b.name) || compareAddresses(a.deposed ?? "", b.deposed ?? ""),
-    );
+    this.#changes.sort((a, b) => compareInstances(a, b) || compareAddresses(a.deposed ?? "", b.deposed ?? ""));
     return { changes: this.#changes, deferrals: this.#deferrals };
   }
 

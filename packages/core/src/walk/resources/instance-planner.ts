@@ -95,7 +95,8 @@ export class InstancePlanner {
 
   async plan(scopes: readonly InstanceScope[]): Promise<PlannedInstance[]> {
     const { passes, queue, showSensitive } = this.#parts;
-    const started = await passes.map(scopes, (scope) => this.#start(scope));
+    const starting = passes.map(scopes, (scope) => this.#start(scope));
+    const started = Array.isArray(starting) ? starting : await starting;
     const isRemote = started.some(
       ({ gathered }) => gathered?.provider?.supplier.plansResources === true && !gathered.provider.supplier.embedded,
     );
@@ -126,13 +127,12 @@ export class InstancePlanner {
       instance.value = offlineUnknown(name, "is left out by targeting");
       return { instance };
     }
-    instance.diagnostics.push(...this.#test("precondition", scope));
+    if (this.#resource.preconditions.length > 0) instance.diagnostics.push(...this.#test("precondition", scope));
     return { instance, gathered: hasErrors(instance.diagnostics) ? undefined : this.#gather(instance) };
   }
 
   #test(kind: "precondition" | "postcondition", scope: InstanceScope): readonly Diagnostic[] {
     const conditions = kind === "precondition" ? this.#resource.preconditions : this.#resource.postconditions;
-    if (conditions.length === 0) return [];
     return this.#parts.checks.test(conditions, scope, {
       kind,
       name: this.#name + formatKey(scope.names.iteration?.key),

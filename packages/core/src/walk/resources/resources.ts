@@ -8,6 +8,7 @@ import { hasStore } from "../../config/blocks/resource";
 import type { Resource } from "../../config/model";
 import type { Expanded, Expander } from "../../evaluation/expander";
 import { assemble, iterationsOf, SINGLE, sizeOf, type Expansion } from "../../evaluation/expansion";
+import { isPromise } from "../../evaluation/hook-runner";
 import { mergeInstanceDiagnostics } from "../../evaluation/instance-diagnostics";
 import type { ModuleInstance } from "../../evaluation/module-instance";
 import { presenceOf } from "../../evaluation/presence";
@@ -56,11 +57,8 @@ export class Resources implements ResourceService {
     const binding = built.providers.get(node);
     const schema = this.#schemaOf(node, binding);
     if (schema !== undefined && "severity" in schema) return [schema];
-    const { expansions, diagnostics } = await expander.expand(tree, {
-      name: formatResource(resource.address),
-      repetition,
-      range,
-    });
+    const expanded = expander.expand(tree, { name: formatResource(resource.address), repetition, range });
+    const { expansions, diagnostics } = isPromise(expanded) ? await expanded : expanded;
     if (hasErrors(diagnostics)) return diagnostics;
     const imports = node.imports.length === 0 ? NO_IMPORTS : await this.#readImports(node, schema);
     if (hasErrors(imports.diagnostics)) return [...diagnostics, ...imports.diagnostics];
@@ -75,11 +73,10 @@ export class Resources implements ResourceService {
           );
     const planned = await new InstancePlanner(this.#parts, { node, binding, schema, imports, waits }).plan(instances);
     const hasKeys = repetition !== undefined || tree.caller !== undefined;
-    const found = [
-      ...diagnostics,
-      ...mergeInstanceDiagnostics(planned, ({ name }) => (hasKeys ? name : "")),
-      ...checkUnplannedParts(resource, schema, () => scopes.standIn(tree), planned.length > 0),
-    ];
+    const found = diagnostics.concat(
+      mergeInstanceDiagnostics(planned, ({ name }) => (hasKeys ? name : "")),
+      checkUnplannedParts(resource, schema, () => scopes.standIn(tree), planned.length > 0),
+    );
     if (hasErrors(found)) return found;
     const { targeting, state } = this.#parts;
     // With no state to tell which instances exist, references see all those that are declared.
@@ -104,7 +101,7 @@ export class Resources implements ResourceService {
     if (binding === undefined || hasStore(declaration)) return schema;
     const { address, range } = declaration;
     const { source } = binding.node;
-    const [provider] = this.#parts.providers.instancesOf(binding.node);
+    const provider = this.#parts.providers.instancesOf(binding.node)[0];
     const known = provider?.resources?.schema ?? this.#parts.schemas.provider(source);
     const embedded = address.mode === "data" ? embeddedSource(provider, address.type) : undefined;
     if (embedded !== undefined) return { version: 0, block: embedded.schema };
