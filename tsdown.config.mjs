@@ -61,8 +61,8 @@ export default defineConfig({
   fixedExtension: false,
   dts: false,
   deps: { alwaysBundle: [/^@tfwalk\//, "p-limit"], onlyBundle: false },
-  // Names stay, for the sake of stack traces.
-  minify: { mangle: { toplevel: false } },
+  // Names stay, for the sake of stack traces. Compressing would nest literals, which V8 builds slowly.
+  minify: { mangle: false, compress: false },
   outputOptions: {
     // import() becomes a lazy require(), so heavy parts still load on first use.
     dynamicImportInCjs: false,

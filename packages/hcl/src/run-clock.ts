@@ -6,9 +6,21 @@ import { limitExceeded, type LanguageLimits } from "./limits";
 let startedAt = Date.now();
 let isOneRun = false;
 
-/** For the command line, whose process is one run however many calls it makes. */
-export function timeWholeProcess(): void {
+let onLongRun: (() => void) | undefined;
+
+const LONG_RUN_MS = 500;
+
+/** For the command line, whose process is one run however many calls it makes. It hears once if the run gets long. */
+export function timeWholeProcess(whenLong?: () => void): void {
   isOneRun = true;
+  onLongRun = whenLong;
+}
+
+/** Work that can go on for long calls this now and then. */
+export function noteProgress(): void {
+  if (onLongRun === undefined || Date.now() - startedAt < LONG_RUN_MS) return;
+  onLongRun();
+  onLongRun = undefined;
 }
 
 /** Each function of the library starts a run. */
@@ -23,6 +35,7 @@ export function restartClock(): void {
 
 /** In milliseconds. */
 export function timeLeft({ runTime }: Pick<LanguageLimits, "runTime">): number {
+  noteProgress();
   return runTime - (Date.now() - startedAt);
 }
 

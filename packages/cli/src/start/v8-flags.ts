@@ -1,16 +1,46 @@
 import { setFlagsFromString } from "node:v8";
 
+/** A flag as it is set, and as it is by default. */
+type Setting = readonly [tuned: string, usual: string];
+
+const off = (name: string): Setting => [`--no-${name}`, `--${name}`];
+const changed = (name: string, tuned: number, usual: number): Setting => [`--${name}=${tuned}`, `--${name}=${usual}`];
+
 /**
- * A run is short, and keeps nearly all that it makes. So the young generation grows at once, and the optimiser delivers
- * plain code early instead of inlined code after the work is done. Bytecode is valid only under the flags that made it.
+ * Node 20 has one optimiser, which is slow and shares the cores with the run. With these it takes fewer functions, and
+ * delivers plainer code before the work is done. Other releases of V8 lack some of them, and would print a complaint.
  */
+const FOR_NODE_20 = [
+  changed("interrupt-budget", 150_000, 67_584),
+  changed("max-inlined-bytecode-size", 100, 460),
+  changed("max-inlined-bytecode-size-cumulative", 400, 920),
+  ...["loop-peeling", "loop-variable", "load-elimination", "store-elimination", "escape", "move-optimization"].map(
+    (pass) => off(`turbo-${pass}`),
+  ),
+  ["--turbo-force-mid-tier-regalloc", "--no-turbo-force-mid-tier-regalloc"] as const,
+];
+
+const OPTIMISER = process.versions.v8.startsWith("11.3.") ? FOR_NODE_20 : [off("turbo-inlining")];
+
+/** Fresh memory costs a short run more than collecting garbage often does, so the young generation stays small. */
+const SMALL_YOUNG_GENERATION = changed("semi-space-growth-factor", 1, 2);
+
+let settings = [...OPTIMISER, SMALL_YOUNG_GENERATION];
+
+/** Bytecode is valid only under the flags that made it. */
 export function tuneForShortRun(): void {
-  setFlagsFromString("--semi-space-growth-factor=32 --no-turbo-inlining");
+  setFlagsFromString(settings.map(([tuned]) => tuned).join(" "));
+}
+
+/** Lets the young generation grow. A chunk that loads after this is compiled anew, which a long run hardly notices. */
+export function tuneForLongRun(): void {
+  settings = OPTIMISER;
+  setFlagsFromString(SMALL_YOUNG_GENERATION[1]);
 }
 
 /** Node's own bytecode is valid only under the default flags, so its modules load three times as fast in here. */
 export function untuned<Result>(load: () => Result): Result {
-  setFlagsFromString("--semi-space-growth-factor=2 --turbo-inlining");
+  setFlagsFromString(settings.map(([, usual]) => usual).join(" "));
   try {
     return load();
   } finally {

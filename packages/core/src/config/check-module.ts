@@ -33,6 +33,7 @@ function* providerKeys(module: Module): Iterable<Diagnostic> {
 
 function* undeclaredActions({ resources, actions }: Module): Iterable<Diagnostic> {
   for (const { actionTriggers } of resources.values()) {
+    if (actionTriggers.length === 0) continue;
     for (const { address, range } of actionTriggers.flatMap((trigger) => trigger.actions)) {
       if (actions.has(address)) continue;
       yield error(

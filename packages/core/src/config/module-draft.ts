@@ -59,11 +59,11 @@ export class ModuleDraft {
 
   addFile(body: Body, decoder: Decoder): void {
     const { blocks } = readContent(body, fileSchema, decoder);
-    for (const block of blocks) {
+    blocks.forEach((block) => {
       const refusal = decoder.isOverride ? neverOverridden.get(block.type) : undefined;
       if (refusal === undefined) this.#addBlock(block, decoder);
       else decoder.error(refusal, `Move this ${block.type} block to a file that is not an override.`, block.range);
-    }
+    });
     for (const gap of decoder.gaps) this.#gaps.push(gap);
   }
 
@@ -133,7 +133,7 @@ export class ModuleDraft {
   }
 
   #addLocals(block: Block, decoder: Decoder): void {
-    for (const value of onlyAttributes(block.body, decoder)) {
+    onlyAttributes(block.body, decoder).forEach((value) => {
       const { name, range } = value;
       // The parser has read a native name as an identifier already.
       if (!(value instanceof SkimmedAttribute)) decoder.checkName(name, "local value name", range);
@@ -145,7 +145,7 @@ export class ModuleDraft {
         block,
         decoder,
       );
-    }
+    });
   }
 
   #addProvider(block: Block, decoder: Decoder): void {

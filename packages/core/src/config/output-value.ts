@@ -1,3 +1,4 @@
+import { NONE } from "@tfwalk/hcl/compact";
 import { error } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import type { Evaluation } from "@tfwalk/hcl/eval/scope";
@@ -10,13 +11,17 @@ import { failed } from "./variable-value";
 /** Converts an output's value to its `type`, with the defaults of its optional attributes. */
 export function typedOutput({ name, constraint, value: written }: Output, value: Value): Evaluation {
   try {
-    return { value: constraint === undefined ? value : applyConstraint(value, constraint), diagnostics: [] };
+    return { value: constraint === undefined ? value : applyConstraint(value, constraint), diagnostics: NONE };
   } catch (thrown) {
     if (thrown instanceof Refusal) return failed([thrown.at(written.expression.range)]);
     if (!(thrown instanceof ValueError)) throw thrown;
     const cause = (value.deepMarks & SECRET) === 0 ? `: ${thrown.message}` : "";
     return failed([
-      error("Invalid output value", `The value of output.${name} does not fit its type${cause}.`, written.expression.range),
+      error(
+        "Invalid output value",
+        `The value of output.${name} does not fit its type${cause}.`,
+        written.expression.range,
+      ),
     ]);
   }
 }

@@ -1,6 +1,7 @@
 import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Range, SourceFile } from "@tfwalk/hcl/diagnostics/range";
 import type { Body } from "@tfwalk/hcl/syntax/ast";
+import { noteProgress } from "@tfwalk/hcl/run-clock";
 import { parseJsonFile } from "@tfwalk/hcl/syntax/json-body";
 import { parseFile } from "@tfwalk/hcl/syntax/parser";
 import type { Limits } from "../limits";
@@ -32,6 +33,7 @@ const SKIMMED_BLOCKS = new Set(["locals", "resource", "data", "ephemeral", "modu
 /** `json` is the schema to read the file by, where it is in JSON syntax. */
 export function parseSource(source: SourceFile | Diagnostic, json: Schema | undefined, limits: Limits): ParsedFile {
   if (!(source instanceof SourceFile)) return { body: undefined, diagnostics: [source] };
+  noteProgress();
   const parsed = json === undefined ? parseFile(source, limits, SKIMMED_BLOCKS) : parseJsonFile(source, json, limits);
   source.conceal(() => ownSecrets(parsed.body));
   return json !== undefined || hasErrors(parsed.diagnostics)

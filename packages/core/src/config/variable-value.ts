@@ -1,3 +1,4 @@
+import { NONE } from "@tfwalk/hcl/compact";
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { formatPlace, type Range } from "@tfwalk/hcl/diagnostics/range";
@@ -37,7 +38,7 @@ export function conform(
 ): Evaluation {
   const { constraint } = variable;
   try {
-    return { value: constraint === undefined ? value : applyConstraint(value, constraint), diagnostics: [] };
+    return { value: constraint === undefined ? value : applyConstraint(value, constraint), diagnostics: NONE };
   } catch (thrown) {
     if (thrown instanceof Refusal) return failed([thrown.at(range)]);
     if (!(thrown instanceof ValueError)) throw thrown;
@@ -53,7 +54,7 @@ export function failed(diagnostics: readonly Diagnostic[]): Evaluation {
 function unmarkedValue(variable: Variable, given: Value | undefined, range: Range): Evaluation {
   const { name } = variable;
   if (given === undefined || (given.kind === "null" && !variable.nullable)) {
-    if (variable.default !== undefined) return { value: variable.default, diagnostics: [] };
+    if (variable.default !== undefined) return { value: variable.default, diagnostics: NONE };
     if (given === undefined) return failed([noValue(variable)]);
     const detail = `var.${name} is not nullable and has no default, so give it a value other than null.`;
     return failed([error("Required variable not set", detail, range)]);

@@ -37,7 +37,8 @@ export function readContent(body: Body, schema: Schema, decoder: Decoder, owner?
     } else attributes.set(attribute.name, attribute);
   }
 
-  for (const block of body.blocks) {
+  for (let at = 0; at < body.blocks.length; at++) {
+    const block = body.blocks[at] as Block;
     const expected = block.type === "dynamic" ? undefined : schema.blocks.get(block.type);
     if (expected === undefined) {
       if (isOpen) otherBlocks.push(block);
@@ -68,6 +69,7 @@ export function contentOf(block: Block, schema: Schema, decoder: Decoder): Conte
 
 /** The arguments of a body that may hold no blocks. */
 export function onlyAttributes(body: Body, decoder: Decoder): readonly Attribute[] {
+  if (body.blocks.length === 0) return body.attributes;
   for (const { type, range } of body.blocks) {
     decoder.error(
       { code: "unexpected-block", text: `Unexpected "${type}" block` },

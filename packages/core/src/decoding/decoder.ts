@@ -56,7 +56,8 @@ export class Decoder {
   /** The first block of a type that may appear once. */
   single(blocks: readonly Block[], type: string, summary = `Duplicate ${type} block`): Block | undefined {
     let first: Block | undefined;
-    for (const block of blocks) {
+    for (let at = 0; at < blocks.length; at++) {
+      const block = blocks[at] as Block;
       if (block.type !== type) continue;
       if (first === undefined) first = block;
       else this.duplicate(summary, `Only one ${type} block is allowed here, and one`, first.range, block.range);

@@ -1,6 +1,6 @@
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { LanguageLimits } from "@tfwalk/hcl/limits";
-import { outOfTime, timeLeft } from "@tfwalk/hcl/run-clock";
+import { noteProgress, outOfTime, timeLeft } from "@tfwalk/hcl/run-clock";
 
 export interface Stop {
   readonly status: "halted" | "aborted";
@@ -68,6 +68,7 @@ export class Cancellation {
     if (this.#pause === undefined && Date.now() >= this.#sliceEnd) {
       this.#pause = new Promise((resolve) => {
         setImmediate(() => {
+          noteProgress();
           this.#sliceEnd = Date.now() + TIME_SLICE_MS;
           this.#pause = undefined;
           resolve();

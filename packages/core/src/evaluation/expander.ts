@@ -1,3 +1,4 @@
+import { NONE } from "@tfwalk/hcl/compact";
 import { hasErrors, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { limitExceeded } from "@tfwalk/hcl/limits";
@@ -43,7 +44,7 @@ export class Expander {
     const { repetition } = block;
     if (repetition === undefined) {
       const singles = this.#scopes.realOf(tree).map((scope) => ({ scope, expansion: SINGLE }));
-      return this.#admit(tree, block, { expansions: singles, diagnostics: [] });
+      return this.#admit(tree, block, { expansions: singles, diagnostics: NONE });
     }
     return this.#expandRepeated(tree, block, repetition);
   }

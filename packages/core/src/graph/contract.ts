@@ -1,6 +1,6 @@
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import { componentsOf } from "./components";
-import { Digraph, type Link, type Vertex } from "./digraph";
+import { Digraph, reasonsOf, type Link, type Vertex } from "./digraph";
 import type { EdgeReason } from "./graph";
 
 /** The most links that are remembered in place of a hidden vertex. It keeps memory linear. */
@@ -22,7 +22,7 @@ export function contract<T>(graph: Digraph<T>, kept: ReadonlySet<Vertex<T>>, lim
       const to = copies.get(last.to);
       if (to !== undefined) {
         if (first !== last && ++made > limit) throw tooManyLinks(limit);
-        result.link(from, to, first === last ? last.reasons : [indirectReason(first), ...last.reasons]);
+        result.link(from, to, first === last ? last.why : [indirectReason(first), ...reasonsOf(last)]);
         continue;
       }
       for (const link of shortcuts.get(last.to) ?? last.to.out) {
@@ -62,6 +62,10 @@ function tooManyLinks(limit: number): Refusal {
   );
 }
 
-function indirectReason<T>({ to, reasons }: Link<T>): EdgeReason {
-  return { kind: "indirect", range: reasons[0]?.range, note: `Through ${to.id}, which this view leaves out.` };
+function indirectReason<T>(link: Link<T>): EdgeReason {
+  return {
+    kind: "indirect",
+    range: reasonsOf(link)[0]?.range,
+    note: `Through ${link.to.id}, which this view leaves out.`,
+  };
 }

@@ -18,7 +18,12 @@ export interface Vertex<T> {
 export interface Link<T> {
   readonly from: Vertex<T>;
   readonly to: Vertex<T>;
-  readonly reasons: EdgeReason[];
+  /** Read it through `reasonsOf`. Most links have one reason, and a list for each would double their memory. */
+  why: EdgeReason | EdgeReason[];
+}
+
+export function reasonsOf<T>({ why }: Link<T>): EdgeReason[] {
+  return Array.isArray(why) ? why : [why];
 }
 
 const SEARCHABLE_DEGREE = 12;
@@ -64,13 +69,14 @@ export class Digraph<T> {
   /** Two vertices have one link at most, which gathers all the reasons. */
   connect(from: Vertex<T>, to: Vertex<T>, reason: EdgeReason): Link<T> {
     const existing = findLink(from, to);
-    existing?.reasons.push(reason);
-    return existing ?? this.link(from, to, [reason]);
+    if (existing === undefined) return this.link(from, to, reason);
+    (existing.why = reasonsOf(existing)).push(reason);
+    return existing;
   }
 
   /** For two vertices that have no link yet. */
-  link(from: Vertex<T>, to: Vertex<T>, reasons: EdgeReason[]): Link<T> {
-    const link = { from, to, reasons };
+  link(from: Vertex<T>, to: Vertex<T>, why: Link<T>["why"]): Link<T> {
+    const link = { from, to, why };
     from.out = appended(from.out, link);
     from.byTarget?.set(to, link);
     to.in = appended(to.in, link);
@@ -100,8 +106,8 @@ export class Digraph<T> {
     const graph = new Digraph<T>();
     const copies = this.#vertices.map(({ id, value }) => graph.add(id, value));
     graph.#added = this.#added;
-    for (const { from, to, reasons } of links) {
-      graph.link(copies[from.index] as Vertex<T>, copies[to.index] as Vertex<T>, [...reasons]);
+    for (const { from, to, why } of links) {
+      graph.link(copies[from.index] as Vertex<T>, copies[to.index] as Vertex<T>, Array.isArray(why) ? [...why] : why);
     }
     return graph;
   }

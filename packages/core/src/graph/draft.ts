@@ -9,7 +9,7 @@ import type { Schemas } from "../schemas/lookup";
 import type { State } from "../state/state";
 import { AddressBook } from "./address-book";
 import type { PlanErrors } from "./built";
-import { Digraph, type Vertex } from "./digraph";
+import { Digraph, reasonsOf, type Vertex } from "./digraph";
 import { ProviderFunctionTracker, type ProviderBinding } from "./function-tracker";
 import type { Edge, EdgeReason } from "./graph";
 import type { Operation } from "./operation";
@@ -37,6 +37,11 @@ export class Draft implements GraphDraft {
   readonly assumedEdges: Edge[] = [];
   readonly planErrors: PlanErrors = { byVertex: new Map(), ifEvaluated: new Map(), possible: [] };
   readonly gaps: Gap[] = [];
+  /**
+   * Set once references have their edges: the vertices that call a provider, read a file or may have a wrong reference.
+   * The rest need no second look.
+   */
+  notable: DraftVertex[] | undefined;
   /** Made on the first `find`, which only transformers from outside call. */
   #addresses: AddressBook<GraphNode> | undefined;
 
@@ -51,7 +56,7 @@ export class Draft implements GraphDraft {
 
   edges(): readonly Edge[] {
     return this.graph.vertices.flatMap(({ id, out }) =>
-      out.map(({ to, reasons }) => ({ from: id, to: to.id, reasons: [...reasons] })),
+      out.map((link) => ({ from: id, to: link.to.id, reasons: [...reasonsOf(link)] })),
     );
   }
 
@@ -76,7 +81,9 @@ export class Draft implements GraphDraft {
       throw new Refusal("Duplicate graph vertex", `Two nodes have the id "${node.id}". Rename one of them.`);
     }
     this.#addresses?.add(node);
-    return this.graph.add(node.id, node);
+    const vertex = this.graph.add(node.id, node);
+    this.notable?.push(vertex);
+    return vertex;
   }
 
   vertexOf(node: GraphNode | string): DraftVertex {
@@ -90,6 +97,7 @@ export class Draft implements GraphDraft {
     if (vertices.size === 0) return;
     this.graph.remove(vertices);
     this.tracker.retainCallers((id) => this.graph.get(id) !== undefined);
+    this.notable = this.notable?.filter((vertex) => !vertices.has(vertex));
     this.#addresses = undefined;
   }
 }

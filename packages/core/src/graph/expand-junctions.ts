@@ -1,7 +1,7 @@
 import type { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import { limitExceeded } from "@tfwalk/hcl/limits";
 import type { GraphNode } from "../nodes/capabilities";
-import { Digraph, type Link, type Vertex } from "./digraph";
+import { Digraph, reasonsOf, type Link, type Vertex } from "./digraph";
 import { FlatGraph, WORD_BITS } from "./flat-graph";
 import { foldBelow } from "./fold";
 import type { EdgeReason } from "./graph";
@@ -36,11 +36,11 @@ export function expandJunctions(whole: Digraph<GraphNode>, reduce: boolean, limi
   const copies = whole.vertices.map((vertex) => (isReal(vertex) ? result.add(vertex.id, vertex.value) : vertex));
   const copyOf = ({ index }: NodeVertex): NodeVertex => copies[index] as NodeVertex;
   for (const { out } of whole.vertices.filter(isReal)) {
-    for (const { from, to, reasons } of out) if (isReal(to)) result.link(copyOf(from), copyOf(to), [...reasons]);
+    for (const link of out) if (isReal(link.to)) result.link(copyOf(link.from), copyOf(link.to), [...reasonsOf(link)]);
   }
   for (const [first, to] of paths) {
     for (const reason of reasonsThrough(first, to)) {
-      const { reasons } = result.connect(copyOf(first.from), copyOf(to), reason);
+      const reasons = reasonsOf(result.connect(copyOf(first.from), copyOf(to), reason));
       if (reasons.findIndex((other) => isSameReason(other, reason)) < reasons.length - 1) reasons.pop();
     }
   }

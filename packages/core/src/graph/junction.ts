@@ -1,5 +1,5 @@
 import type { GraphNode } from "../nodes/capabilities";
-import type { Digraph, Link, Vertex } from "./digraph";
+import { reasonsOf, type Digraph, type Link, type Vertex } from "./digraph";
 import type { EdgeReason } from "./graph";
 
 /** Gives the reason for one of the edges that a junction stands for. */
@@ -24,7 +24,7 @@ export function isJunction(node: GraphNode): node is Junction {
 /** The reasons why the source of `first` waits for `to`, where `first` leads there directly or through junctions alone. */
 export function reasonsThrough(first: Link<GraphNode>, to: Vertex<GraphNode>): readonly EdgeReason[] {
   const next = first.to.value;
-  return isJunction(next) && next.explain !== undefined ? [next.explain(first.from.value, to.value)] : first.reasons;
+  return isJunction(next) && next.explain !== undefined ? [next.explain(first.from.value, to.value)] : reasonsOf(first);
 }
 
 export function addJunction(graph: Digraph<GraphNode>, explain?: Explain): Vertex<GraphNode> {

@@ -1,7 +1,7 @@
 import { isCertain } from "../changes/change";
 import { isProvider, isStep, type GraphNode } from "../nodes/capabilities";
 import type { BuiltGraph } from "./built";
-import type { Vertex } from "./digraph";
+import { reasonsOf, type Vertex } from "./digraph";
 import { expandJunctions } from "./expand-junctions";
 import type { Edge, EdgeAttributes, VertexAttributes } from "./graph";
 import { essentialAcyclicLinks, essentialLinks } from "./reduce";
@@ -23,7 +23,7 @@ export function listVertices({ graph, cycles }: BuiltGraph, reduce: boolean, lim
   const successors = new Map(cycles.flatMap(({ loop }) => loop.map(({ from, to }) => [from, to] as const)));
   const hasLoops = successors.size > 0;
   const edges = (reduce ? reduced(vertices) : vertices.flatMap(({ out }) => out)).map((link) => {
-    const edge = { from: link.from.id, to: link.to.id, reasons: link.reasons };
+    const edge = { from: link.from.id, to: link.to.id, reasons: reasonsOf(link) };
     return hasLoops && successors.get(edge.from) === edge.to ? { ...edge, cycle: true as const } : edge;
   });
   return { nodes, edges };

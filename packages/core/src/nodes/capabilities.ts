@@ -54,6 +54,8 @@ export interface GraphNodeWalkable<Services> extends GraphNode {
 export interface GraphNodeWithSyntax extends GraphNodeReferencer {
   sites(): readonly Site[];
   uses(): Uses;
+  /** Frees what `uses` found, which it finds again if it is asked. */
+  forgetUses?(): void;
 }
 
 /** A node that stands for one declaration, whose expressions it holds. */
@@ -158,6 +160,12 @@ export function hasSyntax(node: GraphNode): node is GraphNodeWithSyntax {
 export function declarationOf(node: GraphNode): Declaration | undefined {
   const { declaration } = node as Partial<GraphNodeDeclarer>;
   return declaration !== undefined && hasSyntax(node) ? declaration : undefined;
+}
+
+/** The declaration that a reference to the node names, if any. A variable's is shared by two nodes. */
+export function namedBy(node: GraphNode): Declaration | undefined {
+  const { declaration, variable } = node as Partial<GraphNodeDeclarer & { readonly variable: Declaration }>;
+  return hasSyntax(node) ? (declaration ?? variable) : undefined;
 }
 
 export function isWalkable<Services>(node: GraphNode): node is GraphNodeWalkable<Services> {

@@ -36,6 +36,10 @@ export abstract class ConfigNode implements GraphNodeWithSyntax {
     return (this.knownUses ??= usesAt(this.sites(), this.tree));
   }
 
+  forgetUses(): void {
+    this.knownUses = undefined;
+  }
+
   references(): readonly WrittenReference[] {
     return this.uses().references;
   }

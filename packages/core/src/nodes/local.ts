@@ -22,7 +22,8 @@ export class LocalNode extends ConfigNode implements GraphNodeDeclarer, GraphNod
   }
 
   referencedAs(): readonly Referenceable[] {
-    return [{ kind: "local", name: this.declaration.name }];
+    const subject = { kind: "local", name: this.declaration.name } as const;
+    return [subject];
   }
 
   sites(): readonly Site[] {

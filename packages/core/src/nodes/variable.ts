@@ -27,7 +27,8 @@ abstract class VariableNode extends ConfigNode implements GraphNodeReferenceable
   }
 
   referencedAs(): readonly Referenceable[] {
-    return [{ kind: "variable", name: this.variable.name }];
+    const subject = { kind: "variable", name: this.variable.name } as const;
+    return [subject];
   }
 }
 

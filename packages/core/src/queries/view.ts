@@ -1,7 +1,7 @@
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import { contract } from "../graph/contract";
-import { Digraph, reach, type Vertex } from "../graph/digraph";
+import { Digraph, reach, reasonsOf, type Vertex } from "../graph/digraph";
 import type { DependencyGraph, VertexAttributes } from "../graph/graph";
 import { emptyGraph } from "../graph/publish";
 import { essentialLinks } from "../graph/reduce";
@@ -70,7 +70,8 @@ function onlyResources(view: View, focus: readonly string[], { reduce, depth }: 
 }
 
 function isShownWithResources({ value: { kind, bookkeeping }, in: users }: ViewVertex): boolean {
-  if (kind === "provider") return users.some(({ reasons }) => reasons.some(({ kind }) => kind === "provider-function"));
+  if (kind === "provider")
+    return users.some((link) => reasonsOf(link).some(({ kind }) => kind === "provider-function"));
   return !bookkeeping && (kind === "resource" || kind === "data" || kind === "ephemeral");
 }
 
@@ -99,9 +100,10 @@ function fromView(view: View, whole: DependencyGraph, { reduce, resources }: Vie
   const graph = emptyGraph(whole.getAttribute("assumedEdges").filter(({ from, to }) => shows(from) && shows(to)));
   for (const { id, value } of view.vertices) graph.addNode(id, { ...value });
   const links = reduce ? essentialLinks(view.vertices) : view.vertices.flatMap(({ out }) => out);
-  for (const { from, to, reasons } of links) {
+  for (const link of links) {
+    const { from, to } = link;
     const key = whole.directedEdge(from.id, to.id);
-    const attributes = key === undefined ? { reasons } : { ...whole.getEdgeAttributes(key) };
+    const attributes = key === undefined ? { reasons: reasonsOf(link) } : { ...whole.getEdgeAttributes(key) };
     graph.addDirectedEdgeWithKey(`e${graph.size}`, from.id, to.id, attributes);
   }
   if (resources) markContractedLoops(graph, whole);

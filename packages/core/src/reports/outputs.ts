@@ -75,7 +75,7 @@ function isBothNull(first: Value, second: Value): boolean {
 }
 
 function byName(values: ReadonlyMap<string, Value>): [string, Value][] {
-  return [...values].sort(([a], [b]) => compareText(a, b));
+  return [...values].sort((a, b) => compareText(a[0], b[0]));
 }
 
 function actionOf(value: Value, before: Value | undefined): OutputReport["action"] {

@@ -72,7 +72,8 @@ function reportChange(change: Change, options: ValueOptions): ResourceReport {
 function withChangedSecrets(change: Change): readonly string[] {
   const { changedArguments = [], action, schema } = change;
   const isCompared = schema !== undefined && isCertain(change) && (action === "update" || action === "replace");
-  const [before, after] = isCompared ? hideEchoes(change.before, change.after) : [];
+  if (!isCompared) return changedArguments;
+  const [before, after] = hideEchoes(change.before, change.after);
   if (before === undefined || after === undefined || !isMapping(after)) return changedArguments;
   const others = [...after.entries].flatMap(([name, part]) => {
     const old = partAt(before, name);

@@ -34,7 +34,8 @@ export function evaluateBinary({ first, rest, range }: BinaryExpression, run: Ru
   const errorCount = run.errors.length;
   let left = run.evaluate(first);
   let leftRange = first.range;
-  for (const { operator, operand } of rest) {
+  for (let at = 0; at < rest.length; at++) {
+    const { operator, operand } = rest[at] as BinaryExpression["rest"][number];
     if (operator === "&&" || operator === "||") {
       const leftErrors = run.takeErrors(errorCount);
       const right = run.evaluate(operand);

@@ -122,7 +122,8 @@ const join = defineFunction({
   returns: stringType,
   run: (separator, lists, context) => {
     if (lists.length === 0) throw new ValueError("a list must follow the separator");
-    const texts = lists.flatMap((list, index) => textsOf(list.items, index + 1));
+    const groups = lists.map((list, index) => textsOf(list.items, index + 1));
+    const texts = groups.length === 1 ? (groups[0] as string[]) : groups.flat();
     context.reserve(texts.reduce((size, text) => size + text.length, (texts.length - 1) * separator.length));
     return texts.join(separator);
   },

@@ -9,11 +9,11 @@ import { SkimmedAttribute } from "./skimmed";
 import { readQuoted } from "./template";
 
 /** A body that is still being read. */
-export interface Items {
-  readonly attributes: Attribute[];
-  readonly blocks: Block[];
+export class Items {
+  readonly attributes: Attribute[] = [];
+  readonly blocks: Block[] = [];
   /** Made once there are too many attributes to search. */
-  byName: Map<string, Attribute> | undefined;
+  byName: Map<string, Attribute> | undefined = undefined;
 }
 
 const SEARCHABLE_ATTRIBUTES = 16;
@@ -71,7 +71,11 @@ function readAttribute(cursor: Cursor, items: Items, name: string, start: number
   }
   let attribute: Attribute | undefined;
   try {
-    attribute = readEverydayAttribute(cursor, name, start) ?? { name, expression: readExpression(cursor), range: cursor.rangeFrom(start) };
+    attribute = readEverydayAttribute(cursor, name, start) ?? {
+      name,
+      expression: readExpression(cursor),
+      range: cursor.rangeFrom(start),
+    };
   } finally {
     // An argument with a broken value is still there, or its block would be blamed for lacking it.
     if (earlier === undefined) {
@@ -90,7 +94,9 @@ function readEverydayAttribute(cursor: Cursor, name: string, start: number): Att
   if (mentions === undefined && expression === undefined) return undefined;
   const range = new Range(source, start, everydayEnd());
   cursor.resumeAt(range.endOffset);
-  return expression === undefined ? new SkimmedAttribute(name, range, valueOffset, mentions ?? []) : { name, expression, range };
+  return expression === undefined
+    ? new SkimmedAttribute(name, range, valueOffset, mentions ?? [])
+    : { name, expression, range };
 }
 
 function brokenAttribute(cursor: Cursor, name: string, start: number): Attribute {
@@ -128,7 +134,7 @@ function readLabel(cursor: Cursor): string {
 function readBlockBody(cursor: Cursor): Body {
   const { start } = cursor;
   const earlierErrors = cursor.log.errorCount;
-  const items: Items = { attributes: [], blocks: [], byName: undefined };
+  const items = new Items();
   cursor.next();
   if (atLineEnd(cursor) || cursor.sees("}")) readItems(cursor, items, "}");
   else readOnlyAttribute(cursor, items);

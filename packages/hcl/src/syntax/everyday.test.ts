@@ -42,7 +42,11 @@ function usesOf(attribute, { skims }) {
   const uses = [];
   const noteCall = (name, range) => uses.push({ use: name, range });
   visitUses(attribute, {
-    traversal: (traversal) => uses.push({ use: plain(traversal), range: traversal.range }),
+    traversal: (traversal) =>
+      uses.push({
+        use: plain({ ...traversal, steps: traversal.steps.map((step) => step.name ?? step) }),
+        range: traversal.range,
+      }),
     call: ({ name, range }) => name.includes("::") && noteCall(name, range),
     ...(skims && { skimmedCall: noteCall }),
   });
@@ -91,7 +95,22 @@ const SLIPS = [
 const { expression } = fc.letrec((tie) => {
   const part = tie("expression");
   const form = (write) => fc.tuple(part, part, part).map(write);
-  const leaves = ["x", "k", "a.b", "x.y[0]", 'a["b"].c', "1", "2.50", "true", "null", '""', '"a\\\\b"', "[]", "{}", "f()"];
+  const leaves = [
+    "x",
+    "k",
+    "a.b",
+    "x.y[0]",
+    'a["b"].c',
+    "1",
+    "2.50",
+    "true",
+    "null",
+    '""',
+    '"a\\\\b"',
+    "[]",
+    "{}",
+    "f()",
+  ];
   const operator = fc.constantFrom("||", "&&", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%");
   return {
     expression: fc.oneof(

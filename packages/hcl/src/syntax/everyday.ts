@@ -75,14 +75,23 @@ export function readSkimmed(file: SourceFile, start: number, mentions: readonly 
   return readExpression(CONDITIONAL, false);
 }
 
-/** The traversal that a mention stands for, or the name of the function that it calls. */
+/**
+ * The traversal that a mention stands for, or the name of the function that it calls. Each attribute step has the range
+ * of the whole, since nothing is ever said of one alone.
+ */
 export function readMentioned(mention: Range): Traversal | string {
   const { startOffset, endOffset } = mention;
   begin(mention.source, startOffset, NO_MENTIONS);
   if (text.charCodeAt(endOffset - 1) === char.CLOSE_PARENTHESIS) return text.slice(at, text.indexOf("(", at));
   const name = readName();
-  const steps = [];
-  while (end < endOffset) steps.push(readStep(text.charCodeAt(at)) as StaticStep);
+  const steps: StaticStep[] = [];
+  while (end < endOffset) {
+    const isIndex = text.charCodeAt(at) === char.OPEN_BRACKET;
+    if (!isIndex) at++;
+    steps.push(
+      isIndex ? (readStep(char.OPEN_BRACKET) as StaticStep) : { kind: "attribute", name: readName(), range: mention },
+    );
+  }
   return { kind: "traversal", name, steps, range: mention };
 }
 

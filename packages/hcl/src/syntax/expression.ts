@@ -6,7 +6,6 @@ import { CONDITIONAL, PRECEDENCE, UNARY } from "./precedence";
 import { atStep, readAccess, readNumber, readTraversal } from "./steps";
 import { readHeredoc, readQuoted } from "./template";
 
-
 /** Takes only the operators that bind at least as tightly as `weakest`. */
 export function readExpression(cursor: Cursor, weakest = CONDITIONAL): Expression {
   const { start } = cursor;

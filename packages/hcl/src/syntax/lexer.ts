@@ -1,11 +1,23 @@
 import type { BinaryOperator } from "./ast";
-import { CARRIAGE_RETURN, DOT, HASH, isDigit, LESS, LINE_FEED, MINUS, PLUS, SLASH, SPACE, STAR, TAB } from "./characters";
+import {
+  CARRIAGE_RETURN,
+  DOT,
+  HASH,
+  isDigit,
+  LESS,
+  LINE_FEED,
+  MINUS,
+  PLUS,
+  SLASH,
+  SPACE,
+  STAR,
+  TAB,
+} from "./characters";
 import { identifierEnd } from "./identifier";
 
 type Bracket = "{" | "}" | "[" | "]" | "(" | ")" | "~}";
 type Punctuation = Bracket | "=" | "=>" | "," | "." | "..." | ":" | "::" | "?" | "!" | '"';
 export type Token = BinaryOperator | Punctuation | "name" | "number" | "heredoc" | "newline" | "end" | "invalid";
-
 
 /** The tokens that begin with each ASCII character, longest first. */
 const SYMBOLS: (Token[] | undefined)[] = new Array<undefined>(0x80).fill(undefined);
@@ -164,7 +176,6 @@ export function lineEnd(text: string, from: number): number {
   const end = text.indexOf("\n", from);
   return end < 0 ? text.length : end;
 }
-
 
 /** Takes any run of digits, dots and exponents, so `1.2.3` is one bad number. A last dot is left for the next token. */
 function numberEnd(text: string, start: number): number {

@@ -2,7 +2,7 @@ import type { Diagnostic } from "../diagnostics/diagnostic";
 import type { SourceFile } from "../diagnostics/range";
 import type { LanguageLimits } from "../limits";
 import type { Body, Expression } from "./ast";
-import { readItems, type Items } from "./body";
+import { Items, readItems } from "./body";
 import { Cursor } from "./cursor";
 import { readLoneExpression } from "./expression";
 import { SyntaxLog } from "./log";
@@ -27,7 +27,7 @@ export interface ParsedExpression {
 export function parseFile(source: SourceFile, limits: SyntaxLimits, skimmedTypes?: ReadonlySet<string>): ParsedFile {
   const cursor = new Cursor(source, limits.nesting, new SyntaxLog());
   cursor.skimmedTypes = skimmedTypes;
-  const items: Items = { attributes: [], blocks: [], byName: undefined };
+  const items = new Items();
   cursor.newlinesMatter = true;
   cursor.next();
   cursor.log.attempt(

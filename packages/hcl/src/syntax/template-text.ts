@@ -48,7 +48,12 @@ const SIMPLE_ESCAPES = new Map([
 
 /** For text whose escapes are all simple ones. */
 export function unescaped(text: string): string {
-  return text.includes("\\") ? text.replace(/\\(.)/g, (_, selector: string) => SIMPLE_ESCAPES.get(selector) ?? "") : text;
+  let value = "";
+  let from = 0;
+  for (let at = text.indexOf("\\"); at >= 0; at = text.indexOf("\\", (from = at + 2))) {
+    value += text.slice(from, at) + (SIMPLE_ESCAPES.get(text.charAt(at + 1)) ?? "");
+  }
+  return from === 0 ? text : value + text.slice(from);
 }
 
 /** Reads the backslash escape at `start`. Undefined if it is not a valid one. */

@@ -40,7 +40,10 @@ function viewDeclarations(module: model.Module): Declaration[] {
     overrides.set(particulars.address, all);
     const declaration = { ...particulars, range: written.range, references: uses.flatMap(referenceOf), syntax: all };
     declarations.push(
-      Object.defineProperty(declaration, "syntax", { enumerable: false, get: lazy(() => frozen(all.map(asPlainData))) }),
+      Object.defineProperty(declaration, "syntax", {
+        enumerable: false,
+        get: lazy(() => frozen(all.map(asPlainData))),
+      }),
     );
   };
   for (const written of module.files.flatMap(({ blocks }) => blocks.flatMap(declarationsIn))) {

@@ -49,9 +49,9 @@ export function builtinProvider(context: ProviderContext): Provider {
 }
 
 function calling(run: (argument: Value, context: ProviderContext) => Value, context: ProviderContext) {
-  return ([argument = nullValue()]: readonly Value[]): CallResult => {
+  return (args: readonly Value[]): CallResult => {
     try {
-      return { kind: "value", value: run(argument, context) };
+      return { kind: "value", value: run(args[0] ?? nullValue(), context) };
     } catch (failure) {
       if (failure instanceof Refusal) return { kind: "refusal", summary: failure.summary, detail: failure.message };
       if (failure instanceof ValueError) return { kind: "error", message: failure.message };
@@ -94,16 +94,18 @@ function decodeTfvars(content: Value, { files, directory, limits }: ProviderCont
   };
   const budget = new Budget(limits);
   let size = 0;
-  const entries = body.attributes.map(({ name, expression }) => {
+  const entries = new Map<string, Value>();
+  for (const { name, expression } of body.attributes) {
     const evaluation = evaluate(expression, scope);
     stopAtFirst(evaluation.diagnostics);
     budget.reserve((size += evaluation.value.size));
-    return [normalise(name), evaluation.value] as const;
-  });
-  return objectValue(new Map(entries));
+    entries.set(normalise(name), evaluation.value);
+  }
+  return objectValue(entries);
 }
 
-function stopAtFirst([mistake]: readonly Diagnostic[]): void {
+function stopAtFirst(diagnostics: readonly Diagnostic[]): void {
+  const mistake = diagnostics[0];
   if (mistake === undefined) return;
   if (mistake.uncatchable) throw new Refusal(mistake.summary, mistake.detail);
   throw new ValueError(`${mistake.summary} on line ${mistake.range?.start.line ?? 1} of the text: ${mistake.detail}`);

@@ -19,11 +19,11 @@ export class SourceWriter {
   readonly #lines: Line[] = [];
 
   writeAttributes(attributes: ReadonlyMap<string, Value>): void {
-    for (const [key, value] of attributes) {
+    attributes.forEach((value, key) => {
       this.#line = { key: isIdentifier(key) ? key : quote(key), text: "", opened: 0 };
       this.writeValue(value);
       this.#endLine();
-    }
+    });
   }
 
   writeValue(value: Value): void {
@@ -45,6 +45,11 @@ export class SourceWriter {
   /** `reserve` hears the length of the text as it grows, since indents and padding can outgrow the value. */
   finish(reserve: (size: number) => void): string {
     this.#endLine();
+    const only = this.#lines.length === 1 ? this.#lines[0] : undefined;
+    if (only !== undefined) {
+      reserve(only.text.length);
+      return only.text;
+    }
     const keyWidths = alignedWidths(this.#lines);
     const open: number[] = [];
     let size = 0;
@@ -83,7 +88,8 @@ function alignedWidths(lines: readonly Line[]): number[] {
     if (key !== undefined && opened === 0) widest = Math.max(widest, countGraphemes(key));
     else {
       widths.fill(widest, start, index);
-      [start, widest] = [index + 1, 0];
+      start = index + 1;
+      widest = 0;
     }
   });
   return widths;

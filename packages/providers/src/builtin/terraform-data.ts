@@ -1,5 +1,7 @@
 import type { ProviderProblem } from "@tfwalk/core/providers/problem";
 import type { PlannedObject, PlanRequest, ProviderAnswer, ResourceProvider } from "@tfwalk/core/providers/resources";
+import { blockValue } from "@tfwalk/core/schemas/implied-type";
+import { NONE } from "@tfwalk/hcl/compact";
 import { partAt, type ValuePath } from "@tfwalk/core/schemas/parts";
 import { NO_BLOCKS, type BlockSchema, type ResourceSchema } from "@tfwalk/core/schemas/schema";
 import { readStored } from "@tfwalk/core/schemas/stored";
@@ -10,7 +12,6 @@ import { dynamicType, stringType } from "@tfwalk/hcl/values/type";
 import {
   NOT_NULL,
   nullValue,
-  objectValue,
   stringValue,
   unknownValue,
   type MappingValue,
@@ -35,6 +36,9 @@ const TYPE_NAMES = {
   ephemeral: new Set<string>(),
 };
 const NULL = nullValue();
+const NEW_ID = unknownValue(stringType, undefined, NOT_NULL);
+const COMPUTED = ["id", "output"];
+const TRIGGERS = [["triggers_replace"]];
 
 /** The resources of `terraform.io/builtin/terraform`. Its one data source needs a backend, and is never read. */
 export const builtinResources: ResourceProvider = {
@@ -44,7 +48,7 @@ export const builtinResources: ResourceProvider = {
     typeNames: (mode) => TYPE_NAMES[mode],
   },
   validate(_mode, _type, { entries }) {
-    const set = ["id", "output"].filter((name) => entries.get(name)?.kind !== "null");
+    const set = COMPUTED.filter((name) => entries.get(name)?.kind !== "null");
     if (set.length === 0) return answer(undefined);
     const readOnly = (name: string): ProviderProblem =>
       rejection("read-only-attribute", `"${name}" attribute is read-only`, `${TYPE} sets ${name} itself.`, [name]);
@@ -78,30 +82,27 @@ export const builtinResources: ResourceProvider = {
 /** A new trigger makes a new object, and a new input a new output. */
 function planData({ prior, proposed }: PlanRequest): PlannedObject {
   const read = (object: Value, name: string): Value => partAt(object, name) ?? NULL;
-  const [input, triggers] = [read(proposed, "input"), read(proposed, "triggers_replace")];
+  const input = read(proposed, "input");
+  const triggers = read(proposed, "triggers_replace");
   const stays = (value: Value, name: string): boolean => value.whollyKnown && identical(value, read(prior, name));
   const pending = unknownValue(input.type, undefined);
   if (prior.kind === "null" || !stays(triggers, "triggers_replace")) {
-    const planned = objectOf(
-      unknownValue(stringType, undefined, NOT_NULL),
-      input,
-      input.kind === "null" ? input : pending,
-      triggers,
-    );
-    return { planned, requiresReplace: [["triggers_replace"]], legacyTypeSystem: false };
+    const planned = objectOf(NEW_ID, input, input.kind === "null" ? input : pending, triggers);
+    return { planned, requiresReplace: TRIGGERS, legacyTypeSystem: false };
   }
   const planned = stays(input, "input") ? proposed : objectOf(read(proposed, "id"), input, pending, triggers);
   return { planned, requiresReplace: [], legacyTypeSystem: false };
 }
 
 function objectOf(id: Value, input: Value, output: Value, triggers: Value): MappingValue {
-  return objectValue(
+  return blockValue(
+    BLOCK,
     new Map<string, Value>().set("id", id).set("input", input).set("output", output).set("triggers_replace", triggers),
   );
 }
 
 function answer<Result>(result: Result): ProviderAnswer<Result> {
-  return { kind: "result", result, diagnostics: [] };
+  return { kind: "result", result, diagnostics: NONE };
 }
 
 function rejection(code: string, summary: string, detail: string, path?: ValuePath): ProviderProblem {

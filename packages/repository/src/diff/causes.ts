@@ -172,7 +172,11 @@ export class Causes {
     };
     switch (subject.kind) {
       case "local":
-        return one(inModule(path, `local.${subject.name}`), path, tree?.module.locals.get(subject.name)?.value.expression);
+        return one(
+          inModule(path, `local.${subject.name}`),
+          path,
+          tree?.module.locals.get(subject.name)?.value.expression,
+        );
       case "variable": {
         const { call, tree: parent } = tree?.caller ?? {};
         const argument = call?.arguments.get(subject.name);

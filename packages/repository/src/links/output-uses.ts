@@ -37,7 +37,10 @@ export function outputReads(source: Resource, tree: ModuleTree): OutputRead[] {
     const path = alias === undefined ? written : [...alias, ...(written?.slice(isLocal ? 2 : 1) ?? [])];
     return start.every((name, index) => path?.[index] === name) ? path : undefined;
   };
-  for (const { name, value: { expression } } of tree.module.locals.values()) {
+  for (const {
+    name,
+    value: { expression },
+  } of tree.module.locals.values()) {
     const path = expand(expression);
     if (path !== undefined && path.length <= holderAt + 1) aliases.set(name, path);
   }

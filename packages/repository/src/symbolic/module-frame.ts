@@ -205,7 +205,8 @@ export class ModuleFrame {
     const local = this.tree.module.locals.get(name);
     return (
       local &&
-      (this.#known(this.walked?.locals.get(name)) ?? this.#once(`local.${name}`, () => this.evaluate(local.value.expression)))
+      (this.#known(this.walked?.locals.get(name)) ??
+        this.#once(`local.${name}`, () => this.evaluate(local.value.expression)))
     );
   }
 

@@ -3,7 +3,6 @@ import type { ModuleTree } from "@tfwalk/core/config/model";
 import { traversalsIn } from "@tfwalk/core/decoding/names";
 import type { Draft } from "@tfwalk/core/graph/draft";
 import {
-  declarationOf,
   hasSyntax,
   isReferencer,
   type GraphNodeReferencer,
@@ -15,7 +14,7 @@ import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import { visitUses } from "@tfwalk/hcl/syntax/visit";
 import type { StandardTransformer } from "../standard";
-import { errorOf, isPlainlyRight, type Suggest } from "./reference-errors";
+import { errorOf, type Suggest } from "./reference-errors";
 
 /** Each suggestion reads every name of a module, so only this many errors get one. */
 const SUGGESTIONS = 100;
@@ -26,9 +25,7 @@ export class ReferenceCheckTransformer implements StandardTransformer {
 
   transform(draft: Draft): readonly Diagnostic[] {
     const checker = new ReferenceChecker(draft);
-    draft.graph.vertices.forEach(({ value: node }) => {
-      if (isReferencer(node)) checker.check(node);
-    });
+    for (const { value: node } of draft.notable ?? draft.graph.vertices) if (isReferencer(node)) checker.check(node);
     return [];
   }
 }
@@ -47,18 +44,12 @@ class ReferenceChecker {
   }
 
   check(node: GraphNodeReferencer): void {
-    const uses = hasSyntax(node) ? node.uses() : undefined;
-    const references = uses?.references ?? node.references();
-    if (references.length === 0 && (uses === undefined || uses.malformed.length === 0)) return;
-    const errors = uses?.malformed.slice() ?? [];
-    const { modules } = this.#draft.config;
-    const own = modules.get(node.module);
-    const declaration = declarationOf(node);
+    const errors = hasSyntax(node) ? node.uses().malformed.slice() : [];
+    const references = node.references();
     for (let at = 0; at < references.length; at++) {
       const reference = references[at] as Reference;
-      const tree = reference.module === undefined ? own : modules.get(reference.module);
-      if (tree === undefined || isPlainlyRight(reference, tree.module, declaration) || reference.via === "foreign")
-        continue;
+      const tree = this.#draft.config.modules.get(reference.module ?? node.module);
+      if (tree === undefined || reference.via === "foreign") continue;
       const found = this.#errorOf(reference, node, tree);
       if (found !== undefined) errors.push(found);
       else if (reference.subject.kind === "module-output") this.#checkOutput(reference, node, tree);

@@ -20,11 +20,20 @@ export interface Use {
   readonly module: Module;
 }
 
-/** A quick test that spares most references the whole check. `declaration` is that of the node which holds it. */
-export function isPlainlyRight({ subject }: Reference, module: Module, declaration: Declaration | undefined): boolean {
-  if (subject.kind === "local") return (module.locals.get(subject.name) ?? declaration) !== declaration;
-  if (subject.kind === "variable") return module.variables.has(subject.name);
-  return subject.kind === "function" && subject.function.kind === "provider";
+/**
+ * A quick test that spares most references the whole check. `declaration` is what the reference names, which is not
+ * what holds it.
+ */
+export function isPlainlyRight(reference: Use["reference"], declaration: Declaration | undefined): boolean {
+  if (declaration?.kind !== "resource") return declaration !== undefined;
+  const { followedBy, via } = reference;
+  const wrongStep = declaration.repetition === undefined ? "index" : "attribute";
+  return (
+    declaration.check === undefined &&
+    via === undefined &&
+    followedBy !== wrongStep &&
+    declaration.repetition?.kind !== "enabled"
+  );
 }
 
 /** What OpenTofu rejects before it evaluates, and so also inside `try` and in a branch that is not taken. */

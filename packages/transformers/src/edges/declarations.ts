@@ -1,32 +1,41 @@
 import type { DeclaredSubject } from "@tfwalk/core/addresses/reference";
+import type { Declaration } from "@tfwalk/core/config/model";
 import type { DraftVertex } from "@tfwalk/core/graph/draft";
-import { appendTo } from "@tfwalk/core/lists";
-import { isReferenceable } from "@tfwalk/core/nodes/capabilities";
+import { isReferenceable, namedBy } from "@tfwalk/core/nodes/capabilities";
 
-type ByName = Map<string, DraftVertex[]>;
+/** The vertices that one name stands for. Most names have only one. */
+export interface Targets {
+  readonly first: DraftVertex;
+  others: DraftVertex[] | undefined;
+  /** What the first stands for, where that is in the configuration. */
+  readonly declaration: Declaration | undefined;
+}
+
+type ByName = Map<string, Targets>;
 
 /** The vertices that the names of one module stand for. Building and hashing a whole address would cost more. */
 export class Declarations {
   private readonly locals: ByName = new Map();
   private readonly variables: ByName = new Map();
   /** By `groupOf`. */
-  private readonly others = new Map<string, ByName>();
+  private readonly groups = new Map<string, ByName>();
 
   add(subject: DeclaredSubject, vertex: DraftVertex): void {
-    if (subject.kind === "local") appendTo(this.locals, subject.name, vertex);
-    else if (subject.kind === "variable") appendTo(this.variables, subject.name, vertex);
-    else {
-      const group = groupOf(subject);
-      let byName = this.others.get(group);
-      if (byName === undefined) this.others.set(group, (byName = new Map<string, DraftVertex[]>()));
-      appendTo(byName, nameOf(subject), vertex);
-    }
+    let byName = this.tableOf(subject);
+    if (byName === undefined) this.groups.set(groupOf(subject), (byName = new Map<string, Targets>()));
+    const name = nameOf(subject);
+    const known = byName.get(name);
+    if (known !== undefined) (known.others ??= []).push(vertex);
+    else byName.set(name, { first: vertex, others: undefined, declaration: namedBy(vertex.value) });
   }
 
-  find(subject: DeclaredSubject): readonly DraftVertex[] | undefined {
-    if (subject.kind === "local") return this.locals.get(subject.name);
-    if (subject.kind === "variable") return this.variables.get(subject.name);
-    return this.others.get(groupOf(subject))?.get(nameOf(subject));
+  find(subject: DeclaredSubject): Targets | undefined {
+    return this.tableOf(subject)?.get(nameOf(subject));
+  }
+
+  private tableOf(subject: DeclaredSubject): ByName | undefined {
+    if (subject.kind === "local") return this.locals;
+    return subject.kind === "variable" ? this.variables : this.groups.get(groupOf(subject));
   }
 }
 

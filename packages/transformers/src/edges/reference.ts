@@ -1,14 +1,15 @@
 import type { Reference } from "@tfwalk/core/addresses/reference";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import type { EdgeReason } from "@tfwalk/core/graph/graph";
-import { isReferencer, type GraphNode } from "@tfwalk/core/nodes/capabilities";
+import { hasSyntax, isReferencer, type GraphNode } from "@tfwalk/core/nodes/capabilities";
 import type { WrittenReference } from "@tfwalk/core/references/scan";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import { limitExceeded } from "@tfwalk/hcl/limits";
 import { InstanceTargets } from "../apply/instance-targets";
+import { isPlainlyRight } from "../checks/reference-errors";
 import type { StandardTransformer } from "../standard";
-import { indexDeclarations, type Declarations } from "./declarations";
+import { indexDeclarations, type Declarations, type Targets } from "./declarations";
 
 /** Such edges number references times outputs, so a small input can ask for more than fit in memory. */
 const WHOLE_MODULE_EDGES_PER_VERTEX = 3;
@@ -19,7 +20,7 @@ export class ReferenceTransformer implements StandardTransformer {
 
   transform(draft: Draft): readonly Diagnostic[] {
     const connector = new ReferenceConnector(draft);
-    draft.graph.vertices.forEach((vertex) => connector.connectReferences(vertex));
+    draft.notable = draft.graph.vertices.filter((vertex) => connector.connectReferences(vertex));
     return [];
   }
 }
@@ -36,34 +37,46 @@ class ReferenceConnector {
     this.#instances = draft.inputs.operation.kind === "plan" ? undefined : new InstanceTargets(draft.graph);
   }
 
-  connectReferences(vertex: DraftVertex): void {
+  /** Says whether the vertex is notable. */
+  connectReferences(vertex: DraftVertex): boolean {
     const node = vertex.value;
-    if (!isReferencer(node)) return;
+    if (!isReferencer(node)) return false;
     const references = node.references();
-    if (references.length === 0) return;
-    const { graph, inputs } = this.#draft;
-    const { without } = inputs;
-    const own = this.#declarations.get(node.module);
+    const own = references.length === 0 ? undefined : this.#declarations.get(node.module);
+    const { without } = this.#draft.inputs;
+    let isPlain = true;
     for (let at = 0; at < references.length; at++) {
       const reference = references[at] as Reference;
       const { subject, module } = reference;
-      const { kind } = subject;
-      if (kind === "function" || (without !== undefined && reference.range === without)) continue;
-      const targets = (module === undefined ? own : this.#declarations.get(module))?.find(subject);
-      if (targets === undefined) continue;
-      if (kind === "module") this.#countWholeModuleEdges(node, targets.length);
-      const reason = reasonFor(reference, node);
-      if (kind === "resource" && this.#instances !== undefined) {
-        const { key } = reference as Partial<WrittenReference>;
-        const { hub, isOneInstance } = this.#instances.find(node, targets[0]?.value.address ?? "", key);
-        if (hub !== undefined) graph.connect(vertex, hub, reason);
-        if (isOneInstance) continue;
-      }
-      for (let index = 0; index < targets.length; index++) {
-        const target = targets[index] as DraftVertex;
-        if (target !== vertex) graph.connect(vertex, target, reason);
-      }
+      const declarations = module === undefined ? own : this.#declarations.get(module);
+      const targets = subject.kind === "function" ? undefined : declarations?.find(subject);
+      isPlain &&= targets !== undefined && targets.first !== vertex && isPlainlyRight(reference, targets.declaration);
+      if (targets !== undefined && (without === undefined || reference.range !== without))
+        this.#connect(vertex, reference, targets);
     }
+    if (!isPlain || !hasSyntax(node)) return true;
+    const { malformed, fileCalls } = node.uses();
+    if (malformed.length + fileCalls.length > 0) return true;
+    node.forgetUses?.();
+    return false;
+  }
+
+  #connect(vertex: DraftVertex, reference: Reference, { first, others }: Targets): void {
+    const { graph } = this.#draft;
+    const node = vertex.value;
+    const { kind } = reference.subject;
+    if (kind === "module") this.#countWholeModuleEdges(node, 1 + (others?.length ?? 0));
+    const reason = reasonFor(reference, node);
+    if (kind === "resource" && this.#instances !== undefined) {
+      const { key } = reference as Partial<WrittenReference>;
+      const { hub, isOneInstance } = this.#instances.find(node, first.value.address, key);
+      if (hub !== undefined) graph.connect(vertex, hub, reason);
+      if (isOneInstance) return;
+    }
+    if (first !== vertex) graph.connect(vertex, first, reason);
+    if (others === undefined) return;
+    for (let at = 0; at < others.length; at++)
+      if (others[at] !== vertex) graph.connect(vertex, others[at] as DraftVertex, reason);
   }
 
   #countWholeModuleEdges(node: GraphNode, count: number): void {
@@ -91,9 +104,9 @@ function noteOn({ subject, via }: Reference, node: GraphNode): string | undefine
       : `This counts as a reference to the whole of module.${subject.name}, so it waits for everything inside. ` +
           "Only an output that is named directly, or after a literal key, is waited for alone.";
   }
+  if (via === undefined) return undefined;
   if (via === "validation") return `Whatever reads ${node.address} waits for its validation, and so for this.`;
   if (via === "import") return "A resource waits for what its import block refers to.";
-  if (via !== undefined && via !== "foreign" && node.kind === "module")
-    return `${via} on a module holds back everything inside it.`;
+  if (via !== "foreign" && node.kind === "module") return `${via} on a module holds back everything inside it.`;
   return undefined;
 }

@@ -18,7 +18,7 @@ export class CloseProviderTransformer implements StandardTransformer {
         .filter((from) => from !== provider && !closers.has(from) && moduleRoleOf(from.value) !== "end");
       const close = draft.addVertex(provider.value.providerCloser());
       closers.add(close);
-      for (const vertex of [provider, ...users]) draft.graph.link(close, vertex, [reason]);
+      for (const vertex of [provider, ...users]) draft.graph.link(close, vertex, reason);
     }
     return [];
   }

@@ -30,7 +30,7 @@ export class ProviderFunctionTransformer implements StandardTransformer {
 
   transform(draft: Draft): readonly Diagnostic[] {
     const connector = new CallConnector(draft, this.#providers);
-    for (const vertex of draft.graph.vertices) connector.connectCalls(vertex);
+    for (const vertex of draft.notable ?? draft.graph.vertices) connector.connectCalls(vertex);
     return connector.diagnostics;
   }
 }

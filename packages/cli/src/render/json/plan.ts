@@ -56,7 +56,8 @@ function resourceJson(report: ResourceReport): string {
 }
 
 function member(key: string, data: unknown): string {
-  return data === undefined ? "" : `,"${key}":${typeof data === "string" ? jsonText(data) : json(data)}`;
+  if (data === undefined) return "";
+  return `,"${key}":${typeof data === "string" ? jsonText(data) : typeof data === "number" ? data : json(data)}`;
 }
 
 function valueMember(key: string, value: ValueReport | undefined): string {
@@ -65,5 +66,5 @@ function valueMember(key: string, value: ValueReport | undefined): string {
 
 function outputJson(output: OutputReport): string {
   const { action, before } = output;
-  return exactJson({ ...valueShape(output), action, before: before && valueShape(before) });
+  return exactJson(Object.assign(valueShape(output), { action, before: before && valueShape(before) }));
 }

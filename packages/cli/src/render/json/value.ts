@@ -1,5 +1,6 @@
 import { ExactNumber, type ValueReport } from "@tfwalk/library/index";
 import { printable } from "../../io/line";
+import { commonJsonText } from "./document";
 
 export function valueShape(report: ValueReport): object {
   const { value, type, unknown, sensitive } = report;
@@ -27,8 +28,12 @@ function write(data: unknown): string {
   if (data === Infinity || data === -Infinity) return data === Infinity ? '"+Inf"' : '"-Inf"';
   if (Array.isArray(data)) return `[${data.map(write).join(",")}]`;
   if (typeof data !== "object" || data === null || isRange(data)) return JSON.stringify(data);
-  const members = Object.entries(data).filter(([, member]) => member !== undefined);
-  return `{${members.map(([key, member]) => `${JSON.stringify(key)}:${write(member)}`).join(",")}}`;
+  let members = "";
+  for (const key of Object.keys(data)) {
+    const member: unknown = Reflect.get(data, key);
+    if (member !== undefined) members += `${members === "" ? "" : ","}${commonJsonText(key)}:${write(member)}`;
+  }
+  return `{${members}}`;
 }
 
 function isRange(data: object): boolean {

@@ -8,7 +8,8 @@ export function* checkConstantVariables(
   evaluator: StaticEvaluator,
 ): Iterable<Diagnostic> {
   if (caller === undefined) return;
-  for (const [name, { expression }] of caller.call.arguments) {
-    if (module.variables.get(name)?.constant === true) yield* evaluator.evaluate(caller.tree, expression).diagnostics;
+  for (const argument of caller.call.arguments.values()) {
+    if (module.variables.get(argument.name)?.constant === true)
+      yield* evaluator.evaluate(caller.tree, argument.expression).diagnostics;
   }
 }

@@ -20,15 +20,13 @@ export class ChangeLog {
   /** For each managed block, and each instance of its module: whether the plan does anything to its objects. */
   readonly #pending = new Map<string, Map<string, Certainty>>();
 
+  /** Only a data source asks what is pending, so changes wait here until one does. */
+  readonly #unnoted: { readonly change: Change; readonly block: string; readonly module: string }[] = [];
+
   /** `block` is its address with no keys, and `module` that of its module's instance. */
   add(change: Change, block: string, module: string): void {
     this.#changes.push(change);
-    if (change.address.resource.mode !== "managed") return;
-    this.#notePending(
-      block,
-      module,
-      certaintyOf(change, (action) => action !== "no-op"),
-    );
+    if (change.address.resource.mode === "managed") this.#unnoted.push({ change, block, module });
   }
 
   defer(deferral: Deferral): void {
@@ -40,6 +38,10 @@ export class ChangeLog {
 
   /** With `module`, only the objects in that instance of the block's module count. */
   pendingIn(block: string, module?: string): Certainty {
+    for (const added of this.#unnoted.splice(0)) {
+      const certainty = certaintyOf(added.change, (action) => action !== "no-op");
+      this.#notePending(added.block, added.module, certainty);
+    }
     const byModule = this.#pending.get(block);
     return (module === undefined ? byModule && strongest([...byModule.values()]) : byModule?.get(module)) ?? "no";
   }

@@ -119,9 +119,11 @@ export class InstancePlanner {
   #start(scope: InstanceScope): { instance: PlannedInstance; gathered?: Gathered | undefined } {
     const key = scope.names.iteration?.key;
     const { mode, type, name: label } = this.#resource.address;
-    const address = { module: scope.instance.steps, resource: { mode, type, name: label, key } };
+    const resource = { mode, type, name: label, key };
+    const address = { module: scope.instance.steps, resource };
     const name = inModule(scope.instance.address, this.#name + formatKey(key));
-    const instance: PlannedInstance = { scope, address, name, diagnostics: [], value: PLACEHOLDER };
+    const diagnostics: Diagnostic[] = [];
+    const instance: PlannedInstance = { scope, address, name, diagnostics, value: PLACEHOLDER };
     const { targeting } = this.#parts;
     if (targeting.isPartial && !targeting.plans(address)) {
       instance.value = offlineUnknown(name, "is left out by targeting");

@@ -21,7 +21,9 @@ export function checkUnplannedParts(
 ): Diagnostic[] {
   const { ignoreChanges, provisioners, connection, range } = resource;
   const diagnostics =
-    schema === undefined || ignoreChanges === "all" ? [] : checkIgnoredPaths(schema.block, ignoreChanges, range);
+    schema === undefined || ignoreChanges === "all" || ignoreChanges.length === 0
+      ? []
+      : checkIgnoredPaths(schema.block, ignoreChanges, range);
   if (hasInstances && provisioners.length === 0) return diagnostics;
 
   const scope = standIn().with({ repetition: resource.repetition?.kind });
