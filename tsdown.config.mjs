@@ -72,6 +72,7 @@ export default defineConfig({
       groups: [
         { name: "engine", test: ENGINE, priority: 1 },
         { name: "commands", test: COMMANDS },
+        { name: "launcher", test: inPackages("cli/src/start/(compiled-code|v8-flags).ts") },
       ],
     },
   },

@@ -1,4 +1,4 @@
-import { fstatSync, writeFileSync } from "node:fs";
+import { fstatSync, writeSync } from "node:fs";
 import { styleText } from "node:util";
 import type { Host, OutputStream } from "./host";
 import { printable, type Line, type Span } from "./line";
@@ -14,13 +14,16 @@ export class Output {
   readonly #name: "stdout" | "stderr";
   readonly #allowsColor: boolean;
   #stream: OutputStream | undefined;
-  #isFile: boolean | undefined;
+  /** For a file or a pipe. Node's stream is slow to load, and ignores how much of a write a disk took. */
+  #descriptor: number | undefined;
   #isClosed = false;
 
   constructor(host: Host, name: "stdout" | "stderr", allowsColor: boolean) {
     this.#host = host;
     this.#name = name;
     this.#allowsColor = allowsColor && (host.env.NO_COLOR ?? "") === "";
+    const descriptor = host.descriptors?.[name];
+    if (descriptor !== undefined && !fstatSync(descriptor).isCharacterDevice()) this.#descriptor = descriptor;
   }
 
   /** The reader has gone, as `head` does. That is no failure, and whatever is written from now on is dropped. */
@@ -30,7 +33,7 @@ export class Output {
 
   /** It is a terminal that understands escape codes. */
   get isTerminal(): boolean {
-    return this.#open().isTTY === true && this.#host.env.TERM !== "dumb";
+    return this.#descriptor === undefined && this.#open().isTTY === true && this.#host.env.TERM !== "dumb";
   }
 
   /** Writes lines for people. Their text is escaped, so it may come from anywhere. */
@@ -64,13 +67,18 @@ export class Output {
   }
 
   async #send(chunk: string): Promise<void> {
-    const stream = this.#open();
-    this.#isFile ??= stream.fd !== undefined && fstatSync(stream.fd).isFile();
-    const failure = await writeWhole(stream, this.#isFile, chunk);
-    if (!failure) return;
-    this.#isClosed = true;
-    if (failure.code === "EPIPE" || failure.code === "ECONNRESET") return;
-    throw new OutputError(`Cannot write to ${this.#name}: ${failure.message}.`);
+    try {
+      const rest = this.#descriptor === undefined ? chunk : writeWhatFits(this.#descriptor, chunk);
+      if (rest.length === 0) return;
+      await new Promise<void>((resolve, reject) => {
+        this.#open().write(rest, (failure) => (failure ? reject(failure) : resolve()));
+      });
+    } catch (thrown) {
+      const { code, message } = thrown as NodeJS.ErrnoException;
+      this.#isClosed = true;
+      if (code !== "EPIPE" && code !== "ECONNRESET")
+        throw new OutputError(`Cannot write to ${this.#name}: ${message}.`);
+    }
   }
 
   #open(): OutputStream {
@@ -79,23 +87,13 @@ export class Output {
   }
 }
 
-/** Node's stream for a file ignores how much of a write the disk took, so a file is written to directly. */
-function writeWhole(
-  stream: OutputStream,
-  isFile: boolean,
-  chunk: string,
-): Promise<NodeJS.ErrnoException | null | undefined> {
-  return new Promise((resolve) => {
-    const { fd } = stream;
-    if (fd === undefined || !isFile) {
-      stream.write(chunk, resolve);
-      return;
-    }
-    try {
-      writeFileSync(fd, chunk);
-      resolve(undefined);
-    } catch (thrown) {
-      resolve(thrown as NodeJS.ErrnoException);
-    }
-  });
+/** Gives back what a full pipe that does not block would not take. Only a stream can wait for room there. */
+function writeWhatFits(descriptor: number, text: string): Buffer {
+  let rest = Buffer.from(text);
+  try {
+    while (rest.length > 0) rest = rest.subarray(writeSync(descriptor, rest));
+  } catch (thrown) {
+    if ((thrown as NodeJS.ErrnoException).code !== "EAGAIN") throw thrown;
+  }
+  return rest;
 }
