@@ -1,3 +1,4 @@
+import { cloneable } from "@tfwalk/hcl/diagnostics/cloneable";
 import type {
   AffectedDeployment,
   AffectedRootsOptions,
@@ -28,7 +29,7 @@ export async function affected(config: Config, options: AffectedOptions): Promis
   const model = modelOf(config);
   checkOptions("affected()", options, { ...changeShapes, ...buildShapes });
   const { affectedNodes } = await import("@tfwalk/repository/affected/single");
-  return fetchingLike(model, () => affectedNodes(model, options));
+  return cloneable(await fetchingLike(model, () => affectedNodes(model, options)));
 }
 
 /** The root modules and deployments under a folder that a change reaches. Bad input is in `diagnostics`. */
@@ -39,5 +40,7 @@ export async function affectedRoots(
   checkArgument("The folder of affectedRoots()", directory, text);
   checkOptions("affectedRoots()", options, { ...changeShapes, ...settingShapes, ...fetchShapes, threads: number });
   const recursive = await import("@tfwalk/repository/affected/recursive");
-  return fetchingForRoots(options, (settings) => recursive.affectedRoots(directory, settings as AffectedRootsOptions));
+  return cloneable(
+    await fetchingForRoots(options, (settings) => recursive.affectedRoots(directory, settings as AffectedRootsOptions)),
+  );
 }

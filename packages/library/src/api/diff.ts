@@ -1,3 +1,4 @@
+import { cloneable } from "@tfwalk/hcl/diagnostics/cloneable";
 import type { CompareOptions } from "@tfwalk/repository/diff/compare";
 import type { DeploymentDiff, DiffRootsOptions, DiffRootsResult } from "@tfwalk/repository/diff/recursive";
 import type {
@@ -70,9 +71,9 @@ export async function diff(config: Config, options: DiffOptions): Promise<DiffRe
   const { since, against, ...comparing } = options as CompareOptions & { since?: string; against?: Config };
   const { diffAgainst, diffSince } = await import("@tfwalk/repository/diff/diff");
   if (since !== undefined && against === undefined)
-    return fetchingLike(model, () => diffSince(model, since, comparing));
+    return cloneable(await fetchingLike(model, () => diffSince(model, since, comparing)));
   if (against !== undefined && since === undefined)
-    return fetchingLike(model, () => diffAgainst(model, modelOf(against), comparing));
+    return cloneable(await fetchingLike(model, () => diffAgainst(model, modelOf(against), comparing)));
   throw new TypeError("Expected either since, a git ref, or against, another configuration.");
 }
 
@@ -88,5 +89,5 @@ export async function diffRoots(directory: string, options: DiffRootsOptions & F
   });
   checkArgument("The option since of diffRoots()", options.since, text);
   const recursive = await import("@tfwalk/repository/diff/recursive");
-  return fetchingForRoots(options, (settings) => recursive.diffRoots(directory, settings));
+  return cloneable(await fetchingForRoots(options, (settings) => recursive.diffRoots(directory, settings)));
 }

@@ -1,3 +1,4 @@
+import { cloneable } from "@tfwalk/hcl/diagnostics/cloneable";
 import type { InstallOptions, InstallResult } from "@tfwalk/providers/plugin/server/install";
 import type { Config } from "./load";
 
@@ -5,5 +6,5 @@ import type { Config } from "./load";
 export async function installProviders(config: Config, options: InstallOptions): Promise<InstallResult> {
   const { modelOf } = await import("./load");
   const { installPlugins } = await import("@tfwalk/providers/plugin/server/install");
-  return installPlugins(modelOf(config), options);
+  return cloneable(await installPlugins(modelOf(config), options));
 }

@@ -1,3 +1,4 @@
+import { cloneable } from "@tfwalk/hcl/diagnostics/cloneable";
 import type { SaveResult } from "@tfwalk/providers/schema/save";
 import type { SupplierOptions } from "@tfwalk/providers/suppliers";
 import type { Config } from "./load";
@@ -6,5 +7,5 @@ import type { Config } from "./load";
 export async function saveProviderSchemas(config: Config, options: SupplierOptions): Promise<SaveResult> {
   const { modelOf } = await import("./load");
   const { saveSchemas } = await import("@tfwalk/providers/schema/save");
-  return saveSchemas(modelOf(config), options);
+  return cloneable(await saveSchemas(modelOf(config), options));
 }

@@ -1,4 +1,5 @@
 import type { ValidateOptions, ValidateResult } from "@tfwalk/engine/validate/validate";
+import { cloneable } from "@tfwalk/hcl/diagnostics/cloneable";
 import { planShapes } from "../arguments/options";
 import { checkOptions, type Shapes } from "../arguments/shape";
 import { modelOf, type Config } from "./load";
@@ -12,5 +13,5 @@ export async function validate(config: Config, options: ValidateOptions = {}): P
   checkOptions("validate()", options, shapes);
   const model = modelOf(config);
   const { validateConfig } = await import("@tfwalk/engine/validate/validate");
-  return validateConfig(model, options);
+  return cloneable(await validateConfig(model, options));
 }

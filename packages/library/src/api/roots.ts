@@ -1,3 +1,4 @@
+import { cloneable } from "@tfwalk/hcl/diagnostics/cloneable";
 import type { Deployment } from "@tfwalk/repository/inspection/describe";
 import type { RepositoryOptions } from "@tfwalk/repository/inspection/repository";
 import type { RootsResult } from "@tfwalk/repository/roots/list";
@@ -16,5 +17,5 @@ export async function listRoots(
   checkArgument("The folder of listRoots()", directory, text);
   checkOptions("listRoots()", options, { ...settingShapes, ...fetchShapes, threads: number });
   const list = await import("@tfwalk/repository/roots/list");
-  return fetchingForRoots(options, (settings) => list.listRoots(directory, settings));
+  return cloneable(await fetchingForRoots(options, (settings) => list.listRoots(directory, settings)));
 }
