@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { closeSync, existsSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import { cleanEnv, cliPath, runCli, temporaryFolder } from "./support/cli";
 
 const seed = join(__dirname, "../fixtures/cases/lua-seed");
@@ -21,9 +22,22 @@ test("-chdir moves the paths of other options too", () => {
   expect(runCli([`-chdir=${folder}`, "eval", "-var-file=site.vars"], { input: "var.v\n" }).stdout).toBe("7\n");
 });
 
+const manyLocals = () => {
+  const locals = Array.from({ length: 5000 }, (_, index) => `vé${index} = 1`).join("\n");
+  return temporaryFolder({ "main.tf": `locals {\n${locals}\n}` });
+};
+
+test("a full pipe that does not block loses nothing", async () => {
+  const args = ["graph", "--json", manyLocals()];
+  // Opening the stream takes the pipe out of blocking mode, as a parent process may have done.
+  const child = spawn(process.execPath, ["--import=data:text/javascript,process.stdout", cliPath, ...args]);
+  await once(child.stdout, "readable");
+  await setTimeout(200);
+  expect(await text(child.stdout)).toBe(runCli(args).stdout);
+});
+
 test("a closed pipe ends quietly", async () => {
-  const locals = Array.from({ length: 5000 }, (_, index) => `v${index} = 1`).join("\n");
-  const child = start("graph", "--json", temporaryFolder({ "main.tf": `locals {\n${locals}\n}` }));
+  const child = start("graph", "--json", manyLocals());
   child.stdout.once("data", () => child.stdout.destroy());
   expect(await Promise.all([text(child.stderr), once(child, "close")])).toEqual(["", [0, null]]);
 });

@@ -53,6 +53,14 @@ test.each<[string, Files, Files]>([
   expect(result).toMatchObject({ changed: false, diagnostics: [], gaps: [] });
 });
 
+test("a second call of a module leaves the defaults of the first as they were", async () => {
+  const inside = variable("o", "type = object({ t = optional(any, { a = 1 }) })") + aws("r", "v = var.o");
+  const first = aws("u") + call("./m", "o = aws_x.u.z");
+  const second = block('module "n"', 'source = "./m"', "o = {}");
+  const [before, after] = [first, first + second].map((main) => ({ "main.tf": main, "m/main.tf": inside }));
+  expect(linesOf(await between(before, after)).join()).not.toContain("module.m");
+});
+
 const policy = (action: string, resource: string) =>
   aws("a") +
   aws("b", `policy = jsonencode({ Statement = [{ Action = ["get", "${action}"], Resource = ${resource} }] })`);

@@ -117,6 +117,13 @@ describe("hooks", () => {
     ]);
   });
 
+  test("one that is added during the walk runs too", async () => {
+    const afterNode = jest.fn();
+    const hooks = { beforeWalk: () => void Object.assign(hooks, { afterNode }) };
+    const { steps } = await plan(await chain(), { providers, hooks });
+    expect(afterNode).toHaveBeenCalledTimes(steps.length);
+  });
+
   test.each([
     ["returns halt", { beforeNode: ({ address }) => address === "local.a" && "halt" }],
     ["promises halt", { afterNode: async ({ kind }) => kind === "provider" && "halt" }],

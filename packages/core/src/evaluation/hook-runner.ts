@@ -1,4 +1,5 @@
 import { lazy } from "@tfwalk/hcl/lazy";
+import { isPromise } from "../promises";
 import type { Cancellation } from "./cancellation";
 import type { Hooks } from "./hooks";
 
@@ -8,14 +9,16 @@ type EventOf<Name extends keyof Hooks> = Parameters<NonNullable<Hooks[Name]>>[0]
 
 /** Calls the user's hooks, and turns a `"halt"` or an exception into a stop. */
 export class HookRunner {
-  readonly watchesNodes: boolean;
   readonly #hooks: Hooks;
   readonly #cancellation: Cancellation;
 
   constructor(hooks: Hooks, cancellation: Cancellation) {
-    this.watchesNodes = hooks.beforeNode !== undefined || hooks.afterNode !== undefined;
     this.#hooks = hooks;
     this.#cancellation = cancellation;
+  }
+
+  get watchesNodes(): boolean {
+    return this.#hooks.beforeNode !== undefined || this.#hooks.afterNode !== undefined;
   }
 
   get watchesCalls(): boolean {
@@ -42,9 +45,4 @@ export class HookRunner {
     }
     return undefined;
   }
-}
-
-/** By shape, since under jest a promise may come from another realm. */
-export function isPromise<T>(value: T | Promise<T>): value is Promise<T> {
-  return typeof value === "object" && value !== null && "then" in value;
 }

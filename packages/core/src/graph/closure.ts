@@ -19,6 +19,8 @@ export function essentialByClosure<T>(vertices: readonly Vertex<T>[]): Link<T>[]
 
   const reaches = new Array<bigint>(vertices.length).fill(0n);
   const kept = vertices.map(({ out }) => out);
+  // A set is let go after its last reader, so that most are collected young.
+  const readers = new Int32Array(vertices.length);
   let nextBit = 1n;
   const settle = (vertex: Vertex<T>): void => {
     const { out, index } = vertex;
@@ -29,11 +31,14 @@ export function essentialByClosure<T>(vertices: readonly Vertex<T>[]): Link<T>[]
     for (let at = 0; at < links.length; at++) {
       const link = links[at] as Link<T>;
       const before = reached;
-      const more = reaches[link.to.index] as bigint;
+      const target = link.to.index;
+      const more = reaches[target] as bigint;
+      if ((readers[target] = (readers[target] as number) - 1) === 0) reaches[target] = 0n;
       reached = at === 0 ? more : reached | more;
       if (at > 0 && reached === before && hasBit(link.to)) (implied ??= new Set()).add(link);
     }
     if (implied !== undefined) kept[index] = out.filter((link) => !implied.has(link));
+    readers[index] = vertex.in.length;
     reaches[index] = hasBit(vertex) ? reached | (nextBit <<= 1n) : reached;
   };
   waves.forEach((wave) => wave.forEach(settle));

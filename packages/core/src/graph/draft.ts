@@ -38,8 +38,8 @@ export class Draft implements GraphDraft {
   readonly planErrors: PlanErrors = { byVertex: new Map(), ifEvaluated: new Map(), possible: [] };
   readonly gaps: Gap[] = [];
   /**
-   * Set once references have their edges: the vertices that call a provider, read a file or may have a wrong reference.
-   * The rest need no second look.
+   * Set once references have their edges. It leaves out each vertex whose uses are all references that are plainly
+   * right, so whoever looks for calls, file reads or errors need not scan those again. Later vertices all join it.
    */
   notable: DraftVertex[] | undefined;
   /** Made on the first `find`, which only transformers from outside call. */

@@ -19,7 +19,7 @@ export abstract class ConfigNode implements GraphNodeWithSyntax {
   readonly range: Range | undefined;
   /** The whole declaration. */
   readonly extent: Range | undefined;
-  private knownUses: Uses | undefined = undefined;
+  #uses: Uses | undefined;
 
   constructor(tree: ModuleTree, name: string, suffix: string, place: Placed | undefined) {
     this.address = inModule(tree.path, name);
@@ -33,11 +33,11 @@ export abstract class ConfigNode implements GraphNodeWithSyntax {
   abstract sites(): readonly Site[];
 
   uses(): Uses {
-    return (this.knownUses ??= usesAt(this.sites(), this.tree));
+    return (this.#uses ??= usesAt(this.sites(), this.tree));
   }
 
   forgetUses(): void {
-    this.knownUses = undefined;
+    this.#uses = undefined;
   }
 
   references(): readonly WrittenReference[] {

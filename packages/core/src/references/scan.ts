@@ -128,13 +128,13 @@ class UseCollector {
 
   call(call: CallExpression): void {
     const parsed = functionNamed(call.name);
-    if (parsed?.kind !== "core") this.skimmedCall(call.name, call.range);
+    if (parsed?.kind !== "core") this.namespacedCall(call.name, call.range);
     else if (parsed.name.startsWith("file") || parsed.name === "templatefile") {
       (this.fileCalls ??= []).push({ name: parsed.name, call });
     }
   }
 
-  skimmedCall(name: string, range: Range): void {
+  namespacedCall(name: string, range: Range): void {
     const parsed = functionNamed(name);
     if (parsed !== undefined && parsed.kind !== "core")
       this.add({ kind: "function", function: parsed }, range, undefined);

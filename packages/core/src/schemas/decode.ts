@@ -8,7 +8,6 @@ import { convert } from "@tfwalk/hcl/values/convert";
 import { withMarks } from "@tfwalk/hcl/values/marking";
 import { NO_MARKS, SECRET, type Marks } from "@tfwalk/hcl/values/marks";
 import type { Origin } from "@tfwalk/hcl/values/origin";
-
 import { dynamicType, stringType, type Type } from "@tfwalk/hcl/values/type";
 import { withoutOptional } from "@tfwalk/hcl/values/type-measure";
 import { describeType } from "@tfwalk/hcl/values/type-text";

@@ -2,13 +2,13 @@ import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Value } from "@tfwalk/hcl/values/value";
 import { CallInstances } from "../evaluation/call-instances";
 import type { Expanded, Expander } from "../evaluation/expander";
-import { isPromise } from "../evaluation/hook-runner";
 import { iterationsOf } from "../evaluation/expansion";
 import { ModuleInstance } from "../evaluation/module-instance";
 import type { Scopes } from "../evaluation/scopes";
 import type { Mocks } from "../mocks/mocks";
 import type { Work } from "../nodes/capabilities";
 import type { CalledTree, ModuleService } from "../nodes/module";
+import { isPromise } from "../promises";
 
 /** Makes the instances of module calls. */
 export class Modules implements ModuleService {

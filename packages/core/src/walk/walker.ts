@@ -1,3 +1,4 @@
+import { NONE } from "@tfwalk/hcl/compact";
 import pLimit from "p-limit";
 import { hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Cancellation } from "../evaluation/cancellation";
@@ -46,8 +47,6 @@ export async function walkGraph(graph: Digraph<GraphNode>, options: WalkerOption
   waves.forEach((ids) => ids.sort().forEach(list));
   return walked;
 }
-
-const NONE: readonly Diagnostic[] = [];
 
 function taskFor(vertex: Vertex<GraphNode>): Task {
   const { id, kind, address, module, bookkeeping = false } = vertex.value;

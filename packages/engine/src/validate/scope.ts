@@ -9,6 +9,7 @@ import { ModuleInstance } from "@tfwalk/core/evaluation/module-instance";
 import { PLACEHOLDER } from "@tfwalk/core/evaluation/unknowns";
 import type { DecodeOptions } from "@tfwalk/core/schemas/decode";
 import { checkReference } from "@tfwalk/core/schemas/traversal";
+import { NONE } from "@tfwalk/hcl/compact";
 import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Environment } from "@tfwalk/hcl/environment";
 import { unknownFunction } from "@tfwalk/hcl/eval/basic-scope";
@@ -40,7 +41,6 @@ export interface Names extends BlockNames {
   readonly validated?: { readonly variable: Variable; readonly value: Value } | undefined;
 }
 
-const NONE: readonly never[] = [];
 const ANYTHING = unknownValue(dynamicType, undefined);
 
 const UNKNOWN_FUNCTION: HclFunction = {

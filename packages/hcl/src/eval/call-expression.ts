@@ -7,10 +7,11 @@ import type { CallExpression, Expression } from "../syntax/ast";
 import { typeArgumentOf } from "../syntax/static";
 import { CONVERSION, hasUncertainOrder } from "../values/inexact";
 import { withMarks } from "../values/marking";
+import { PART_SIZE } from "../values/summary";
 import { dynamicType } from "../values/type";
 import { describeType } from "../values/type-text";
 import { unknownFrom } from "../values/unknown";
-import { isMapping, isSequence, PART_SIZE, unknownValue, type Value } from "../values/value";
+import { isMapping, isSequence, unknownValue, type Value } from "../values/value";
 import { callFunction, parameterAt } from "./call";
 import { constantScope } from "./constant-scope";
 import { hasOfflineOrder } from "./loop";
@@ -46,7 +47,9 @@ export function evaluateCall(call: CallExpression, run: Run): Value {
 function callWith(fn: HclFunction, call: CallExpression, run: Run): Value {
   const { errors, budget } = run;
   const errorCount = errors.length;
-  const written = call.args.map((arg) => run.evaluate(arg));
+  // A callback would take two more stack frames for each level of nesting.
+  const written = new Array<Value>(call.args.length);
+  for (let at = 0; at < written.length; at++) written[at] = run.evaluate(call.args[at] as Expression);
   if (call.expandLast && errors.length > errorCount) return FAILED;
   const args = call.expandLast ? withLastExpanded(written, call, run) : written;
   if (!Array.isArray(args)) return args;

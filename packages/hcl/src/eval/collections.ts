@@ -1,7 +1,7 @@
 import type { Expression, ObjectExpression, ObjectItem, TupleExpression } from "../syntax/ast";
-import { normalise } from "../values/text";
 import { withMarks, withoutMarks } from "../values/marking";
 import { NO_MARKS } from "../values/marks";
+import { normalise } from "../values/text";
 import { dynamicType, stringType } from "../values/type";
 import { marksWhileWaiting, unknownFrom } from "../values/unknown";
 import { objectValue, tupleValue, type Value } from "../values/value";
@@ -17,7 +17,7 @@ export function evaluateTuple({ items }: TupleExpression, run: Run): Value {
 }
 
 export function evaluateObject({ items }: ObjectExpression, run: Run): Value {
-  run.budget.spend(OBJECT_STEPS + items.length);
+  run.budget.spend(OBJECT_STEPS);
   const errorCount = run.errors.length;
   const entries = new Map<string, Value>();
   const unknownKeys: Value[] = [];
@@ -25,6 +25,7 @@ export function evaluateObject({ items }: ObjectExpression, run: Run): Value {
   for (let at = 0; at < items.length; at++) {
     const item = items[at] as ObjectItem;
     if (item.key.kind === "string") {
+      run.budget.spend(1);
       entries.set(normalise(item.key.value), run.evaluate(item.value));
       continue;
     }

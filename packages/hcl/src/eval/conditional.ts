@@ -7,12 +7,13 @@ import { withMarks, withoutMarks } from "../values/marking";
 import { AS_WRITTEN, MAY_BE_RESHAPED, MAY_BE_SET, MAY_BE_SORTED, SECRET } from "../values/marks";
 import { joinOrigins } from "../values/origin";
 import { underEveryReading } from "../values/readings";
+import { PART_SIZE } from "../values/summary";
 import { boolType, dynamicType, type Type } from "../values/type";
 import { measureType } from "../values/type-measure";
 import { describeType } from "../values/type-text";
 import { unify } from "../values/unify";
 import { hasOfflineType } from "../values/unknown";
-import { PART_SIZE, unknownValue, type Value } from "../values/value";
+import { unknownValue, type Value } from "../values/value";
 import { eitherOf } from "./either";
 import { FAILED, type Run } from "./run";
 

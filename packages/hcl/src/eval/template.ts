@@ -39,13 +39,10 @@ class TextBuilder {
     if (piece.kind !== "string") {
       this.isKnown = false;
       this.origin = joinOrigins(this.origin, piece.origin);
-    } else this.appendText(piece.value);
-  }
-
-  appendText(text: string): void {
-    if (!this.isKnown) return;
-    this.run.budget.reserve(this.text.length + text.length);
-    this.text += text;
+    } else if (this.isKnown) {
+      this.run.budget.reserve(this.text.length + piece.value.length);
+      this.text += piece.value;
+    }
   }
 
   finish(): Value {
@@ -59,7 +56,7 @@ function render(parts: readonly TemplatePart[], run: Run): Value {
   const builder = new TextBuilder(run);
   for (let at = 0; at < parts.length; at++) {
     const part = parts[at] as TemplatePart;
-    if (part.kind === "string") builder.appendText(part.value);
+    if (part.kind === "string") builder.append(run.evaluate(part));
     else if (part.kind === "if-directive") builder.append(renderIf(part, run));
     else if (part.kind === "for-directive") builder.append(renderFor(part, run));
     else builder.append(interpolate(part, run));

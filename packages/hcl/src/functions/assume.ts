@@ -3,9 +3,10 @@ import { convert } from "../values/convert";
 import { equals } from "../values/equality";
 import type { Numeric } from "../values/number";
 import { stablePrefix } from "../values/prefix";
+import { PART_SIZE } from "../values/summary";
 import { dynamicType, numberType, stringType, type Type } from "../values/type";
 import { lengthBounds, refinedUnknown } from "../values/unknown";
-import { PART_SIZE, type Refinements, type Value } from "../values/value";
+import { type Refinements, type Value } from "../values/value";
 import { blaming, isUntyped, wholeNumber } from "./arguments";
 import { defineFunction, parameter, type CallContext, type HclFunction } from "./define";
 

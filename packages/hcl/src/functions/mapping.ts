@@ -3,6 +3,7 @@ import { needsNewerRelease } from "../releases";
 import { convert } from "../values/convert";
 import { typesEqual } from "../values/equality";
 import { withMarks } from "../values/marking";
+import { PART_SIZE } from "../values/summary";
 import { compareText } from "../values/text";
 import { dynamicType, listType, mapType, objectType, stringType, tupleType, type Type } from "../values/type";
 import { describeType } from "../values/type-text";
@@ -13,7 +14,6 @@ import {
   listValue,
   mapValue,
   objectValue,
-  PART_SIZE,
   stringValue,
   tupleValue,
   type MappingValue,

@@ -3,9 +3,10 @@ import { convert } from "../values/convert";
 import { valueKey } from "../values/equality";
 import { withMarks } from "../values/marking";
 import { setValue } from "../values/set";
+import { PART_SIZE } from "../values/summary";
 import { dynamicType, listType, setType, tupleType, type CollectionType, type Type } from "../values/type";
 import { lengthBounds, refinedUnknown } from "../values/unknown";
-import { isSequence, listValue, PART_SIZE, tupleValue, type Value } from "../values/value";
+import { isSequence, listValue, tupleValue, type Value } from "../values/value";
 import {
   commonType,
   elementType,

@@ -1,6 +1,7 @@
 import { ValueError } from "../diagnostics/failure";
+import { PART_SIZE } from "../values/summary";
 import { boolType, listType, numberType, stringType } from "../values/type";
-import { listValue, PART_SIZE, stringValue } from "../values/value";
+import { listValue, stringValue } from "../values/value";
 import { textsOf, unknownResult, wholeNumber } from "./arguments";
 import { defineFunction, parameter, type HclFunction } from "./define";
 import { countGraphemes, sliceGraphemes, splitGraphemes } from "./graphemes";

@@ -94,9 +94,8 @@ function readEverydayAttribute(cursor: Cursor, name: string, start: number): Att
   if (mentions === undefined && expression === undefined) return undefined;
   const range = new Range(source, start, everydayEnd());
   cursor.resumeAt(range.endOffset);
-  return expression === undefined
-    ? new SkimmedAttribute(name, range, valueOffset, mentions ?? [])
-    : { name, expression, range };
+  if (mentions !== undefined) return new SkimmedAttribute(name, range, valueOffset, mentions);
+  return expression && { name, expression, range };
 }
 
 function brokenAttribute(cursor: Cursor, name: string, start: number): Attribute {

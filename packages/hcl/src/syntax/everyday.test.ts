@@ -48,7 +48,7 @@ function usesOf(attribute, { skims }) {
         range: traversal.range,
       }),
     call: ({ name, range }) => name.includes("::") && noteCall(name, range),
-    ...(skims && { skimmedCall: noteCall }),
+    ...(skims && { namespacedCall: noteCall }),
   });
   return uses;
 }

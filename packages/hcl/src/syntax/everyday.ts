@@ -268,14 +268,14 @@ function readNamespacedCall(start: number): Expression {
 
 function readCall(name: string, start: number, range?: Range): Expression {
   if (!builds && NEEDS_TREE.test(name)) throw GIVE_UP;
-  const args = readItems(char.CLOSE_PARENTHESIS);
+  const args = readList(char.CLOSE_PARENTHESIS);
   const expandLast = text.charCodeAt(at) === char.DOT && accept("...");
   expect(char.CLOSE_PARENTHESIS, true);
   return builds ? { kind: "call", name, args, expandLast, range: range ?? from(start) } : SKIMMED;
 }
 
 /** Reads from an opening bracket up to what follows the last item. */
-function readItems(closer: number): readonly Expression[] {
+function readList(closer: number): readonly Expression[] {
   const items: Expression[] = [];
   do {
     at++;
@@ -381,7 +381,7 @@ function readTuple(): Expression {
   const start = at++;
   if (acceptKeyword("for")) return readFor(start, char.CLOSE_BRACKET);
   at = start;
-  const items = readItems(char.CLOSE_BRACKET);
+  const items = readList(char.CLOSE_BRACKET);
   expect(char.CLOSE_BRACKET, true);
   return builds ? { kind: "tuple", items, range: from(start) } : SKIMMED;
 }

@@ -1,6 +1,7 @@
 import { error, type Diagnostic } from "../diagnostics/diagnostic";
 import { Range, type SourceFile } from "../diagnostics/range";
 import type { Literal } from "./ast";
+import { BACKSLASH, LINE_FEED, QUOTE } from "./characters";
 import { SyntaxLog } from "./log";
 import type { SyntaxLimits } from "./parser";
 
@@ -28,9 +29,6 @@ export interface JsonMember {
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
 const WORD = /[\w.+-]+/y;
 const LONE_SURROGATE = /[\ud800-\udfff]/gu;
-const QUOTE = 0x22;
-const BACKSLASH = 0x5c;
-const LINE_FEED = 0x0a;
 // OpenTofu spells it so.
 const MISSING_COMMA = "Missing attribute seperator comma";
 

@@ -12,7 +12,7 @@ export interface UseVisitor {
    * For a visitor that needs only traversals, calls with a namespace, and calls that read a file. It spares a skimmed
    * argument its tree: this gets the calls with a namespace in it, and its other calls are left out.
    */
-  skimmedCall?(name: string, range: Range): void;
+  namespacedCall?(name: string, range: Range): void;
 }
 
 /**
@@ -55,7 +55,7 @@ function visitBlock(block: Block, visitor: UseVisitor, bound: Bound): void {
 }
 
 function visitAttribute(attribute: Attribute, visitor: UseVisitor, bound: Bound): void {
-  if (visitor.skimmedCall === undefined || !(attribute instanceof SkimmedAttribute)) {
+  if (visitor.namespacedCall === undefined || !(attribute instanceof SkimmedAttribute)) {
     visitPart(attribute.expression, visitor, bound);
     return;
   }
@@ -63,7 +63,7 @@ function visitAttribute(attribute: Attribute, visitor: UseVisitor, bound: Bound)
   for (let at = 0; at < mentions.length; at++) {
     const mention = mentions[at] as Range;
     const mentioned = readMentioned(mention);
-    if (typeof mentioned === "string") visitor.skimmedCall(mentioned, mention);
+    if (typeof mentioned === "string") visitor.namespacedCall(mentioned, mention);
     else if (bound === undefined || !isBound(mentioned.name, bound)) visitor.traversal(mentioned);
   }
 }

@@ -1,17 +1,9 @@
 import { ValueError } from "../diagnostics/failure";
 import { limitExceeded, type LanguageLimits } from "../limits";
 import { formatNumber, fromBigInt, parseNumber, type Numeric } from "./number";
+import { PART_SIZE } from "./summary";
 import { normalise } from "./text";
-import {
-  boolValue,
-  nullValue,
-  numberValue,
-  objectValue,
-  PART_SIZE,
-  stringValue,
-  tupleValue,
-  type Value,
-} from "./value";
+import { boolValue, nullValue, numberValue, objectValue, stringValue, tupleValue, type Value } from "./value";
 
 /** A number that a JavaScript number would not print faithfully. */
 export class ExactNumber {

@@ -1,3 +1,4 @@
+import { valueKey } from "./identical";
 import { withForm } from "./marking";
 import { mapEntries } from "./parts";
 import { remembering } from "./remember";
@@ -17,6 +18,13 @@ export interface Defaults {
 /** The result is made of tuples and objects, which the conversion that follows gives their types. */
 export function applyDefaults(value: Value, defaults: Defaults | undefined): Value {
   return defaults === undefined ? value : fillIn(value, defaults);
+}
+
+/** Text that two sets of defaults share only if they fill in the same. */
+export function defaultsKey({ each, parts = new Map(), values = new Map() }: Defaults): string {
+  const ofParts = Array.from(parts, ([key, part]) => [key, part && defaultsKey(part)].join());
+  const ofValues = Array.from(values, ([name, value]) => `${name}=${valueKey(value)}`);
+  return `(${each ? defaultsKey(each) : ""};${ofParts.join()};${ofValues.join()})`;
 }
 
 const fillIn = remembering(withDefaults);

@@ -7,8 +7,6 @@ import { compareText, normalise } from "./text";
 import { boolType, dynamicType, numberType, objectType, stringType, tupleType, type Type } from "./type";
 import { measureType } from "./type-measure";
 
-export { PART_SIZE };
-
 export type Value = StringValue | NumberValue | BoolValue | NullValue | UnknownValue | SequenceValue | MappingValue;
 
 // Values are made and read more than anything else. So no class here extends another, and what is the same for all the

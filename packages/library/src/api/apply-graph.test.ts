@@ -15,6 +15,12 @@ const orderOf = ({ applyOrder }) => applyOrder.map(({ wave, action, address }) =
 const applyGraphOf = async (source, { limits, ...options }) =>
   buildApplyGraph(await configOf(source, limits), { plugins: false, ...options });
 
+test("a caller that edits a result changes no later plan", async () => {
+  const { resources } = await applyGraphOf(pair(), { state });
+  resources[0].replacePaths[0].unshift("edited");
+  expect(actionsOf(await planOf(pair(), { state }))).toContain("terraform_data.a: replace");
+});
+
 describe("the order of an apply", () => {
   test("destroys from the top, creates from the bottom, and says how long each is down", async () => {
     const plan = await planOf(pair(), { state });

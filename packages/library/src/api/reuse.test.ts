@@ -18,6 +18,15 @@ test.each([
   expect(await valueOf(expression, { steps: 100_000 })).toBe(value);
 });
 
+test.each([
+  ["{ a = 1, b = 2 }", 13],
+  ['{ ("a") = 1, ("b") = 2 }', 15],
+  ['"%{ for i in range(100) }x%{ endfor }"', 324],
+])("%s takes a step for each of its parts", async (expression, steps) => {
+  const codesWithin = async (limit) => codesOf(await planOf(output("o", expression), { limits: { steps: limit } }));
+  expect([await codesWithin(steps), await codesWithin(steps - 1)]).toEqual([[], ["limit-exceeded"]]);
+});
+
 test("loops that OpenTofu would never finish are refused, though reuse could answer them", async () => {
   const nested = (depth) => (depth === 0 ? 'n == ""' : `anytrue([for n in local.names : ${nested(depth - 1)}])`);
   expect(await valueOf(nested(3))).toBe(false);

@@ -1,6 +1,8 @@
 import { graphOf, locals, output, resource } from "../test-support/graphs";
 import { configOf, planOf } from "../test-support/plans";
+import { diff } from "./diff";
 import { openEvaluator } from "./evaluator";
+import { validate } from "./provider-validate";
 import { readArgument } from "./read-argument";
 
 const source = `
@@ -63,6 +65,20 @@ test("readArgument refuses a plan that has no values", async () => {
 test("a plan survives structuredClone, ranges included", async () => {
   const { range } = subnetOf(structuredClone(await planOf(source)));
   expect(range).toMatchObject({ filename: "main.tf", start: { line: 14, column: 1 } });
+});
+
+test.each([
+  ["validate", (config) => validate(config)],
+  ["diff", async (config) => diff(config, { against: await configOf("") })],
+])("so do the diagnostics of %s", async (_, run) => {
+  const { diagnostics } = structuredClone(await run(await configOf(output("o", "local.ghost"))));
+  expect(diagnostics[0].range).toMatchObject({ filename: "main.tf", start: { line: expect.any(Number) } });
+});
+
+test("a transformer may freeze the nodes", async () => {
+  const freezer = { transform: (draft) => draft.nodes().forEach(Object.freeze) };
+  const plan = await planOf(locals("a = 1") + output("o", "local.a"), { transformers: (all) => [...all, freezer] });
+  expect(plan.outputs.o.value).toBe(1);
 });
 
 test("a transformer sees the types of resources, and after references their edges", async () => {

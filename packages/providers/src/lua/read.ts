@@ -3,13 +3,13 @@ import { ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { limitExceeded } from "@tfwalk/hcl/limits";
 import { typesEqual } from "@tfwalk/hcl/values/equality";
 import { formatNumber, fromBigInt, fromDouble, type Numeric } from "@tfwalk/hcl/values/number";
+import { PART_SIZE } from "@tfwalk/hcl/values/summary";
 import {
   boolValue,
   listValue,
   nullValue,
   numberValue,
   objectValue,
-  PART_SIZE,
   stringValue,
   tupleValue,
   type Value,

@@ -15,6 +15,7 @@ import { partOf as partAt } from "@tfwalk/core/state/paths";
 import { hasErrors } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Resolution, Scope } from "@tfwalk/hcl/eval/scope";
 import type { Block, Body, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
+import { defaultsKey } from "@tfwalk/hcl/values/defaults";
 import { CONVERSION } from "@tfwalk/hcl/values/inexact";
 import { withMarks } from "@tfwalk/hcl/values/marking";
 import { NO_MARKS, SECRET, SENSITIVE } from "@tfwalk/hcl/values/marks";
@@ -405,7 +406,7 @@ export class ModuleFrame {
     // An unknown object gets its defaults only once it is known.
     const fillsIn = value.kind === "unknown" && value.type.kind !== "string" && constraint?.defaults !== undefined;
     if (!fillsIn) return given === undefined || constraint === undefined ? value : this.#withTermsOf(given, value);
-    const operator = `defaults ${JSON.stringify(constraint.defaults, (_, part: unknown) => (part instanceof Map ? [...part] : part))}`;
+    const operator = `defaults ${defaultsKey(constraint.defaults)}`;
     return computed({ operator, operands: [value], text: describeValue(value), like: value });
   }
 }

@@ -21,8 +21,8 @@ export interface Use {
 }
 
 /**
- * A quick test that spares most references the whole check. `declaration` is what the reference names, which is not
- * what holds it.
+ * A quick test that spares most references `errorOf`, so it must pass none that is wrong there. `declaration` is what
+ * the reference names. The caller rules out a reference to itself.
  */
 export function isPlainlyRight(reference: Use["reference"], declaration: Declaration | undefined): boolean {
   if (declaration?.kind !== "resource") return declaration !== undefined;

@@ -19,7 +19,7 @@ export function edgeJson({
 // Joining gives a flat string, which is quicker to copy into each line than one that is made of pieces.
 const kindMember = remembering((kind: string) => ['{"kind":', jsonText(kind)].join(""));
 const noteMember = remembering((note: string) => [',"note":', jsonText(note)].join(""));
-/** The calls of one module share its ranges. */
+/** The calls of one module share its ranges. Only a called module's files have a folder in their names. */
 const sharedRangeMember = remembering((range: Range) => [',"range":', jsonRange(range)].join(""));
 
 function reasonJson({ kind, function: called, note, range }: EdgeReason): string {

@@ -1,7 +1,7 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Cancellation } from "../../evaluation/cancellation";
-import { isPromise } from "../../evaluation/hook-runner";
 import { Interrupted, type Passes } from "../../evaluation/passes";
+import { isPromise } from "../../promises";
 
 /** The answers of one provider to one kind of request, and the promises of those that are under way. */
 export type Memo<Answer> = Map<string, Answer | Promise<void>>;

@@ -21,12 +21,12 @@ export class ChangeLog {
   readonly #pending = new Map<string, Map<string, Certainty>>();
 
   /** Only a data source asks what is pending, so changes wait here until one does. */
-  readonly #unnoted: { readonly change: Change; readonly block: string; readonly module: string }[] = [];
+  readonly #notYetIndexed: { readonly change: Change; readonly block: string; readonly module: string }[] = [];
 
   /** `block` is its address with no keys, and `module` that of its module's instance. */
   add(change: Change, block: string, module: string): void {
     this.#changes.push(change);
-    if (change.address.resource.mode === "managed") this.#unnoted.push({ change, block, module });
+    if (change.address.resource.mode === "managed") this.#notYetIndexed.push({ change, block, module });
   }
 
   defer(deferral: Deferral): void {
@@ -38,7 +38,7 @@ export class ChangeLog {
 
   /** With `module`, only the objects in that instance of the block's module count. */
   pendingIn(block: string, module?: string): Certainty {
-    for (const added of this.#unnoted.splice(0)) {
+    for (const added of this.#notYetIndexed.splice(0)) {
       const certainty = certaintyOf(added.change, (action) => action !== "no-op");
       this.#notePending(added.block, added.module, certainty);
     }

@@ -3,6 +3,7 @@ import { ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { SourceFile } from "@tfwalk/hcl/diagnostics/range";
 import { parseJson } from "@tfwalk/hcl/syntax/json";
 import { valueFromJson } from "@tfwalk/hcl/values/json";
+import { PART_SIZE } from "@tfwalk/hcl/values/summary";
 import { refinedUnknown } from "@tfwalk/hcl/values/unknown";
 import { limitExceeded, type LanguageLimits } from "@tfwalk/hcl/limits";
 import { convert } from "@tfwalk/hcl/values/convert";
@@ -20,7 +21,6 @@ import {
   NumberValue,
   numberValue,
   objectValue,
-  PART_SIZE,
   stringValue,
   tupleValue,
   unknownValue,
