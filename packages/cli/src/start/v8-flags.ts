@@ -34,8 +34,8 @@ export function tuneForShortRun(): void {
 
 /** Lets the young generation grow. A chunk that loads after this is compiled anew, which a long run hardly notices. */
 export function tuneForLongRun(): void {
-  settings = OPTIMISER;
-  setFlagsFromString(SMALL_YOUNG_GENERATION[1]);
+  setFlagsFromString(settings.map(([, usual]) => usual).join(" "));
+  settings = [];
 }
 
 /** Node's own bytecode is valid only under the default flags, so its modules load three times as fast in here. */

@@ -5,7 +5,7 @@ import { reportValue } from "@tfwalk/hcl/values/report";
 import { isMapping, type Value } from "@tfwalk/hcl/values/value";
 import { formatInstance } from "../addresses/instance";
 import { compareAddresses } from "../addresses/order";
-import { formatStoredProvider } from "../addresses/stored-provider";
+import { formatStoredProvider, type StoredProvider } from "../addresses/stored-provider";
 import { isCertain, objectName, stepsOf, type Change, type Deferral } from "../changes/change";
 import { changeParts, partAt } from "../schemas/parts";
 import { hideEchoes } from "./echoes";
@@ -21,13 +21,23 @@ export function reportResources(
   deferrals: readonly Deferral[],
   options: ValueOptions,
 ): ResourceReport[] {
-  const reports = changes.map((change) => reportChange(change, options));
+  let last: readonly [provider: StoredProvider, name: string] | undefined;
+  // Neighbours mostly have the same provider, and so share one text.
+  const nameOf = (provider: StoredProvider): string => {
+    if (last === undefined || !isSameProvider(last[0], provider)) last = [provider, formatStoredProvider(provider)];
+    return last[1];
+  };
+  const reports = changes.map((change) => reportChange(change, nameOf(change.provider), options));
   if (deferrals.length === 0) return reports;
   const deferred = deferrals.map((one) => ({
     ...identityOf(one, formatInstance(one.address)),
     action: "deferred" as const,
   }));
   return [...reports, ...deferred].sort((a, b) => compareAddresses(a.address, b.address));
+}
+
+function isSameProvider(a: StoredProvider, b: StoredProvider): boolean {
+  return a.source === b.source && a.module === b.module && a.alias === b.alias && a.key === b.key;
 }
 
 type Identity = Omit<ResourceReport, "action">;
@@ -45,11 +55,11 @@ function identityOf({ address, previousAddress, deposed, resource }: Deferral, n
   return report;
 }
 
-function reportChange(change: Change, options: ValueOptions): ResourceReport {
+function reportChange(change: Change, provider: string, options: ValueOptions): ResourceReport {
   const { action, alternatives, createsFirst, reason, replacePaths = [], importing } = change;
   const changedArguments = withChangedSecrets(change);
   const report = identityOf(change, change.name) as Writable<ResourceReport>;
-  report.provider = formatStoredProvider(change.provider);
+  report.provider = provider;
   report.action = summaryOf(change);
   if (isCertain(change)) report.actions = stepsOf(action, createsFirst, change.forgets);
   else report.possibleActions = [action, ...alternatives].map((one) => stepsOf(one, createsFirst, change.forgets));

@@ -8,7 +8,7 @@ import type { Scopes } from "../evaluation/scopes";
 import type { Mocks } from "../mocks/mocks";
 import type { Work } from "../nodes/capabilities";
 import type { CalledTree, ModuleService } from "../nodes/module";
-import { isPromise } from "../promises";
+import { andThen } from "../promises";
 
 /** Makes the instances of module calls. */
 export class Modules implements ModuleService {
@@ -21,10 +21,7 @@ export class Modules implements ModuleService {
   expand(child: CalledTree): Work {
     const { tree, call } = child.caller;
     const block = { name: `module.${call.name}`, repetition: call.repetition, range: call.range };
-    const expanded = this.#parts.expander.expand(tree, block);
-    return isPromise(expanded)
-      ? expanded.then((later) => this.#instantiate(child, later))
-      : this.#instantiate(child, expanded);
+    return andThen(this.#parts.expander.expand(tree, block), (expanded) => this.#instantiate(child, expanded));
   }
 
   #instantiate(child: CalledTree, { expansions, diagnostics }: Expanded): readonly Diagnostic[] {

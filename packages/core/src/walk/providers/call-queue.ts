@@ -1,7 +1,7 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Cancellation } from "../../evaluation/cancellation";
 import { Interrupted, type Passes } from "../../evaluation/passes";
-import { isPromise } from "../../promises";
+import { andThen, isPromise, type Eventually } from "../../promises";
 
 /** The answers of one provider to one kind of request, and the promises of those that are under way. */
 export type Memo<Answer> = Map<string, Answer | Promise<void>>;
@@ -34,21 +34,37 @@ export class CallQueue {
     return undefined;
   }
 
-  /** Runs work for each item, with a slot each where it waits for another process. Throws Interrupted after a stop. */
-  async map<Item, Result>(
-    items: readonly Item[],
-    isRemote: boolean,
-    work: (item: Item) => Promise<Result>,
-  ): Promise<Result[]> {
-    const run = (item: Item): Promise<Result> => {
+  /** Runs work that waits for another process, with a slot for each item. Rejects with Interrupted after a stop. */
+  map<Item, Result>(items: readonly Item[], work: (item: Item) => Eventually<Result>): Promise<Result[]> {
+    return this.#limit.map(items, (item) => this.#runInTime(item, work));
+  }
+
+  /** As `map`, for work in this process, which takes one item after another. */
+  forEach<Item>(items: readonly Item[], work: (item: Item) => Eventually<void>): Eventually<void> {
+    for (let at = 0; at < items.length; at++) {
+      const running = this.#runInTime(items[at] as Item, work);
+      if (running !== undefined) return this.#finishEach(running, items.slice(at + 1), work);
+    }
+    return undefined;
+  }
+
+  async #finishEach<Item>(
+    first: Promise<void>,
+    rest: readonly Item[],
+    work: (item: Item) => Eventually<void>,
+  ): Promise<void> {
+    await first;
+    for (const item of rest) {
+      const running = this.#runInTime(item, work);
+      if (running !== undefined) await running;
+    }
+  }
+
+  #runInTime<Item, Result>(item: Item, work: (item: Item) => Eventually<Result>): Eventually<Result> {
+    return andThen(this.#cancellation.pause(), () => {
       if (this.#cancellation.isStopped()) throw new Interrupted();
       return work(item);
-    };
-    const runInTime = (item: Item): Promise<Result> => this.#cancellation.pause()?.then(() => run(item)) ?? run(item);
-    if (isRemote) return this.#limit.map(items, runInTime);
-    const results = new Array<Result>(items.length);
-    for (let at = 0; at < items.length; at++) results[at] = await runInTime(items[at] as Item);
-    return results;
+    });
   }
 
   #start<Answer>(request: () => Answer | Promise<Answer>, store: (answer: Answer) => unknown): Answer | Promise<void> {

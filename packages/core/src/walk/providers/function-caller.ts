@@ -13,7 +13,7 @@ import type { Cancellation } from "../../evaluation/cancellation";
 import type { HookRunner } from "../../evaluation/hook-runner";
 import type { CallEvent } from "../../evaluation/hooks";
 import { PLACEHOLDER } from "../../evaluation/unknowns";
-import { isPromise } from "../../promises";
+import { andThen } from "../../promises";
 import type { CallResult, ProviderFunction, ProviderParameter } from "../../providers/provider";
 import type { CallQueue } from "./call-queue";
 import { HIDDEN_MESSAGE } from "./problems";
@@ -102,7 +102,7 @@ export class FunctionCaller {
     };
     void hooks.run("beforeCall", event);
     const answer = ask();
-    return isPromise(answer) ? answer.then(finish) : finish(answer);
+    return andThen(answer, finish);
   }
 }
 

@@ -9,27 +9,39 @@ import { dynamicType } from "@tfwalk/hcl/values/type";
 import { unknownValue, type MappingValue, type Value } from "@tfwalk/hcl/values/value";
 import { CERTAIN, type Action } from "../../changes/change";
 import { offlineOrigin } from "../../evaluation/unknowns";
+import { andThen, type Eventually } from "../../promises";
 import type { CurrentObject } from "../../providers/resources";
 import { copyMarks } from "../../schemas/marks";
 import { changeMembers, changeParts, partAt } from "../../schemas/parts";
 import type { BlockSchema } from "../../schemas/schema";
 import { isIgnored } from "./compare";
 import type { Outcome, TypedFacts } from "./outcome";
-import { planOnce, type ProviderPlan } from "./provider-plan";
+import { askForPlan, planOnce, type ProviderPlan } from "./provider-plan";
 import { NoAnswer, unmarked, type ProviderTalk } from "./provider-talk";
 import { withMocked } from "./schema-only";
 
 const BY_EXTENT: readonly Action[] = ["no-op", "update", "replace"];
 
+/** Lets its provider plan a managed instance. Throws NoAnswer. */
+export function planAsked(talk: ProviderTalk, facts: TypedFacts): Eventually<Outcome> {
+  const { resource, stored, importing, written } = facts;
+  return andThen(talk.resources.validate("managed", resource.address.type, unmarked(written.config)), (verdict) => {
+    talk.resultOf(verdict);
+    if (stored !== undefined || importing !== undefined) return planExisting(talk, facts);
+    return andThen(askForPlan(talk, facts, written.config), ({ planned }): Outcome => {
+      return { action: "create", alternatives: CERTAIN, value: withMocked(facts, planned) };
+    });
+  });
+}
+
 /**
- * Lets its provider plan a managed instance. Where the arguments hold something that OpenTofu would know and tfwalk does
- * not, it is asked twice: as if that were what the state has, and as if it had changed. Throws NoAnswer.
+ * Where the arguments hold something that OpenTofu would know and tfwalk does not, the provider is asked twice: as if
+ * that were what the state has, and as if it had changed.
  */
-export async function planAsked(talk: ProviderTalk, facts: TypedFacts): Promise<Outcome> {
-  const { address, resource, stored, importing, forced } = facts;
+async function planExisting(talk: ProviderTalk, facts: TypedFacts): Promise<Outcome> {
+  const { address, resource, stored, forced } = facts;
   const { config, schema } = facts.written;
-  talk.resultOf(await talk.resources.validate("managed", resource.address.type, unmarked(config)));
-  const prior = stored === undefined ? importing && imported(talk, facts) : await talk.upgrade(stored, schema.block);
+  const prior = stored === undefined ? imported(talk, facts) : await talk.upgrade(stored, schema.block);
   const finish = (plan: ProviderPlan, alternatives: readonly Action[], value = plan.value): Outcome => ({
     action: plan.action,
     reason: plan.reason,
@@ -37,12 +49,12 @@ export async function planAsked(talk: ProviderTalk, facts: TypedFacts): Promise<
     changedArguments: plan.changedArguments,
     alternatives,
     value: withMocked(facts, value),
-    before: prior?.value,
+    before: prior.value,
   });
 
   const isOpen = config.origin?.offline === true || isInexact(config) || forced === "maybe";
   const restsOnState = (config.deepMarks & AS_STORED) !== 0 || forced === "unlikely";
-  if (prior === undefined || (!isOpen && !restsOnState)) {
+  if (!isOpen && !restsOnState) {
     return finish(await planOnce(talk, facts, config, prior, forced === "yes"), CERTAIN);
   }
   const lacking = offlineOrigin(address, "may change, depending on a value that tfwalk lacks");

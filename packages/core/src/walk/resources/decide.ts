@@ -1,3 +1,4 @@
+import { NONE } from "@tfwalk/hcl/compact";
 import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Refusal, ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
@@ -6,6 +7,7 @@ import { EPHEMERAL, SECRET } from "@tfwalk/hcl/values/marks";
 import type { MappingValue } from "@tfwalk/hcl/values/value";
 import { CERTAIN } from "../../changes/change";
 import { offlineOrigin } from "../../evaluation/unknowns";
+import { andThen, orElse, type Eventually } from "../../promises";
 import type { ProviderProblem } from "../../providers/problem";
 import type { DataSource } from "../../providers/provider";
 import { markSensitiveAttributes, markWriteOnlyAttributes } from "../../schemas/marks";
@@ -23,32 +25,31 @@ import { schemalessModel } from "./schemaless";
 import { planUnasked, type ObjectModel } from "./unasked";
 
 /** Chooses who plans an instance: its provider, its schema, or neither. A provider that cannot answer leaves it to the schema. */
-export async function decide(
+export function decide(
   facts: InstanceFacts,
   provider: ProviderInstance | undefined,
   showSensitive: boolean,
-): Promise<Decided> {
-  const diagnostics: Diagnostic[] = [];
-  try {
-    const outcome = isTyped(facts)
-      ? await planTyped(facts, provider, showSensitive, diagnostics)
-      : await planWith(facts, schemalessModel(facts as PlainFacts));
-    return { outcome: hasErrors(diagnostics) ? undefined : outcome, diagnostics };
-  } catch (thrown) {
-    return { outcome: undefined, diagnostics: [unreadableState(thrown, facts.address, facts.stored)] };
-  }
+): Eventually<Decided> {
+  const plan = (): Eventually<Decided> =>
+    isTyped(facts)
+      ? planTyped(facts, provider, showSensitive)
+      : andThen(planWith(facts, schemalessModel(facts as PlainFacts)), (outcome) => ({ outcome, diagnostics: NONE }));
+  return orElse(plan, (thrown) => ({
+    outcome: undefined,
+    diagnostics: [unreadableState(thrown, facts.address, facts.stored)],
+  }));
 }
 
 function isTyped(facts: InstanceFacts): facts is TypedFacts {
   return facts.written.kind === "typed";
 }
 
-async function planTyped(
+function planTyped(
   facts: TypedFacts,
   provider: ProviderInstance | undefined,
   showSensitive: boolean,
-  diagnostics: Diagnostic[],
-): Promise<Outcome | undefined> {
+): Eventually<Decided> {
+  const diagnostics: Diagnostic[] = [];
   const { resource, written } = facts;
   const { mode, type } = resource.address;
   const place = (path: ValuePath | undefined): Range =>
@@ -61,23 +62,31 @@ async function planTyped(
     const path = problem.attribute === undefined ? undefined : [problem.attribute];
     diagnostics.push(problemAt(problem, place(path), hides));
   };
-  try {
-    if (talk !== undefined && mode === "managed") return await planAsked(talk, facts);
+  const ask = (): Eventually<Outcome | undefined> => {
+    if (talk !== undefined && mode === "managed") return planAsked(talk, facts);
     const read =
       provider && source
         ? readEmbedded(facts, { provider, source }, report, hides)
         : talk && readByProvider(talk, facts);
-    return await planWith(facts, schemaOnlyModel(facts), read);
-  } catch (thrown) {
-    if (!(thrown instanceof NoAnswer)) throw thrown;
-    if (thrown.reason === undefined) return undefined;
-    return { ...(await planWith(facts, schemaOnlyModel(facts))), unanswered: thrown.reason };
-  } finally {
-    diagnostics.push(...(talk?.diagnostics ?? []));
-  }
+    return planWith(facts, schemaOnlyModel(facts), read);
+  };
+  return andThen(
+    orElse(ask, (thrown) => planUnanswered(facts, thrown)),
+    (outcome) => {
+      if (talk !== undefined) diagnostics.push(...talk.diagnostics);
+      return { outcome: hasErrors(diagnostics) ? undefined : outcome, diagnostics };
+    },
+  );
 }
 
-function planWith(facts: InstanceFacts, model: ObjectModel, read?: Read): Outcome | Promise<Outcome> {
+function planUnanswered(facts: TypedFacts, thrown: unknown): Eventually<Outcome | undefined> {
+  if (!(thrown instanceof NoAnswer)) throw thrown;
+  const { reason: unanswered } = thrown;
+  if (unanswered === undefined) return undefined;
+  return andThen(planWith(facts, schemaOnlyModel(facts)), (outcome) => ({ ...outcome, unanswered }));
+}
+
+function planWith(facts: InstanceFacts, model: ObjectModel, read?: Read): Eventually<Outcome> {
   switch (facts.resource.address.mode) {
     case "managed":
       return planUnasked(facts, model);

@@ -19,6 +19,7 @@ import type { CreateFirst } from "../../graph/create-first";
 import type { ProviderBinding } from "../../graph/function-tracker";
 import type { Mocks } from "../../mocks/mocks";
 import type { ResourceNode } from "../../nodes/resource";
+import { andThen, type Eventually } from "../../promises";
 import type { ResourceSchema } from "../../schemas/schema";
 import type { StateIndex } from "../../state/state-index";
 import type { CallQueue } from "../providers/call-queue";
@@ -79,6 +80,12 @@ interface Gathered {
   readonly protection: Protection | undefined;
 }
 
+interface Started {
+  readonly instance: PlannedInstance;
+  /** Absent where there is nothing to decide. */
+  readonly gathered?: Gathered | undefined;
+}
+
 /** Plans the instances of one resource: it evaluates them all, has each decided, and then tests their postconditions. */
 export class InstancePlanner {
   readonly #parts: PlannerParts;
@@ -93,30 +100,40 @@ export class InstancePlanner {
     this.#name = formatResource(this.#resource.address);
   }
 
-  async plan(scopes: readonly InstanceScope[]): Promise<PlannedInstance[]> {
-    const { passes, queue, showSensitive } = this.#parts;
-    const starting = passes.map(scopes, (scope) => this.#start(scope));
-    const started = Array.isArray(starting) ? starting : await starting;
+  plan(scopes: readonly InstanceScope[]): Eventually<PlannedInstance[]> {
+    const starting = this.#parts.passes.map(scopes, (scope) => this.#start(scope));
+    return andThen(starting, (started) =>
+      andThen(this.#decideAll(started), () => {
+        const planned = started.map(({ instance }) => instance);
+        return this.#resource.postconditions.length === 0 ? planned : this.#testPostconditions(planned);
+      }),
+    );
+  }
+
+  #decideAll(started: readonly Started[]): Eventually<unknown> {
+    const { queue, showSensitive } = this.#parts;
+    const decideOne = ({ instance, gathered }: Started): Eventually<void> =>
+      gathered &&
+      andThen(decide(gathered.facts, gathered.provider, showSensitive), ({ outcome, diagnostics }) => {
+        instance.diagnostics.push(...diagnostics);
+        if (outcome !== undefined) this.#settle(instance, gathered, outcome);
+      });
     const isRemote = started.some(
       ({ gathered }) => gathered?.provider?.supplier.plansResources === true && !gathered.provider.supplier.embedded,
     );
-    await queue.map(started, isRemote, async ({ instance, gathered }) => {
-      if (gathered === undefined) return;
-      const { outcome, diagnostics } = await decide(gathered.facts, gathered.provider, showSensitive);
-      instance.diagnostics.push(...diagnostics);
-      if (outcome !== undefined) this.#settle(instance, gathered, outcome);
-    });
-    const planned = started.map(({ instance }) => instance);
-    if (this.#resource.postconditions.length === 0) return planned;
+    return isRemote ? queue.map(started, decideOne) : queue.forEach(started, decideOne);
+  }
+
+  async #testPostconditions(planned: PlannedInstance[]): Promise<PlannedInstance[]> {
     const decided = planned.filter(({ change }) => change !== undefined);
-    const unmet = await passes.map(decided, ({ scope, value }) =>
+    const unmet = await this.#parts.passes.map(decided, ({ scope, value }) =>
       this.#test("postcondition", scope.with({ self: value })),
     );
     decided.forEach(({ diagnostics }, at) => diagnostics.push(...(unmet[at] ?? [])));
     return planned;
   }
 
-  #start(scope: InstanceScope): { instance: PlannedInstance; gathered?: Gathered | undefined } {
+  #start(scope: InstanceScope): Started {
     const key = scope.names.iteration?.key;
     const { mode, type, name: label } = this.#resource.address;
     const resource = { mode, type, name: label, key };

@@ -96,7 +96,7 @@ export class Orphans implements OrphanService {
       const reason = hasModule ? whySurplus(address.resource.key, resource) : "delete_because_no_module";
       leaving.push({ stored, binding: built.providers.get(node), resource, reason });
     }
-    return leaving.length === 0 ? [] : (await queue.map(leaving, true, (one) => this.#remove(one))).flat();
+    return leaving.length === 0 ? [] : (await queue.map(leaving, (one) => this.#remove(one))).flat();
   }
 
   /** What becomes of an object inside an opaque module cannot be told. */

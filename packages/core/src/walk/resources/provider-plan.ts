@@ -5,6 +5,7 @@ import { isMapping, isSequence, nullValue, type MappingValue, type Value } from 
 import type { Verdict } from "../../changes/change";
 import type { Resource } from "../../config/model";
 import { likelyAtApply } from "../../evaluation/unknowns";
+import { andThen, type Eventually } from "../../promises";
 import type { CurrentObject, PlannedObject } from "../../providers/resources";
 import { impliedType } from "../../schemas/implied-type";
 import { copyMarks } from "../../schemas/marks";
@@ -22,36 +23,45 @@ export interface ProviderPlan extends Pick<Verdict, "action" | "reason" | "repla
   readonly value: MappingValue;
 }
 
-/** Asks for the plan of one instance, as OpenTofu does. `config` is taken as it is, whatever tfwalk does not know of it. */
+/** One request. With no `prior`, it is for a new object. */
+export function askForPlan(
+  talk: ProviderTalk,
+  facts: TypedFacts,
+  config: MappingValue,
+  prior?: CurrentObject,
+  bytes = prior?.private,
+): Eventually<PlannedObject> {
+  const { resource } = facts;
+  const { block } = facts.written.schema;
+  const plain = unmarked(config);
+  const old = prior && unmarked(prior.value);
+  const request = {
+    type: resource.address.type,
+    prior: old ?? nullValue(impliedType(block)),
+    proposed: proposedValue(block, old, plain),
+    config: plain,
+    private: bytes,
+  };
+  return andThen(talk.resources.plan(request), (answer) => {
+    const { planned, requiresReplace, legacyTypeSystem, private: next } = talk.resultOf(answer);
+    const kept = legacyTypeSystem && old !== undefined ? keepIgnored(resource, block, planned, old) : planned;
+    const restored = withMarksOf(block, withOrigins(kept, config, originsFor(facts, talk)), config, plain);
+    return { planned: finishObject(block, restored), requiresReplace, private: next, legacyTypeSystem };
+  });
+}
+
+/** Asks what becomes of an object, as OpenTofu does. `config` is taken as it is, whatever tfwalk does not know of it. */
 export async function planOnce(
   talk: ProviderTalk,
   facts: TypedFacts,
   config: MappingValue,
-  prior: CurrentObject | undefined,
+  prior: CurrentObject,
   isForced: boolean,
 ): Promise<ProviderPlan> {
   const { resource, stored } = facts;
   const { block } = facts.written.schema;
-  const ask = async (from: MappingValue, before?: CurrentObject, bytes = before?.private): Promise<PlannedObject> => {
-    const plain = unmarked(from);
-    const old = before && unmarked(before.value);
-    const proposed = proposedValue(block, old, plain);
-    const request = {
-      type: resource.address.type,
-      prior: old ?? nullValue(impliedType(block)),
-      proposed,
-      config: plain,
-      private: bytes,
-    };
-    const answer = talk.resultOf(await talk.resources.plan(request));
-    const { planned, requiresReplace, legacyTypeSystem } = answer;
-    const kept = legacyTypeSystem && old !== undefined ? keepIgnored(resource, block, planned, old) : planned;
-    const restored = withMarksOf(block, withOrigins(kept, from, originsFor(facts, talk)), from, plain);
-    return { planned: finishObject(block, restored), requiresReplace, private: answer.private, legacyTypeSystem };
-  };
-  if (prior === undefined) return { action: "create", value: (await ask(config)).planned };
   if (stored?.tainted === true) {
-    const { planned: value } = await ask(config);
+    const { planned: value } = await askForPlan(talk, facts, config);
     return {
       action: "replace",
       reason: "replace_because_tainted",
@@ -61,14 +71,14 @@ export async function planOnce(
   }
 
   const wanted = withIgnoredChanges(resource, block, config, prior.value);
-  const first = await ask(wanted, prior);
+  const first = await askForPlan(talk, facts, wanted, prior);
   const changedArguments = changedIn(block, wanted, first.planned, prior.value);
   const replacePaths = first.requiresReplace.filter((path) =>
     forcesReplacement(block, path, first.planned, prior.value),
   );
   if (isForced || replacePaths.length > 0) {
     // The new object starts from nothing, and ignores no change.
-    const { planned: value } = await ask(config, undefined, first.private);
+    const { planned: value } = await askForPlan(talk, facts, config, undefined, first.private);
     const reason = isForced ? "replace_by_request" : "replace_because_cannot_update";
     return { action: "replace", reason, replacePaths, value, changedArguments };
   }

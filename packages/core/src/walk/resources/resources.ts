@@ -15,15 +15,16 @@ import type { Scopes } from "../../evaluation/scopes";
 import { describeOrigin, PLACEHOLDER } from "../../evaluation/unknowns";
 import type { BuiltGraph } from "../../graph/built";
 import type { ProviderBinding } from "../../graph/function-tracker";
+import type { Work } from "../../nodes/capabilities";
 import type { ResourceNode, ResourceService } from "../../nodes/resource";
-import { isPromise } from "../../promises";
+import { andThen } from "../../promises";
 import { checkTypeExists, type Schemas } from "../../schemas/lookup";
 import type { ResourceSchema } from "../../schemas/schema";
 import type { StoredInstance } from "../../state/state";
 import type { ChangeLog } from "./change-log";
 import { embeddedSource } from "./decide";
 import { ImportTargets } from "./imports";
-import { InstancePlanner, type PlannedInstance, type PlannerParts } from "./instance-planner";
+import { InstancePlanner, type PlannedBlock, type PlannedInstance, type PlannerParts } from "./instance-planner";
 import { partlyPlanned, readSpared, type Spared } from "./left-out";
 import { storedValue, type Orphans } from "./orphans";
 import { PendingChanges } from "./pending-changes";
@@ -50,19 +51,23 @@ export class Resources implements ResourceService {
     this.#pending = new PendingChanges(parts.built.graph, parts.changes);
   }
 
-  async plan(node: ResourceNode): Promise<readonly Diagnostic[]> {
-    const { expander, scopes, built, orphans } = this.#parts;
-    const { tree, declaration: resource } = node;
-    const { repetition, range } = resource;
+  plan(node: ResourceNode): Work {
+    const { expander, built } = this.#parts;
+    const { address, repetition, range } = node.declaration;
     const binding = built.providers.get(node);
     const schema = this.#schemaOf(node, binding);
     if (schema !== undefined && "severity" in schema) return [schema];
-    const expanded = expander.expand(tree, { name: formatResource(resource.address), repetition, range });
-    const { expansions, diagnostics } = isPromise(expanded) ? await expanded : expanded;
-    if (hasErrors(diagnostics)) return diagnostics;
-    const imports = node.imports.length === 0 ? NO_IMPORTS : await this.#readImports(node, schema);
-    if (hasErrors(imports.diagnostics)) return [...diagnostics, ...imports.diagnostics];
+    return andThen(expander.expand(node.tree, { name: formatResource(address), repetition, range }), (expanded) => {
+      if (hasErrors(expanded.diagnostics)) return expanded.diagnostics;
+      const reading = node.imports.length === 0 ? NO_IMPORTS : this.#readImports(node, schema);
+      return andThen(reading, (imports) => this.#planInstances({ node, binding, schema, imports }, expanded));
+    });
+  }
 
+  #planInstances({ node, binding, schema, imports }: Omit<PlannedBlock, "waits">, expanded: Expanded): Work {
+    const { expansions, diagnostics } = expanded;
+    const { repetition } = node.declaration;
+    if (hasErrors(imports.diagnostics)) return [...diagnostics, ...imports.diagnostics];
     const waits = (module: ModuleInstance): Certainty =>
       node.kind === "data" ? this.#pending.before(node, module) : "no";
     const instances =
@@ -71,14 +76,25 @@ export class Resources implements ResourceService {
         : expansions.flatMap(({ scope, expansion }) =>
             iterationsOf(expansion).map((iteration) => scope.ofIteration(repetition.kind, iteration)),
           );
-    const planned = await new InstancePlanner(this.#parts, { node, binding, schema, imports, waits }).plan(instances);
-    const hasKeys = repetition !== undefined || tree.caller !== undefined;
+    const block = { node, binding, schema, imports, waits };
+    const planning = new InstancePlanner(this.#parts, block).plan(instances);
+    return andThen(planning, (planned) => this.#conclude(block, expanded, planned));
+  }
+
+  /** Checks what no instance did, stores the values, and plans the stored instances that are left over. */
+  #conclude(
+    { node, schema, imports }: PlannedBlock,
+    { expansions, diagnostics }: Expanded,
+    planned: readonly PlannedInstance[],
+  ): Work {
+    const { scopes, orphans, targeting, state } = this.#parts;
+    const { tree, declaration: resource } = node;
+    const hasKeys = resource.repetition !== undefined || tree.caller !== undefined;
     const found = diagnostics.concat(
       mergeInstanceDiagnostics(planned, ({ name }) => (hasKeys ? name : "")),
       checkUnplannedParts(resource, schema, () => scopes.standIn(tree), planned.length > 0),
     );
     if (hasErrors(found)) return found;
-    const { targeting, state } = this.#parts;
     // With no state to tell which instances exist, references see all those that are declared.
     const spared =
       targeting.isPartial && !state.isEmpty
@@ -90,7 +106,8 @@ export class Resources implements ResourceService {
     if (spared !== undefined && "severity" in spared) return [...found, spared];
     this.#store(node, schema, expansions, planned, imports, spared);
     if (node.imports.length > 0) found.push(...this.#checkImports(node, imports));
-    return state.of(node.address).length === 0 ? found : [...found, ...(await orphans.planSurplus(node))];
+    if (state.of(node.address).length === 0) return found;
+    return orphans.planSurplus(node).then((surplus) => [...found, ...surplus]);
   }
 
   /** A provider that is running knows best. An error where it certainly lacks the type. */
