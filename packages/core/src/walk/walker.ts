@@ -6,8 +6,9 @@ import type { HookRunner } from "../evaluation/hook-runner";
 import type { NodeEvent } from "../evaluation/hooks";
 import { Interrupted } from "../evaluation/passes";
 import type { Step, StepStatus } from "../evaluation/step";
-import type { Digraph, Link, Vertex } from "../graph/digraph";
+import type { Digraph, Vertex } from "../graph/digraph";
 import type { GraphNode } from "../nodes/capabilities";
+import { ReadyQueue } from "./ready-queue";
 
 export interface WalkerOptions {
   readonly parallelism: number;
@@ -24,17 +25,15 @@ export interface Walked {
 }
 
 interface Task {
-  readonly vertex: Vertex<GraphNode>;
+  readonly node: GraphNode;
   readonly step: { -readonly [Key in keyof Step]: Step[Key] };
-  unfinished: number;
-  blocked: boolean;
   diagnostics: readonly Diagnostic[];
 }
 
 /** Runs each vertex of an acyclic graph after its dependencies. A vertex takes a slot only once it is ready. */
 export async function walkGraph(graph: Digraph<GraphNode>, options: WalkerOptions): Promise<Walked> {
   const tasks = graph.vertices.map(taskFor);
-  await options.cancellation.until(runAll(tasks, options));
+  await options.cancellation.until(runAll(new ReadyQueue(graph.vertices), tasks, options));
   // Plain text sorts with no call for each comparison.
   const waves: string[][] = [];
   graph.vertices.forEach(({ wave, id }) => (waves[wave - 1] ??= []).push(id));
@@ -51,25 +50,24 @@ export async function walkGraph(graph: Digraph<GraphNode>, options: WalkerOption
 function taskFor(vertex: Vertex<GraphNode>): Task {
   const { id, kind, address, module, bookkeeping = false } = vertex.value;
   const step = { id, kind, address, module, bookkeeping, wave: vertex.wave, status: "cancelled" as const };
-  return { vertex, step, unfinished: vertex.out.length, blocked: false, diagnostics: NONE };
+  return { node: vertex.value, step, diagnostics: NONE };
 }
 
 /** Each slot takes ready vertices until there is none, so most vertices cost no promise at all. */
-function runAll(tasks: readonly Task[], options: WalkerOptions): Promise<void> {
+function runAll(queue: ReadyQueue<GraphNode>, tasks: readonly Task[], options: WalkerOptions): Promise<void> {
   const limit = pLimit(options.parallelism);
-  const ready = tasks.filter(({ unfinished }) => unfinished === 0);
-  let [next, left] = [0, tasks.length];
+  let left = tasks.length;
   return new Promise((resolve, reject) => {
     const work = async (): Promise<void> => {
-      for (let task = ready[next]; task !== undefined; task = ready[next]) {
-        next++;
-        const visiting = visit(task, options);
+      for (let vertex = queue.take(); vertex !== undefined; vertex = queue.take()) {
+        const task = tasks[vertex.index] as Task;
+        const visiting = queue.isBlocked(vertex) ? finish(task, "skipped", NONE, options) : visit(task, options);
         if (visiting !== undefined) {
-          if (next < ready.length) openSlot();
+          if (!queue.isEmpty) openSlot();
           await visiting;
         }
         if (options.cancellation.isStopped()) return;
-        release(task, tasks, ready);
+        queue.finish(vertex, task.step.status === "done");
         if (--left === 0) resolve();
       }
     };
@@ -81,19 +79,7 @@ function runAll(tasks: readonly Task[], options: WalkerOptions): Promise<void> {
   });
 }
 
-/** Tells the dependents of a finished task, and adds to `ready` those that wait for nothing more. */
-function release({ vertex, step }: Task, tasks: readonly Task[], ready: Task[]): void {
-  const links = vertex.in;
-  const blocks = step.status !== "done";
-  for (let at = 0; at < links.length; at++) {
-    const dependent = tasks[(links[at] as Link<GraphNode>).from.index] as Task;
-    if (blocks) dependent.blocked = true;
-    if (--dependent.unfinished === 0) ready.push(dependent);
-  }
-}
-
 function visit(task: Task, options: WalkerOptions): Promise<unknown> | undefined {
-  if (task.blocked) return finish(task, "skipped", NONE, options);
   const before = options.hooks.watchesNodes ? options.hooks.run("beforeNode", () => eventOf(task.step)) : undefined;
   return before === undefined ? execute(task, options) : before.then(() => execute(task, options));
 }
@@ -102,7 +88,7 @@ function execute(task: Task, options: WalkerOptions): Promise<unknown> | undefin
   if (options.cancellation.isStopped()) return undefined;
 
   try {
-    const work = options.execute(task.vertex.value);
+    const work = options.execute(task.node);
     return "then" in work
       ? work.then((found) => done(task, found, options), unlessInterrupted)
       : done(task, work, options);
