@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Range, SourceFile } from "../diagnostics/range";
 import type { Expression, Traversal } from "../syntax/ast";
 import { visitUses } from "../syntax/visit";
 import { isMapping, isSequence, type Value } from "../values/value";
@@ -25,14 +26,15 @@ interface Kept {
  * values, so has the part.
  */
 export class Reuse {
-  /** Null after a part's first evaluation. Most have no second, so nothing is kept until then. */
-  readonly #parts = new Map<Expression, Kept | null>();
+  readonly #parts = new Map<Expression, Kept>();
+  /** The places of the parts that were evaluated before. Most have no second time, so not even their tree is kept. */
+  readonly #seen = new Map<SourceFile, Set<string>>();
 
   hasResults = false;
 
   find(part: Expression, reader: NameReader): Pick<Kept, "result" | "steps"> | undefined {
     const kept = this.#parts.get(part);
-    if (kept === undefined || kept === null) return undefined;
+    if (kept === undefined) return undefined;
     const isCurrent = kept.names.every((name, at) => isSame(reader.peek(name), kept.inputs[at]));
     return isCurrent ? kept : undefined;
   }
@@ -40,15 +42,19 @@ export class Reuse {
   /** Only for an evaluation that had no error and no effect. */
   keep(part: Expression, result: Value, steps: number, reader: NameReader): void {
     const before = this.#parts.get(part);
-    if (before === undefined) {
-      this.#parts.set(part, null);
-      return;
-    }
+    if (before === undefined && this.#isFirstTime(part.range)) return;
     const names = before?.names ?? namesIn(part);
     const inputs = names.map((name) => reader.peek(name));
     if (!inputs.every((input) => input !== undefined)) return;
     this.#parts.set(part, { names, inputs, result, steps });
     this.hasResults = true;
+  }
+
+  #isFirstTime({ source, startOffset, endOffset }: Range): boolean {
+    let places = this.#seen.get(source);
+    if (places === undefined) this.#seen.set(source, (places = new Set()));
+    const { size } = places;
+    return places.add(`${startOffset}-${endOffset}`).size > size;
   }
 }
 
