@@ -1,7 +1,7 @@
 import type { Config } from "@tfwalk/core/config/model";
 import type { PlanErrors } from "@tfwalk/core/graph/built";
 import type { Edge } from "@tfwalk/core/graph/graph";
-import { listVertices, type GraphListing } from "@tfwalk/core/graph/listing";
+import { listVertices, wholeListing, type GraphListing, type SlicedListing } from "@tfwalk/core/graph/listing";
 import { openState } from "@tfwalk/core/state/open";
 import { EMPTY_STATE } from "@tfwalk/core/state/state";
 import { hasErrors, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
@@ -11,8 +11,8 @@ import { build, type BuildOptions } from "@tfwalk/transformers/build";
 import type { PlanOptions } from "./options";
 
 /** A graph as callers get it. */
-export interface Listed {
-  readonly listing: GraphListing;
+export interface Listed<Listing = GraphListing> {
+  readonly listing: Listing;
   readonly assumedEdges: readonly Edge[];
   readonly diagnostics: readonly Diagnostic[];
   readonly gaps: readonly Gap[];
@@ -24,6 +24,11 @@ interface Options extends BuildOptions, Pick<PlanOptions, "state" | "schemaFile"
 
 /** The graph of `tofu graph`. Nothing is evaluated or started. */
 export function listPlanGraph(config: Config, options: Options): Listed {
+  const listed = slicePlanGraph(config, options);
+  return { ...listed, listing: wholeListing(listed.listing) };
+}
+
+export function slicePlanGraph(config: Config, options: Options): Listed<SlicedListing> {
   const opened = options.state === undefined ? EMPTY_STATE : openState(config, options.state);
   const [state, ofState] = "severity" in opened ? [EMPTY_STATE, [opened]] : [opened, []];
   const { schemas, diagnostics: ofSchemas } = savedSchemas(config, options);

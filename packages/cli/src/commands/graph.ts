@@ -1,11 +1,5 @@
-import {
-  listGraph,
-  viewGraph,
-  type ApplyGraphResult,
-  type Diagnostic,
-  type GraphListing,
-  type ViewOptions,
-} from "@tfwalk/library/index";
+import { viewGraph, type ApplyGraphResult, type Diagnostic, type ViewOptions } from "@tfwalk/library/index";
+import { sliceGraph, wholeListing, type SlicedListing } from "@tfwalk/library/own-process";
 import type { Flags } from "../arguments/flags";
 import { chooseFormat } from "../arguments/format";
 import { UsageError } from "../arguments/usage-error";
@@ -32,19 +26,24 @@ export const run: Command = async (invocation) => {
   const isWhole = !built.diagnostics.some(spoilsGraph);
   const tooLarge = format === "mermaid" && viewed.edges.length > MERMAID_EDGES ? [tooLargeForMermaid(viewed)] : [];
   const findings = gather(flags, built, isWhole ? { diagnostics: [...viewed.diagnostics, ...tooLarge] } : {});
-  if (format === "json" || (isWhole && exitStatus(viewed) === 0)) {
+  if (format === "json") {
+    const { render } = await import("../render/graph/json");
+    await stdout.write(render(viewed, findings, { allEdges }));
+    return exitStatus(findings);
+  }
+  if (isWhole && exitStatus(viewed) === 0) {
     const renderer = await graphFormats.get(format)?.();
     const page = format === "html" ? await pageInput(invocation, built) : undefined;
-    await stdout.write(renderer?.render(viewed, findings, { allEdges, page }) ?? []);
+    await stdout.write(renderer?.render(wholeListing(viewed), findings, { allEdges, page }) ?? []);
   }
-  if (format !== "json") await printDiagnostics(invocation, findings);
+  await printDiagnostics(invocation, findings);
   return exitStatus(findings);
 };
 
 interface Drawing {
   readonly built: Findings | ApplyGraphResult;
   /** Its diagnostics are those of the selection alone. */
-  readonly viewed: GraphListing & Pick<Findings, "diagnostics">;
+  readonly viewed: SlicedListing & Pick<Findings, "diagnostics">;
 }
 
 async function draw(invocation: Invocation, reduce: boolean): Promise<Drawing> {
@@ -52,7 +51,7 @@ async function draw(invocation: Invocation, reduce: boolean): Promise<Drawing> {
   const isApply = graphType(invocation.flags) === "apply";
   if (selection === undefined && !isApply) {
     const options = await planGraphOptions(invocation);
-    const built = listGraph(await loadConfig(invocation), { ...options, reduce });
+    const built = sliceGraph(await loadConfig(invocation), { ...options, reduce });
     return { built, viewed: { nodes: built.nodes, edges: built.edges, diagnostics: [] } };
   }
   // A depth counts the edges of the whole graph.
@@ -77,7 +76,7 @@ function selectionOf(flags: Flags): ViewOptions | undefined {
   return { resources: flags.has("resources"), focus: flags.value("focus"), depth: flags.integer("depth", 0) };
 }
 
-function tooLargeForMermaid({ edges }: GraphListing): Diagnostic {
+function tooLargeForMermaid({ edges }: SlicedListing): Diagnostic {
   return {
     severity: "warning",
     code: "drawing-too-large",

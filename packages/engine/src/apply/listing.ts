@@ -1,5 +1,5 @@
 import type { Config } from "@tfwalk/core/config/model";
-import { listVertices } from "@tfwalk/core/graph/listing";
+import { listVertices, wholeListing } from "@tfwalk/core/graph/listing";
 import { reportResources } from "@tfwalk/core/reports/resources";
 import type { PlanResult } from "@tfwalk/core/reports/result";
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
@@ -26,7 +26,7 @@ export async function listApplyGraph(
   };
   if (apply === undefined) return empty;
   try {
-    const listing = listVertices(apply.built, options.reduce === true, config.limits.vertices);
+    const listing = wholeListing(listVertices(apply.built, options.reduce === true, config.limits.vertices));
     const resources = reportResources(run.changes, run.deferrals, options);
     return { listing, assumedEdges: apply.built.assumedEdges, resources, applyOrder: apply.order(), diagnostics, gaps };
   } catch (thrown) {

@@ -1,8 +1,8 @@
 import type { DependencyGraph } from "@tfwalk/core/graph/graph";
-import type { GraphListing } from "@tfwalk/core/graph/listing";
+import type { GraphListing, SlicedListing } from "@tfwalk/core/graph/listing";
 import { publish } from "@tfwalk/core/graph/publish";
 import type { FileInput } from "@tfwalk/core/state/file-input";
-import { listPlanGraph } from "@tfwalk/engine/plan-graph";
+import { listPlanGraph, slicePlanGraph } from "@tfwalk/engine/plan-graph";
 import { cloneable } from "@tfwalk/hcl/diagnostics/cloneable";
 import type { Diagnostic, Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { BuildOptions } from "@tfwalk/transformers/build";
@@ -44,5 +44,11 @@ export function listGraph(config: Config, options: GraphOptions = {}): GraphList
   const model = modelOf(config);
   checkOptions("listGraph()", options, graphShapes);
   const { listing, diagnostics, gaps } = cloneable(listPlanGraph(model, options));
+  return { ...listing, diagnostics, gaps };
+}
+
+/** As `listGraph`, for the command line. */
+export function sliceGraph(config: Config, options: GraphOptions): SlicedListing & Omit<GraphResult, "graph"> {
+  const { listing, diagnostics, gaps } = slicePlanGraph(modelOf(config), options);
   return { ...listing, diagnostics, gaps };
 }

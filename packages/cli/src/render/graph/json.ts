@@ -1,10 +1,15 @@
-import { commonJsonText, escaped, json, jsonDocument, jsonList } from "../json/document";
+import type { SlicedListing } from "@tfwalk/library/own-process";
+import type { Findings } from "../findings";
+import { commonJsonText, escaped, json, jsonDocument, jsonList, type Pieces } from "../json/document";
 import { edgeJson, rangeMember } from "../json/edge";
-import type { GraphRenderer } from "./formats";
 
 // A graph has items by the hundred thousand, and templates write them faster than JSON.stringify does.
 
-export const render: GraphRenderer = ({ nodes, edges }, findings, { allEdges }) =>
+export const render = (
+  { nodes, edges }: SlicedListing,
+  findings: Findings,
+  { allEdges }: { readonly allEdges: boolean },
+): Pieces =>
   jsonDocument(
     {
       reduced: [json(!allEdges)],

@@ -1,4 +1,5 @@
 import type { Diagnostic, Gap, Range } from "@tfwalk/library/index";
+import type { Sliced } from "@tfwalk/library/own-process";
 import { printable } from "../../io/line";
 import type { Findings } from "../findings";
 
@@ -63,7 +64,7 @@ export function* jsonDocument(members: Readonly<Record<string, Pieces>>, { diagn
   yield "\n}\n";
 }
 
-export function jsonList<Item>(items: readonly Item[], write: (item: Item) => string): Pieces {
+export function jsonList<Item>(items: Sliced<Item>, write: (item: Item) => string): Pieces {
   return bracketed("[", items, write, "]");
 }
 
@@ -71,7 +72,7 @@ export function jsonTable<Item>(items: Readonly<Record<string, Item>>, write: (i
   return bracketed("{", Object.entries(items), ([key, item]) => `${json(key)}: ${write(item)}`, "}");
 }
 
-function* bracketed<Item>(open: string, items: readonly Item[], write: (item: Item) => string, close: string): Pieces {
+function* bracketed<Item>(open: string, items: Sliced<Item>, write: (item: Item) => string, close: string): Pieces {
   for (let at = 0; at < items.length; at += BATCH) {
     yield `${at === 0 ? open : ","}\n    ${items
       .slice(at, at + BATCH)
