@@ -35,7 +35,13 @@ module "network" {
 
 resource "terraform_data" "host" {
   count = 2
-  input = { name = "${local.name}-${count.index + 1}", id = substr(sha256(local.name), 0, 8) }
+  input = {
+    name    = "${local.name}-${count.index + 1}"
+    id      = substr(sha256(md5(local.name)), 0, 8)
+    zone    = ["a", "b"][count.index % 2]
+    address = cidrhost("10.0.0.0/24", count.index * 2)
+    area    = try(regex("^[0-9]+", var.region), regex("^[a-z]+", var.region))
+  }
 }
 
 output "hosts" {
