@@ -5,6 +5,8 @@ import { printable, type Line, type Span } from "./line";
 
 const CHUNK_LENGTH = 2 ** 16;
 
+type Failure = NodeJS.ErrnoException | null | undefined;
+
 /** A stream would not take what was written, as on a full disk. */
 export class OutputError extends Error {}
 
@@ -67,18 +69,17 @@ export class Output {
   }
 
   async #send(chunk: string): Promise<void> {
-    try {
-      const rest = this.#descriptor === undefined ? chunk : writeWhatFits(this.#descriptor, chunk);
-      if (rest.length === 0) return;
-      await new Promise<void>((resolve, reject) => {
-        this.#open().write(rest, (failure) => (failure ? reject(failure) : resolve()));
-      });
-    } catch (thrown) {
-      const { code, message } = thrown as NodeJS.ErrnoException;
-      this.#isClosed = true;
-      if (code !== "EPIPE" && code !== "ECONNRESET")
-        throw new OutputError(`Cannot write to ${this.#name}: ${message}.`);
-    }
+    const { rest, failure: refused } =
+      this.#descriptor === undefined ? { rest: chunk } : writeWhatFits(this.#descriptor, chunk);
+    const failure = refused ?? (rest.length > 0 ? await this.#writeToStream(rest) : undefined);
+    if (!failure) return;
+    this.#isClosed = true;
+    if (failure.code === "EPIPE" || failure.code === "ECONNRESET") return;
+    throw new OutputError(`Cannot write to ${this.#name}: ${failure.message}.`);
+  }
+
+  #writeToStream(data: string | Buffer): Promise<Failure> {
+    return new Promise((resolve) => this.#open().write(data, resolve));
   }
 
   #open(): OutputStream {
@@ -87,13 +88,14 @@ export class Output {
   }
 }
 
-/** Gives back what a full pipe that does not block would not take. Only a stream can wait for room there. */
-function writeWhatFits(descriptor: number, text: string): Buffer {
+/** `rest` is what a full pipe that does not block would not take. Only a stream can wait for room there. */
+function writeWhatFits(descriptor: number, text: string): { readonly rest: Buffer; readonly failure?: Failure } {
   let rest = Buffer.from(text);
   try {
     while (rest.length > 0) rest = rest.subarray(writeSync(descriptor, rest));
   } catch (thrown) {
-    if ((thrown as NodeJS.ErrnoException).code !== "EAGAIN") throw thrown;
+    const failure = thrown as NodeJS.ErrnoException;
+    if (failure.code !== "EAGAIN") return { rest, failure };
   }
-  return rest;
+  return { rest };
 }

@@ -23,27 +23,34 @@ const FOR_NODE_20 = [
 const OPTIMISER = process.versions.v8.startsWith("11.3.") ? FOR_NODE_20 : [off("turbo-inlining")];
 
 /** Fresh memory costs a short run more than collecting garbage often does, so the young generation stays small. */
-const SMALL_YOUNG_GENERATION = changed("semi-space-growth-factor", 1, 2);
+const FOR_SHORT_RUN = [...OPTIMISER, changed("semi-space-growth-factor", 1, 2)];
+const FOR_LONG_RUN = [changed("semi-space-growth-factor", 32, 2)];
 
-let settings = [...OPTIMISER, SMALL_YOUNG_GENERATION];
+let settings: readonly Setting[] = [];
 
 /** Bytecode is valid only under the flags that made it. */
 export function tuneForShortRun(): void {
-  setFlagsFromString(settings.map(([tuned]) => tuned).join(" "));
+  apply(FOR_SHORT_RUN);
 }
 
-/** Lets the young generation grow. A chunk that loads after this is compiled anew, which a long run hardly notices. */
+/** A chunk that loads after this is compiled anew, which a long run hardly notices. */
 export function tuneForLongRun(): void {
-  setFlagsFromString(settings.map(([, usual]) => usual).join(" "));
-  settings = [];
+  apply(FOR_LONG_RUN);
 }
 
 /** Node's own bytecode is valid only under the default flags, so its modules load three times as fast in here. */
 export function untuned<Result>(load: () => Result): Result {
-  setFlagsFromString(settings.map(([, usual]) => usual).join(" "));
+  const before = settings;
+  apply([]);
   try {
     return load();
   } finally {
-    tuneForShortRun();
+    apply(before);
   }
+}
+
+function apply(wanted: readonly Setting[]): void {
+  const flags = [...settings.map(([, usual]) => usual), ...wanted.map(([tuned]) => tuned)];
+  settings = wanted;
+  setFlagsFromString(flags.join(" "));
 }

@@ -22,7 +22,7 @@ export function contract<T>(graph: Digraph<T>, kept: ReadonlySet<Vertex<T>>, lim
       const to = copies.get(last.to);
       if (to !== undefined) {
         if (first !== last && ++made > limit) throw tooManyLinks(limit);
-        result.link(from, to, first === last ? last.why : [indirectReason(first), ...reasonsOf(last)]);
+        result.link(from, to, first === last ? last.because : [indirectReason(first), ...reasonsOf(last)]);
         continue;
       }
       for (const link of shortcuts.get(last.to) ?? last.to.out) {

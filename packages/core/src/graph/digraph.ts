@@ -19,11 +19,11 @@ export interface Link<T> {
   readonly from: Vertex<T>;
   readonly to: Vertex<T>;
   /** Read it through `reasonsOf`. Most links have one reason, and a list for each would double their memory. */
-  why: EdgeReason | EdgeReason[];
+  because: EdgeReason | EdgeReason[];
 }
 
-export function reasonsOf<T>({ why }: Link<T>): EdgeReason[] {
-  return Array.isArray(why) ? why : [why];
+export function reasonsOf<T>({ because }: Link<T>): EdgeReason[] {
+  return Array.isArray(because) ? because : [because];
 }
 
 const SEARCHABLE_DEGREE = 12;
@@ -70,13 +70,13 @@ export class Digraph<T> {
   connect(from: Vertex<T>, to: Vertex<T>, reason: EdgeReason): Link<T> {
     const existing = findLink(from, to);
     if (existing === undefined) return this.link(from, to, reason);
-    (existing.why = reasonsOf(existing)).push(reason);
+    (existing.because = reasonsOf(existing)).push(reason);
     return existing;
   }
 
   /** For two vertices that have no link yet. */
-  link(from: Vertex<T>, to: Vertex<T>, why: Link<T>["why"]): Link<T> {
-    const link = { from, to, why };
+  link(from: Vertex<T>, to: Vertex<T>, because: Link<T>["because"]): Link<T> {
+    const link = { from, to, because };
     from.out = appended(from.out, link);
     from.byTarget?.set(to, link);
     to.in = appended(to.in, link);
@@ -106,8 +106,12 @@ export class Digraph<T> {
     const graph = new Digraph<T>();
     const copies = this.#vertices.map(({ id, value }) => graph.add(id, value));
     graph.#added = this.#added;
-    for (const { from, to, why } of links) {
-      graph.link(copies[from.index] as Vertex<T>, copies[to.index] as Vertex<T>, Array.isArray(why) ? [...why] : why);
+    for (const { from, to, because } of links) {
+      graph.link(
+        copies[from.index] as Vertex<T>,
+        copies[to.index] as Vertex<T>,
+        Array.isArray(because) ? [...because] : because,
+      );
     }
     return graph;
   }

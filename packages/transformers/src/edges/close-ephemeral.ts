@@ -34,7 +34,7 @@ function lastReaders(resources: readonly DraftVertex[]): { resource: DraftVertex
   const above = new Digraph<DraftVertex>();
   const copies = new Map([...reach(resources, "in")].map((vertex) => [vertex, above.add(vertex.id, vertex)]));
   for (const [vertex, copy] of copies) {
-    for (const { from, why } of vertex.in) above.link(copies.get(from) ?? copy, copy, why);
+    for (const { from, because } of vertex.in) above.link(copies.get(from) ?? copy, copy, because);
   }
   const kept = above.vertices.filter(({ value }) => isEphemeral(value) || isLastReader(value));
   return contract(above, new Set(kept))
