@@ -5,7 +5,7 @@ import Module, { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
 import { crc32 } from "node:zlib";
-import { untuned } from "./v8-flags";
+import { asInShortRun, untuned } from "./v8-flags";
 
 const CHECKSUM_BYTES = 4;
 
@@ -57,7 +57,7 @@ export function requireChunk(chunk: string): unknown {
     if (name.startsWith("./")) return requireChunk(join(dirname(chunk), name));
     return name.startsWith("node:") ? untuned((): unknown => nodeRequire(name)) : nodeRequire(name);
   };
-  const script = scriptOf(chunk, source, bytecode);
+  const script = asInShortRun(() => scriptOf(chunk, source, bytecode));
   loadedScripts.set(chunk, script);
   const wrapped = script.runInThisContext() as Wrapped;
   wrapped(module.exports, Object.assign(require, nodeRequire), module, chunk, dirname(chunk));

@@ -24,24 +24,31 @@ const OPTIMISER = process.versions.v8.startsWith("11.3.") ? FOR_NODE_20 : [off("
 
 /** Fresh memory costs a short run more than collecting garbage often does, so the young generation stays small. */
 const FOR_SHORT_RUN = [...OPTIMISER, changed("semi-space-growth-factor", 1, 2)];
-const FOR_LONG_RUN = [changed("semi-space-growth-factor", 32, 2)];
+const FOR_LONG_RUN = [...OPTIMISER, changed("semi-space-growth-factor", 32, 2)];
 
 let settings: readonly Setting[] = [];
 
-/** Bytecode is valid only under the flags that made it. */
 export function tuneForShortRun(): void {
   apply(FOR_SHORT_RUN);
 }
 
-/** A chunk that loads after this is compiled anew, which a long run hardly notices. */
 export function tuneForLongRun(): void {
   apply(FOR_LONG_RUN);
 }
 
-/** Node's own bytecode is valid only under the default flags, so its modules load three times as fast in here. */
+/** Bytecode is valid only under the flags that made it, and the build saves that of tfwalk under these. */
+export function asInShortRun<Result>(load: () => Result): Result {
+  return under(FOR_SHORT_RUN, load);
+}
+
+/** Node's own bytecode is made under the default flags, so its modules load three times as fast in here. */
 export function untuned<Result>(load: () => Result): Result {
+  return under([], load);
+}
+
+function under<Result>(wanted: readonly Setting[], load: () => Result): Result {
   const before = settings;
-  apply([]);
+  apply(wanted);
   try {
     return load();
   } finally {
@@ -50,6 +57,7 @@ export function untuned<Result>(load: () => Result): Result {
 }
 
 function apply(wanted: readonly Setting[]): void {
+  if (wanted === settings) return;
   const flags = [...settings.map(([, usual]) => usual), ...wanted.map(([tuned]) => tuned)];
   settings = wanted;
   setFlagsFromString(flags.join(" "));
