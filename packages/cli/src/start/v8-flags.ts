@@ -1,26 +1,20 @@
+// These flags change while the optimiser works on another thread, so each must be one that only the main thread reads.
+// One that the optimiser reads too, such as a limit on the size of inlined code, crashes V8 now and then.
 import { setFlagsFromString } from "node:v8";
 
 /** A flag as it is set, and as it is by default. */
 type Setting = readonly [tuned: string, usual: string];
 
-const off = (name: string): Setting => [`--no-${name}`, `--${name}`];
 const changed = (name: string, tuned: number, usual: number): Setting => [`--${name}=${tuned}`, `--${name}=${usual}`];
 
 /**
- * Node 20 has one optimiser, which is slow and shares the cores with the run. With these it takes fewer functions, and
- * delivers plainer code before the work is done. Other releases of V8 lack some of them, and would print a complaint.
+ * The optimiser shares the cores with the run. With these it takes fewer functions, and delivers plain code before the
+ * work is done. Later releases than Node 20 lack the budget, and would print a complaint.
  */
-const FOR_NODE_20 = [
-  changed("interrupt-budget", 150_000, 67_584),
-  changed("max-inlined-bytecode-size", 100, 460),
-  changed("max-inlined-bytecode-size-cumulative", 400, 920),
-  ...["loop-peeling", "loop-variable", "load-elimination", "store-elimination", "escape", "move-optimization"].map(
-    (pass) => off(`turbo-${pass}`),
-  ),
-  ["--turbo-force-mid-tier-regalloc", "--no-turbo-force-mid-tier-regalloc"] as const,
+const OPTIMISER: readonly Setting[] = [
+  ["--no-turbo-inlining", "--turbo-inlining"],
+  ...(process.versions.v8.startsWith("11.3.") ? [changed("interrupt-budget", 150_000, 67_584)] : []),
 ];
-
-const OPTIMISER = process.versions.v8.startsWith("11.3.") ? FOR_NODE_20 : [off("turbo-inlining")];
 
 /** Fresh memory costs a short run more than collecting garbage often does, so the young generation stays small. */
 const FOR_SHORT_RUN = [...OPTIMISER, changed("semi-space-growth-factor", 1, 2)];
