@@ -18,12 +18,11 @@ export interface HeldSyntax {
 
 /** The one answer to which expressions a declaration holds. */
 export function expressionsOf(declaration: model.Declaration): readonly HeldSyntax[] {
+  if (declaration.kind === "local") return valueOf(declaration);
   const found = new Found();
   switch (declaration.kind) {
     case "variable":
       return found.read(declaration, variableFields);
-    case "local":
-      return found.read(declaration, localFields);
     case "output":
       return found.read(declaration, outputFields);
     case "resource":
@@ -119,9 +118,11 @@ const variableFields: Fields<model.Variable> = {
   foreign,
 };
 
-const localFields: Fields<model.Local> = {
-  value: ({ value }, found) => found.one(value),
-};
+/** A local is only its value, and locals are too many to read through a table. */
+function valueOf({ value }: model.Local): readonly HeldSyntax[] {
+  const held = { syntax: value, use: "walk", via: undefined } as const;
+  return [held];
+}
 
 const outputFields: Fields<model.Output> = {
   value: ({ value }, found) => found.one(value),
