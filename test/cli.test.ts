@@ -36,6 +36,42 @@ test("a full pipe that does not block loses nothing", async () => {
   expect(await text(child.stdout)).toBe(runCli(args).stdout);
 });
 
+describe("a script that logs", () => {
+  const logging = () =>
+    temporaryFolder({
+      "lib.js": 'export function f(n) { console.log("x".repeat(300000) + "end"); return n; }',
+      "main.tf": `terraform {
+        required_providers {
+          func = { source = "valentindeaconu/func" }
+        }
+      }
+      provider "func" {
+        library { source = "./lib.js" }
+      }
+      variable "at" {}
+      variable "calls" { default = 0 }
+      resource "terraform_data" "r" {
+        count = var.calls
+        input = provider::func::f(count.index)
+      }
+      output "o" { value = ["first"][provider::func::f(var.at)] }`,
+    });
+
+  test("is printed whole, before the diagnostics", async () => {
+    const child = start("plan", logging(), "--var=at=1");
+    await once(child.stderr, "readable");
+    await setTimeout(200);
+    expect((await text(child.stderr)).replaceAll("x", "")).toMatch(/end\n[^]*Error: Invalid inde/);
+  });
+
+  test("does not stop the plan where stderr is closed", async () => {
+    const child = start("plan", logging(), "--var=at=0", "--var=calls=20");
+    child.stderr.destroy();
+    const ended = await Promise.all([text(child.stdout), once(child, "close")]);
+    expect(ended).toEqual([expect.stringContaining('o = "first"'), [0, null]]);
+  });
+});
+
 test("a closed pipe ends quietly", async () => {
   const child = start("graph", "--json", manyLocals());
   child.stdout.once("data", () => child.stdout.destroy());

@@ -26,6 +26,7 @@ export const run: Command = async (invocation) => {
   const isWhole = !built.diagnostics.some(spoilsGraph);
   const tooLarge = format === "mermaid" && viewed.edges.length > MERMAID_EDGES ? [tooLargeForMermaid(viewed)] : [];
   const findings = gather(flags, built, isWhole ? { diagnostics: [...viewed.diagnostics, ...tooLarge] } : {});
+  // JSON holds the findings itself, and needs no whole listing.
   if (format === "json") {
     const { render } = await import("../render/graph/json");
     await stdout.write(render(viewed, findings, { allEdges }));

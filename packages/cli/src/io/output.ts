@@ -1,11 +1,9 @@
-import { fstatSync, writeSync } from "node:fs";
+import { fstatSync, writeFileSync } from "node:fs";
 import { styleText } from "node:util";
 import type { Host, OutputStream } from "./host";
 import { printable, type Line, type Span } from "./line";
 
 const CHUNK_LENGTH = 2 ** 16;
-
-type Failure = NodeJS.ErrnoException | null | undefined;
 
 /** A stream would not take what was written, as on a full disk. */
 export class OutputError extends Error {}
@@ -16,16 +14,13 @@ export class Output {
   readonly #name: "stdout" | "stderr";
   readonly #allowsColor: boolean;
   #stream: OutputStream | undefined;
-  /** For a file or a pipe. Node's stream is slow to load, and ignores how much of a write a disk took. */
-  #descriptor: number | undefined;
+  #isFile: boolean | undefined;
   #isClosed = false;
 
   constructor(host: Host, name: "stdout" | "stderr", allowsColor: boolean) {
     this.#host = host;
     this.#name = name;
     this.#allowsColor = allowsColor && (host.env.NO_COLOR ?? "") === "";
-    const descriptor = host.descriptors?.[name];
-    if (descriptor !== undefined && !fstatSync(descriptor).isCharacterDevice()) this.#descriptor = descriptor;
   }
 
   /** The reader has gone, as `head` does. That is no failure, and whatever is written from now on is dropped. */
@@ -35,7 +30,7 @@ export class Output {
 
   /** It is a terminal that understands escape codes. */
   get isTerminal(): boolean {
-    return this.#descriptor === undefined && this.#open().isTTY === true && this.#host.env.TERM !== "dumb";
+    return this.#open().isTTY === true && this.#host.env.TERM !== "dumb";
   }
 
   /** Writes lines for people. Their text is escaped, so it may come from anywhere. */
@@ -69,17 +64,13 @@ export class Output {
   }
 
   async #send(chunk: string): Promise<void> {
-    const { rest, failure: refused } =
-      this.#descriptor === undefined ? { rest: chunk } : writeWhatFits(this.#descriptor, chunk);
-    const failure = refused ?? (rest.length > 0 ? await this.#writeToStream(rest) : undefined);
+    const stream = this.#open();
+    this.#isFile ??= stream.fd !== undefined && fstatSync(stream.fd).isFile();
+    const failure = await writeWhole(stream, this.#isFile, chunk);
     if (!failure) return;
     this.#isClosed = true;
     if (failure.code === "EPIPE" || failure.code === "ECONNRESET") return;
     throw new OutputError(`Cannot write to ${this.#name}: ${failure.message}.`);
-  }
-
-  #writeToStream(data: string | Buffer): Promise<Failure> {
-    return new Promise((resolve) => this.#open().write(data, resolve));
   }
 
   #open(): OutputStream {
@@ -88,14 +79,23 @@ export class Output {
   }
 }
 
-/** `rest` is what a full pipe that does not block would not take. Only a stream can wait for room there. */
-function writeWhatFits(descriptor: number, text: string): { readonly rest: Buffer; readonly failure?: Failure } {
-  let rest = Buffer.from(text);
-  try {
-    while (rest.length > 0) rest = rest.subarray(writeSync(descriptor, rest));
-  } catch (thrown) {
-    const failure = thrown as NodeJS.ErrnoException;
-    if (failure.code !== "EAGAIN") return { rest, failure };
-  }
-  return { rest };
+/** Node's stream for a file ignores how much of a write the disk took, so a file is written to directly. */
+function writeWhole(
+  stream: OutputStream,
+  isFile: boolean,
+  chunk: string,
+): Promise<NodeJS.ErrnoException | null | undefined> {
+  return new Promise((resolve) => {
+    const { fd } = stream;
+    if (fd === undefined || !isFile) {
+      stream.write(chunk, resolve);
+      return;
+    }
+    try {
+      writeFileSync(fd, chunk);
+      resolve(undefined);
+    } catch (thrown) {
+      resolve(thrown as NodeJS.ErrnoException);
+    }
+  });
 }

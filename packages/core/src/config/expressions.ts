@@ -18,7 +18,7 @@ export interface HeldSyntax {
 
 /** The one answer to which expressions a declaration holds. */
 export function expressionsOf(declaration: model.Declaration): readonly HeldSyntax[] {
-  if (declaration.kind === "local") return valueOf(declaration);
+  if (declaration.kind === "local") return heldByLocal(declaration);
   const found = new Found();
   switch (declaration.kind) {
     case "variable":
@@ -119,7 +119,7 @@ const variableFields: Fields<model.Variable> = {
 };
 
 /** A local is only its value, and locals are too many to read through a table. */
-function valueOf({ value }: model.Local): readonly HeldSyntax[] {
+function heldByLocal({ value }: model.Local): readonly HeldSyntax[] {
   const held = { syntax: value, use: "walk", via: undefined } as const;
   return [held];
 }

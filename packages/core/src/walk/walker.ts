@@ -1,5 +1,5 @@
-import { NONE } from "@tfwalk/hcl/compact";
 import pLimit from "p-limit";
+import { NONE } from "@tfwalk/hcl/compact";
 import { hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Cancellation } from "../evaluation/cancellation";
 import type { HookRunner } from "../evaluation/hook-runner";

@@ -6,7 +6,7 @@ import { stablePrefix } from "../values/prefix";
 import { PART_SIZE } from "../values/summary";
 import { dynamicType, numberType, stringType, type Type } from "../values/type";
 import { lengthBounds, refinedUnknown } from "../values/unknown";
-import { type Refinements, type Value } from "../values/value";
+import type { Refinements, Value } from "../values/value";
 import { blaming, isUntyped, wholeNumber } from "./arguments";
 import { defineFunction, parameter, type CallContext, type HclFunction } from "./define";
 

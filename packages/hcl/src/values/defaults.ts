@@ -22,8 +22,8 @@ export function applyDefaults(value: Value, defaults: Defaults | undefined): Val
 
 /** Text that two sets of defaults share only if they fill in the same. */
 export function defaultsKey({ each, parts = new Map(), values = new Map() }: Defaults): string {
-  const ofParts = Array.from(parts, ([key, part]) => [key, part && defaultsKey(part)].join());
-  const ofValues = Array.from(values, ([name, value]) => `${name}=${valueKey(value)}`);
+  const ofParts = Array.from(parts, ([key, part]) => `${JSON.stringify(key)}${part ? defaultsKey(part) : ""}`);
+  const ofValues = Array.from(values, ([name, value]) => `${JSON.stringify(name)}${valueKey(value)}`);
   return `(${each ? defaultsKey(each) : ""};${ofParts.join()};${ofValues.join()})`;
 }
 

@@ -19,7 +19,7 @@ export function edgeJson({
 // Joining gives a flat string, which is quicker to copy into each line than one that is made of pieces.
 const kindMember = remembering((kind: string) => ['{"kind":', jsonText(kind)].join(""));
 const noteMember = remembering((note: string) => [',"note":', jsonText(note)].join(""));
-/** The calls of one module share its ranges. Only a called module's files have a folder in their names. */
+/** The calls of one module share its ranges. */
 const sharedRangeMember = remembering((range: Range) => [',"range":', jsonRange(range)].join(""));
 
 function reasonJson({ kind, function: called, note, range }: EdgeReason): string {
@@ -29,5 +29,6 @@ function reasonJson({ kind, function: called, note, range }: EdgeReason): string
 
 export function rangeMember(range: Range | undefined): string {
   if (range === undefined) return "";
+  // Only a called module's files have a folder in their names.
   return range.filename.includes("/") ? sharedRangeMember(range) : `,"range":${jsonRange(range)}`;
 }

@@ -39,7 +39,7 @@ export class CallQueue {
     return this.#limit.map(items, (item) => this.#runInTime(item, work));
   }
 
-  /** As `map`, for work in this process, which takes one item after another. */
+  /** Runs work of this process, one item after another. Throws Interrupted after a stop, or rejects with it. */
   forEach<Item>(items: readonly Item[], work: (item: Item) => Eventually<void>): Eventually<void> {
     for (let at = 0; at < items.length; at++) {
       const running = this.#runInTime(items[at] as Item, work);
