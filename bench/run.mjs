@@ -24,7 +24,7 @@ const GROWTH = [
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { vpc: { type: "string" }, rounds: { type: "string", default: "3" } },
+  options: { vpc: { type: "string" }, other: { type: "string" }, rounds: { type: "string", default: "3" } },
 });
 const rounds = Number(options.rounds);
 const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
@@ -89,6 +89,21 @@ const sections = {
     }
   },
 
+  large() {
+    if (options.other === undefined) return;
+    const folder = generated("layered", 100_000);
+    const share = (ours, theirs) => `${((100 * ours) / theirs).toFixed(0)}%`;
+    header("Command", "Other", "tfwalk", "Time", "Memory");
+    for (const command of ["graph", "plan"]) {
+      const programs = [[process.execPath, resolve(options.other)], tfwalk];
+      const [theirs, ours] = alternate(
+        rounds,
+        ...programs.map((program) => () => measure([...program, command, "--json"], folder)),
+      );
+      row(`\`${command}\``, cost(theirs), cost(ours), share(ours.ms, theirs.ms), share(ours.mib, theirs.mib));
+    }
+  },
+
   async parts() {
     const folders = [generated("json", 35_000), generated("yaml", 35_000)];
     const [json, yaml] = alternate(rounds, ...folders.map((folder) => () => measure([...tfwalk, "plan"], folder)));
@@ -106,7 +121,9 @@ const sections = {
 };
 
 if (positionals.some((name) => !Object.hasOwn(sections, name)) || !(rounds >= 1)) {
-  console.error(`Usage: npm run bench -- [${Object.keys(sections).join("|")}]... [--vpc CHECKOUT] [--rounds N]`);
+  console.error(
+    `Usage: npm run bench -- [${Object.keys(sections).join("|")}]... [--vpc CHECKOUT] [--other CLI] [--rounds N]`,
+  );
   process.exit(2);
 }
 for (const name of positionals.length > 0 ? positionals : Object.keys(sections)) await sections[name]();
