@@ -8,11 +8,12 @@ import { Output, OutputError } from "./io/output";
 import { Timings } from "./io/timings";
 
 /** Runs one command line and gives its exit status. It never rejects. */
-export async function run(argv: readonly string[], host: Host): Promise<number> {
+export async function run(argv: readonly string[], host: Host, onCommand?: (name: string) => void): Promise<number> {
   let command: CommandDeclaration | undefined;
   try {
     const parsed = splitArguments(argv, commands);
     command = parsed.command;
+    if (command !== undefined) onCommand?.(command.name);
     return await dispatch(parsed, host);
   } catch (failure) {
     // If stderr fails too, only the exit status is left to tell of it.

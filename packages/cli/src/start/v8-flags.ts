@@ -18,7 +18,11 @@ const OPTIMISER: readonly Setting[] = [
 
 /** Fresh memory costs a short run more than collecting garbage often does, so the young generation stays small. */
 const FOR_SHORT_RUN = [...OPTIMISER, changed("semi-space-growth-factor", 1, 2)];
-const FOR_LONG_RUN = [...OPTIMISER, changed("semi-space-growth-factor", 32, 2)];
+/** One large configuration runs the same few functions for long enough to repay the whole optimiser. */
+const FOR_LONG_RUN = [changed("semi-space-growth-factor", 32, 2)];
+/** These commands run far more functions, each less often, and make much garbage from the start. */
+const FOR_WIDE_RUN = [...OPTIMISER, ...FOR_LONG_RUN];
+const WIDE_COMMANDS = new Set(["affected", "diff", "roots"]);
 
 let settings: readonly Setting[] = [];
 
@@ -26,8 +30,12 @@ export function tuneForShortRun(): void {
   apply(FOR_SHORT_RUN);
 }
 
+export function tuneForCommand(name: string): void {
+  if (WIDE_COMMANDS.has(name)) apply(FOR_WIDE_RUN);
+}
+
 export function tuneForLongRun(): void {
-  apply(FOR_LONG_RUN);
+  if (settings === FOR_SHORT_RUN) apply(FOR_LONG_RUN);
 }
 
 /** Bytecode is valid only under the flags that made it, and the build saves that of tfwalk under these. */
