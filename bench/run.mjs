@@ -36,6 +36,7 @@ const generated = (shape, size) => writeShape(shape, size, join(scratch, `${shap
 const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 const header = (...cells) => console.log(`\n| ${cells.join(" | ")} |\n|${" --- |".repeat(cells.length)}`);
 const cost = ({ ms, mib }) => `${(ms / 1000).toFixed(2)} s, ${mib.toFixed(0)} MiB`;
+const percent = (part, whole) => `${((100 * part) / whole).toFixed(0)}%`;
 const times = (more, less) => `${(more / less).toFixed(1)}×`;
 
 const sections = {
@@ -43,14 +44,7 @@ const sections = {
     header("Workload", "Command", "OpenTofu", "tfwalk", "Speed", "Memory");
     const report = (name, command, folder) => {
       const { theirs, ours } = race(tfwalk, command, folder, rounds);
-      row(
-        name,
-        command,
-        cost(theirs),
-        cost(ours),
-        times(theirs.ms, ours.ms),
-        `${((100 * ours.mib) / theirs.mib).toFixed(0)}%`,
-      );
+      row(name, command, cost(theirs), cost(ours), times(theirs.ms, ours.ms), percent(ours.mib, theirs.mib));
     };
     if (options.vpc) report("VPC `examples/complete`", "graph", resolve(options.vpc, "examples/complete"));
     for (const [shape, size, ...commands] of RACES) {
@@ -92,7 +86,6 @@ const sections = {
   large() {
     if (options.other === undefined) return;
     const folder = generated("layered", 100_000);
-    const share = (ours, theirs) => `${((100 * ours) / theirs).toFixed(0)}%`;
     header("Command", "Other", "tfwalk", "Time", "Memory");
     for (const command of ["graph", "plan"]) {
       const programs = [[process.execPath, resolve(options.other)], tfwalk];
@@ -100,7 +93,7 @@ const sections = {
         rounds,
         ...programs.map((program) => () => measure([...program, command, "--json"], folder)),
       );
-      row(`\`${command}\``, cost(theirs), cost(ours), share(ours.ms, theirs.ms), share(ours.mib, theirs.mib));
+      row(`\`${command}\``, cost(theirs), cost(ours), percent(ours.ms, theirs.ms), percent(ours.mib, theirs.mib));
     }
   },
 

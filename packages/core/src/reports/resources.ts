@@ -64,7 +64,7 @@ function reportChange(change: Change, provider: string, options: ValueOptions): 
   if (isCertain(change)) report.actions = stepsOf(action, createsFirst, change.forgets);
   else report.possibleActions = [action, ...alternatives].map((one) => stepsOf(one, createsFirst, change.forgets));
   if (reason !== undefined) report.reason = reason;
-  if (replacePaths.length > 0) report.replacePaths = replacePaths.map((path) => [...path]);
+  if (replacePaths.length > 0) report.replacePaths = replacePaths;
   if (importing?.id !== undefined) report.importId = importing.id;
   if (changedArguments.length > 0) report.changedArguments = changedArguments;
   if (options.showValues !== true) return report;

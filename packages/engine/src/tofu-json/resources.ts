@@ -57,7 +57,7 @@ export function resourceChange(change: Change, writer: ValueWriter): Json {
       after_unknown: after === undefined || after.whollyKnown ? {} : writer.unknown(after),
       before_sensitive: writer.sensitive(before),
       after_sensitive: writer.sensitive(after),
-      replace_paths: unlessEmpty(replacePaths.map((path) => [...path])),
+      replace_paths: unlessEmpty(replacePaths),
       importing: importing && present({ id: importing.id }),
     }),
     action_reason: change.reason,

@@ -86,11 +86,12 @@ export function readMentioned(mention: Range): Traversal | string {
   const name = readName();
   const steps: StaticStep[] = [];
   while (end < endOffset) {
-    const isIndex = text.charCodeAt(at) === char.OPEN_BRACKET;
-    if (!isIndex) at++;
-    steps.push(
-      isIndex ? (readStep(char.OPEN_BRACKET) as StaticStep) : { kind: "attribute", name: readName(), range: mention },
-    );
+    if (text.charCodeAt(at) === char.OPEN_BRACKET) {
+      steps.push(readStep(char.OPEN_BRACKET) as StaticStep);
+    } else {
+      at++;
+      steps.push({ kind: "attribute", name: readName(), range: mention });
+    }
   }
   return { kind: "traversal", name, steps, range: mention };
 }

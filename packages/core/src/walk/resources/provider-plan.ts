@@ -73,9 +73,10 @@ export async function planOnce(
   const wanted = withIgnoredChanges(resource, block, config, prior.value);
   const first = await askForPlan(talk, facts, wanted, prior);
   const changedArguments = changedIn(block, wanted, first.planned, prior.value);
-  const replacePaths = first.requiresReplace.filter((path) =>
-    forcesReplacement(block, path, first.planned, prior.value),
-  );
+  // These reach the caller, and a provider may give the same paths again, so each is copied.
+  const replacePaths = first.requiresReplace
+    .filter((path) => forcesReplacement(block, path, first.planned, prior.value))
+    .map((path) => [...path]);
   if (isForced || replacePaths.length > 0) {
     // The new object starts from nothing, and ignores no change.
     const { planned: value } = await askForPlan(talk, facts, config, undefined, first.private);
