@@ -1,66 +1,72 @@
 import type { Link, Vertex } from "./digraph";
+import { WORD_BITS } from "./flat-graph";
 
-/** The bits that all the sets together may need: 16 MiB. */
-const MOST_BITS = 2 ** 27;
+/** The words that all the sets together may need: 16 MiB. */
+const MOST_WORDS = 2 ** 22;
+/** The only link to a vertex is never implied, so such a vertex needs no place in the sets. */
+const NO_BIT = -1;
 
 /**
  * The links that no longer path implies, in a graph with no cycle whose waves are numbered. Undefined where the graph
- * is too large for this way, which keeps all that each vertex reaches as the bits of one integer. The runtime joins two
- * of those in native code, so it is quick from the first vertex on.
+ * is too large for this way, which keeps all that each vertex reaches as a set of bits, in O(V * E / 32) time.
  */
 export function essentialByClosure<T>(vertices: readonly Vertex<T>[]): Link<T>[] | undefined {
   const waves: Vertex<T>[][] = [];
-  let shared = 0;
-  vertices.forEach((vertex) => {
-    (waves[vertex.wave - 1] ??= []).push(vertex);
-    if (hasBit(vertex)) shared++;
-  });
-  if (shared * vertices.length > MOST_BITS) return undefined;
+  vertices.forEach((vertex) => (waves[vertex.wave - 1] ??= []).push(vertex));
 
-  const reaches = new Array<bigint>(vertices.length).fill(0n);
-  const kept = vertices.map(({ out }) => out);
-  // A set is let go after its last reader, so that most are collected young.
-  const readers = new Int32Array(vertices.length);
-  let nextBit = 1n;
-  const settle = (vertex: Vertex<T>): void => {
-    const { out, index } = vertex;
-    let reached = 0n;
-    let implied: Set<Link<T>> | undefined;
-    // Only a target of a higher wave can lead to another, so a target that adds nothing is reached already.
-    const links = highestFirst(out);
-    for (let at = 0; at < links.length; at++) {
-      const link = links[at] as Link<T>;
-      const before = reached;
-      const target = link.to.index;
-      const more = reaches[target] as bigint;
-      if ((readers[target] = (readers[target] as number) - 1) === 0) reaches[target] = 0n;
-      reached = at === 0 ? more : reached | more;
-      if (at > 0 && reached === before && hasBit(link.to)) (implied ??= new Set()).add(link);
-    }
-    if (implied !== undefined) kept[index] = out.filter((link) => !implied.has(link));
-    readers[index] = vertex.in.length;
-    reaches[index] = hasBit(vertex) ? reached | (nextBit <<= 1n) : reached;
+  // Bits go by wave, so a set needs no more words than the waves below it fill.
+  const bits = new Int32Array(vertices.length);
+  const starts = new Int32Array(vertices.length);
+  const widths = new Int32Array(waves.length + 1);
+  let bitCount = 0;
+  let wordCount = 0;
+  const place = ({ index, inDegree, wave }: Vertex<T>): void => {
+    bits[index] = inDegree > 1 ? bitCount++ : NO_BIT;
+    starts[index] = wordCount;
+    wordCount += widths[wave] as number;
   };
-  waves.forEach((wave) => wave.forEach(settle));
+  waves.forEach((wave, at) => {
+    widths[at + 1] = Math.ceil(bitCount / WORD_BITS);
+    wave.forEach(place);
+  });
+  if (wordCount > MOST_WORDS) return undefined;
+
+  const words = new Int32Array(wordCount);
+  /** Fills a set with what lies two or more links away, and then with the targets of the links that are not in it yet. */
+  const settle = ({ out, index }: Vertex<T>): Link<T>[] => {
+    const start = starts[index] as number;
+    for (let at = 0; at < out.length; at++) {
+      const { to } = out[at] as Link<T>;
+      unite(words, start, starts[to.index] as number, widths[to.wave] as number);
+    }
+    let kept = out;
+    for (let at = 0; at < out.length; at++) {
+      const link = out[at] as Link<T>;
+      const bit = bits[link.to.index] as number;
+      if (bit === NO_BIT || addBit(words, start, bit)) {
+        if (kept !== out) kept.push(link);
+      } else if (kept === out) kept = out.slice(0, at);
+    }
+    return kept;
+  };
+  const kept = new Array<Link<T>[]>(vertices.length);
+  const keep = (vertex: Vertex<T>): unknown => (kept[vertex.index] = settle(vertex));
+  waves.forEach((wave) => wave.forEach(keep));
 
   const essential: Link<T>[] = [];
-  const keep = (link: Link<T>): number => essential.push(link);
-  kept.forEach((links) => links.forEach(keep));
+  kept.forEach((links) => {
+    for (let at = 0; at < links.length; at++) essential.push(links[at] as Link<T>);
+  });
   return essential;
 }
 
-/** The only link to a vertex is never implied, so such a vertex needs no place in the sets. */
-function hasBit<T>(vertex: Vertex<T>): boolean {
-  return vertex.in.length > 1;
+function unite(words: Int32Array, into: number, from: number, width: number): void {
+  for (let at = 0; at < width; at++) words[into + at] = (words[into + at] as number) | (words[from + at] as number);
 }
 
-function highestFirst<T>(links: readonly Link<T>[]): readonly Link<T>[] {
-  for (let at = 1; at < links.length; at++) {
-    if (byFallingWave(links[at - 1] as Link<T>, links[at] as Link<T>) > 0) return links.toSorted(byFallingWave);
-  }
-  return links;
-}
-
-function byFallingWave<T>(first: Link<T>, second: Link<T>): number {
-  return second.to.wave - first.to.wave;
+/** False where the set has it already. */
+function addBit(words: Int32Array, start: number, bit: number): boolean {
+  const at = start + (bit >> 5);
+  const before = words[at] as number;
+  return (words[at] = before | (1 << bit)) !== before;
 }

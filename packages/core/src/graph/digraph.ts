@@ -9,8 +9,9 @@ export interface Vertex<T> {
   wave: number;
   /** To what it waits for. */
   out: Link<T>[];
-  /** From what waits for it. */
-  in: Link<T>[];
+  /** The newest link from what waits for it. `linksTo` lists them all. */
+  lastIn: Link<T> | undefined;
+  inDegree: number;
   /** `out` by target, once that is too long to search. */
   byTarget: Map<Vertex<T>, Link<T>> | undefined;
 }
@@ -20,6 +21,20 @@ export interface Link<T> {
   readonly to: Vertex<T>;
   /** Read it through `reasonsOf`. Most links have one reason, and a list for each would double their memory. */
   because: EdgeReason | EdgeReason[];
+  /** The link to the same vertex that was made before it. A chain takes far less memory than a list for each vertex. */
+  previousIn: Link<T> | undefined;
+}
+
+/** From what waits for the vertex, oldest first. */
+export function linksTo<T>({ lastIn }: Vertex<T>): Link<T>[] {
+  const links: Link<T>[] = [];
+  for (let link = lastIn; link !== undefined; link = link.previousIn) links.push(link);
+  return links.reverse();
+}
+
+/** What waits for the vertex. */
+export function usersOf<T>(vertex: Vertex<T>): Vertex<T>[] {
+  return linksTo(vertex).map(({ from }) => from);
 }
 
 export function reasonsOf<T>({ because }: Link<T>): EdgeReason[] {
@@ -57,7 +72,8 @@ export class Digraph<T> {
       index: this.#vertices.length,
       wave: 0,
       out: NO_LINKS,
-      in: NO_LINKS,
+      lastIn: undefined,
+      inDegree: 0,
       byTarget: undefined,
     };
     this.#byId.set(id, vertex);
@@ -76,10 +92,11 @@ export class Digraph<T> {
 
   /** For two vertices that have no link yet. */
   link(from: Vertex<T>, to: Vertex<T>, because: Link<T>["because"]): Link<T> {
-    const link = { from, to, because };
+    const link = { from, to, because, previousIn: to.lastIn };
     from.out = appended(from.out, link);
     from.byTarget?.set(to, link);
-    to.in = appended(to.in, link);
+    to.lastIn = link;
+    to.inDegree++;
     return link;
   }
 
@@ -90,13 +107,9 @@ export class Digraph<T> {
     for (const vertex of removed) {
       this.#byId.delete(vertex.id);
       for (const { to } of vertex.out) neighbours.add(to);
-      for (const { from } of vertex.in) neighbours.add(from);
+      for (const user of usersOf(vertex)) neighbours.add(user);
     }
-    for (const vertex of neighbours) {
-      vertex.out = vertex.out.filter(({ to }) => !removed.has(to));
-      vertex.in = vertex.in.filter(({ from }) => !removed.has(from));
-      vertex.byTarget = undefined;
-    }
+    for (const vertex of neighbours) retainLinksOf(vertex, ({ from, to }) => !removed.has(from === vertex ? to : from));
     this.#vertices = this.#vertices.filter((vertex) => !removed.has(vertex));
     this.#vertices.forEach((vertex, index) => (vertex.index = index));
   }
@@ -117,12 +130,17 @@ export class Digraph<T> {
   }
 
   retainLinks(isKept: (link: Link<T>) => boolean): void {
-    for (const vertex of this.#vertices) {
-      vertex.out = vertex.out.filter(isKept);
-      vertex.in = vertex.in.filter(isKept);
-      vertex.byTarget = undefined;
-    }
+    for (const vertex of this.#vertices) retainLinksOf(vertex, isKept);
   }
+}
+
+function retainLinksOf<T>(vertex: Vertex<T>, isKept: (link: Link<T>) => boolean): void {
+  const arriving = linksTo(vertex).filter(isKept);
+  arriving.forEach((link, at) => (link.previousIn = arriving[at - 1]));
+  vertex.lastIn = arriving.at(-1);
+  vertex.inDegree = arriving.length;
+  vertex.out = vertex.out.filter(isKept);
+  vertex.byTarget = undefined;
 }
 
 /** A push makes room for 17, and most vertices have three links or fewer. */
@@ -137,16 +155,15 @@ function appended<Item>(items: Item[], item: Item): Item[] {
 }
 
 function findLink<T>(from: Vertex<T>, to: Vertex<T>): Link<T> | undefined {
-  const { in: arriving } = to;
-  const { out: leaving } = from;
-  const shorter = arriving.length < leaving.length ? arriving : leaving;
-  const { length } = shorter;
-  if (length <= SEARCHABLE_DEGREE) {
-    for (let at = 0; at < length; at++) {
-      const link = shorter[at] as Link<T>;
-      if (link.to === to && link.from === from) return link;
-    }
+  const { out } = from;
+  if (out.length <= SEARCHABLE_DEGREE) {
+    for (let at = 0; at < out.length; at++) if ((out[at] as Link<T>).to === to) return out[at];
     return undefined;
+  }
+  if (to.inDegree <= SEARCHABLE_DEGREE) {
+    let link = to.lastIn;
+    while (link !== undefined && link.from !== from) link = link.previousIn;
+    return link;
   }
   from.byTarget ??= new Map(from.out.map((link) => [link.to, link]));
   return from.byTarget.get(to);
@@ -159,8 +176,7 @@ export function reach<T>(starts: Iterable<Vertex<T>>, direction: "out" | "in", d
   for (let distance = 0; distance < depth && frontier.length > 0; distance++) {
     const next: Vertex<T>[] = [];
     for (const vertex of frontier) {
-      for (const link of vertex[direction]) {
-        const neighbour = direction === "out" ? link.to : link.from;
+      for (const neighbour of direction === "out" ? targetsOf(vertex) : usersOf(vertex)) {
         if (reached.has(neighbour)) continue;
         reached.add(neighbour);
         next.push(neighbour);

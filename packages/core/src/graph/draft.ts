@@ -4,7 +4,7 @@ import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import { limitExceeded } from "@tfwalk/hcl/limits";
 import { formatReferenceable } from "../addresses/reference";
 import type { Config } from "../config/model";
-import { isReferencer, type GraphNode } from "../nodes/capabilities";
+import { isProvider, isReferencer, type GraphNode, type GraphNodeProvider } from "../nodes/capabilities";
 import type { Schemas } from "../schemas/lookup";
 import type { State } from "../state/state";
 import { AddressBook } from "./address-book";
@@ -42,6 +42,8 @@ export class Draft implements GraphDraft {
    * right, so whoever looks for calls, file reads or errors need not scan those again. Later vertices all join it.
    */
   notable: DraftVertex[] | undefined;
+  /** Those of provider configurations, which are few among many. */
+  providerVertices: Vertex<GraphNodeProvider>[] = [];
   /** Made on the first `find`, which only transformers from outside call. */
   #addresses: AddressBook<GraphNode> | undefined;
 
@@ -83,6 +85,7 @@ export class Draft implements GraphDraft {
     this.#addresses?.add(node);
     const vertex = this.graph.add(node.id, node);
     this.notable?.push(vertex);
+    if (isProvider(node)) this.providerVertices.push(vertex as Vertex<GraphNodeProvider>);
     return vertex;
   }
 
@@ -98,6 +101,7 @@ export class Draft implements GraphDraft {
     this.graph.remove(vertices);
     this.tracker.retainCallers((id) => this.graph.get(id) !== undefined);
     this.notable = this.notable?.filter((vertex) => !vertices.has(vertex));
+    this.providerVertices = this.providerVertices.filter((vertex) => !vertices.has(vertex));
     this.#addresses = undefined;
   }
 }

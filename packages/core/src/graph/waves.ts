@@ -1,7 +1,7 @@
 import type { GraphNode } from "../nodes/capabilities";
 import { componentsOf } from "./components";
 import { cycleOf, type Cycle } from "./cycles";
-import type { Link, Vertex } from "./digraph";
+import type { Vertex } from "./digraph";
 
 /** Sets the `wave` of each vertex of a whole graph, and finds its cycles. The members of a cycle share a wave. */
 export function numberWaves(vertices: readonly Vertex<GraphNode>[]): Cycle[] {
@@ -27,13 +27,13 @@ export function numberAcyclicWaves<T>(vertices: readonly Vertex<T>[]): boolean {
     ready.push(vertex);
   });
   // The queue runs wave by wave, so the last dependency to finish has the highest.
-  for (const vertex of ready) releaseDependents(vertex, waiting, ready);
+  for (let at = 0; at < ready.length; at++) releaseDependents(ready[at] as Vertex<T>, waiting, ready);
   return ready.length === vertices.length;
 }
 
-function releaseDependents<T>({ wave, in: links }: Vertex<T>, waiting: Int32Array, ready: Vertex<T>[]): void {
-  for (let at = 0; at < links.length; at++) {
-    const { from } = links[at] as Link<T>;
+function releaseDependents<T>({ wave, lastIn }: Vertex<T>, waiting: Int32Array, ready: Vertex<T>[]): void {
+  for (let link = lastIn; link !== undefined; link = link.previousIn) {
+    const { from } = link;
     if ((waiting[from.index] = (waiting[from.index] ?? 0) - 1) > 0) continue;
     from.wave = wave + 1;
     ready.push(from);

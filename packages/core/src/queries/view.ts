@@ -1,7 +1,7 @@
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import { contract } from "../graph/contract";
-import { Digraph, reach, reasonsOf, type Vertex } from "../graph/digraph";
+import { Digraph, linksTo, reach, reasonsOf, type Vertex } from "../graph/digraph";
 import type { DependencyGraph, VertexAttributes } from "../graph/graph";
 import { emptyGraph } from "../graph/publish";
 import { essentialLinks } from "../graph/reduce";
@@ -69,9 +69,10 @@ function onlyResources(view: View, focus: readonly string[], { reduce, depth }: 
   return contract(view, kept, INDIRECT_EDGE_LIMIT);
 }
 
-function isShownWithResources({ value: { kind, bookkeeping }, in: users }: ViewVertex): boolean {
+function isShownWithResources(vertex: ViewVertex): boolean {
+  const { kind, bookkeeping } = vertex.value;
   if (kind === "provider")
-    return users.some((link) => reasonsOf(link).some(({ kind }) => kind === "provider-function"));
+    return linksTo(vertex).some((link) => reasonsOf(link).some(({ kind }) => kind === "provider-function"));
   return !bookkeeping && (kind === "resource" || kind === "data" || kind === "ephemeral");
 }
 

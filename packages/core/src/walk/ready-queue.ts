@@ -1,4 +1,4 @@
-import type { Link, Vertex } from "../graph/digraph";
+import type { Vertex } from "../graph/digraph";
 
 /** Hands out each vertex of an acyclic graph once all that it waits for has finished. */
 export class ReadyQueue<T> {
@@ -42,10 +42,10 @@ export class ReadyQueue<T> {
     return this.blocked[index] === 1;
   }
 
-  finish({ in: links }: Vertex<T>, hasSucceeded: boolean): void {
+  finish({ lastIn }: Vertex<T>, hasSucceeded: boolean): void {
     const { unfinished } = this;
-    for (let at = 0; at < links.length; at++) {
-      const { index } = (links[at] as Link<T>).from;
+    for (let link = lastIn; link !== undefined; link = link.previousIn) {
+      const { index } = link.from;
       if (!hasSucceeded) this.blocked[index] = 1;
       if ((unfinished[index] = (unfinished[index] as number) - 1) === 0) this.order[this.ready++] = index;
     }

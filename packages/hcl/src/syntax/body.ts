@@ -1,11 +1,11 @@
 import { compact } from "../compact";
-import { formatPlace, Range } from "../diagnostics/range";
+import { formatPlace } from "../diagnostics/range";
 import type { Attribute, Block, Body } from "./ast";
 import type { Cursor } from "./cursor";
-import { everydayEnd, readEveryday, skimEveryday } from "./everyday";
+import { readEverydayAttribute } from "./everyday";
+import { afterEverydayBlock, readEverydayBlock } from "./everyday-block";
 import { readExpression } from "./expression";
 import { recover } from "./recovery";
-import { SkimmedAttribute } from "./skimmed";
 import { readQuoted } from "./template";
 
 /** A body that is still being read. */
@@ -27,12 +27,26 @@ export function readItems(cursor: Cursor, items: Items, closer: "}" | "end"): vo
   while (!cursor.sees(closer) && !cursor.sees("end")) {
     const { start } = cursor;
     try {
-      readItem(cursor, items);
+      if (depth > 0 || !readEverydayBlocks(cursor, items)) readItem(cursor, items);
     } catch (thrown) {
       recover(cursor, thrown, start, depth);
     }
     cursor.skipNewlines();
   }
+}
+
+/** Says whether it read any. */
+function readEverydayBlocks(cursor: Cursor, { blocks }: Items): boolean {
+  const { source, nesting, skimmedTypes } = cursor;
+  let block = readEverydayBlock(source, cursor.start, nesting, skimmedTypes);
+  if (block === undefined) return false;
+  let end = 0;
+  for (; block !== undefined; block = readEverydayBlock(source, afterEverydayBlock(), nesting, skimmedTypes)) {
+    blocks.push(block);
+    end = block.body.range.endOffset;
+  }
+  cursor.resumeAt(end);
+  return true;
 }
 
 function readItem(cursor: Cursor, items: Items): void {
@@ -71,7 +85,7 @@ function readAttribute(cursor: Cursor, items: Items, name: string, start: number
   }
   let attribute: Attribute | undefined;
   try {
-    attribute = readEverydayAttribute(cursor, name, start) ?? {
+    attribute = readEveryday(cursor, name, start) ?? {
       name,
       expression: readExpression(cursor),
       range: cursor.rangeFrom(start),
@@ -85,17 +99,12 @@ function readAttribute(cursor: Cursor, items: Items, name: string, start: number
   }
 }
 
-function readEverydayAttribute(cursor: Cursor, name: string, start: number): Attribute | undefined {
+function readEveryday(cursor: Cursor, name: string, start: number): Attribute | undefined {
   if (cursor.token === "newline") return undefined;
-  const { source, start: valueOffset } = cursor;
   const nesting = cursor.nesting - cursor.depth;
-  const mentions = cursor.isSkimming ? skimEveryday(source, valueOffset, nesting) : undefined;
-  const expression = mentions === undefined ? readEveryday(source, valueOffset, nesting) : undefined;
-  if (mentions === undefined && expression === undefined) return undefined;
-  const range = new Range(source, start, everydayEnd());
-  cursor.resumeAt(range.endOffset);
-  if (mentions !== undefined) return new SkimmedAttribute(name, range, valueOffset, mentions);
-  return expression && { name, expression, range };
+  const attribute = readEverydayAttribute(cursor.source, name, start, cursor.start, nesting, cursor.isSkimming);
+  if (attribute !== undefined) cursor.resumeAt(attribute.range.endOffset);
+  return attribute;
 }
 
 function brokenAttribute(cursor: Cursor, name: string, start: number): Attribute {

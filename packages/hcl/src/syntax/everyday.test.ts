@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { Range, SourceFile } from "../diagnostics/range";
 import { defaultLanguageLimits } from "../limits";
 import { Cursor } from "./cursor";
-import { everydayEnd, readEveryday } from "./everyday";
+import { readEverydayAttribute } from "./everyday";
 import { readExpression } from "./expression";
 import { SyntaxLog } from "./log";
 import { parseFile } from "./parser";
@@ -29,8 +29,8 @@ function byFullParser(text: string, limit = nesting) {
 }
 
 function byEverydayReader(text: string, limit = nesting) {
-  const tree = readEveryday(new SourceFile("test", text), 0, limit);
-  return tree && { tree: plain(tree), end: everydayEnd(), diagnostics: [] };
+  const read = readEverydayAttribute(new SourceFile("test", text), "a", 0, 0, limit, false);
+  return read && { tree: plain(read.expression), end: read.range.endOffset, diagnostics: [] };
 }
 
 function argumentOf(text: string) {
@@ -42,11 +42,7 @@ function usesOf(attribute, { skims }) {
   const uses = [];
   const noteCall = (name, range) => uses.push({ use: name, range });
   visitUses(attribute, {
-    traversal: (traversal) =>
-      uses.push({
-        use: plain({ ...traversal, steps: traversal.steps.map((step) => step.name ?? step) }),
-        range: traversal.range,
-      }),
+    traversal: (traversal) => uses.push({ use: plain(traversal), range: traversal.range }),
     call: ({ name, range }) => name.includes("::") && noteCall(name, range),
     ...(skims && { namespacedCall: noteCall }),
   });

@@ -1,15 +1,17 @@
-// Reads the expressions that make up nearly all of a configuration, several times as fast as the full parser. It gives
-// up on whatever is rare or wrong, and leaves that to the full parser, so it has no diagnostics. Its state is in
-// variables of this module, which code that is not yet optimised reads far faster than the fields of an object.
+// Reads the expressions that make up nearly all of a configuration, several times as fast as the full parser, and
+// writes each to a tape. It gives up on whatever is rare or wrong, and leaves that to the full parser, so it has no
+// diagnostics. Its state is in variables of this module, which code that is not yet optimised reads far faster than
+// the fields of an object.
 import { compact } from "../compact";
 import { Range, SourceFile } from "../diagnostics/range";
-import type { BinaryOperator, Expression, ObjectItem, StaticStep, Step, Traversal } from "./ast";
+import type { Attribute } from "./ast";
 import * as char from "./characters";
 import { identifierEnd } from "./identifier";
 import { lineEnd } from "./lexer";
 import { CONDITIONAL, PRECEDENCE, UNARY } from "./precedence";
-import { isStatic } from "./static";
-import { unescaped } from "./template-text";
+import { SkimmedAttribute } from "./skimmed";
+import * as tape from "./tape";
+import { readTree } from "./tape-reader";
 
 /** The most levels that it follows. */
 const DEEPEST = 56;
@@ -18,105 +20,56 @@ const COUNTED_PER_LEVEL = 9;
 
 const OPERATOR = /[=!<>]=|&&|\|\||[-+*%<>]|\/(?!\/)/y;
 const NUMBER = /\d+(?:\.\d+)?(?![\w.])/y;
+const BARE_LITERAL = /[\d.]+|true|false|null/y;
 const QUOTED_TEXT = /(?:[^"\\$%\r\n]+|\\[nrt"\\]|\$(?!\$?\{)|%(?!%?\{)){0,999}/y;
 /** Whoever lists the uses of an expression needs the arguments of these calls too. */
-const NEEDS_TREE = /^(?:file|templatefile|convert|core::)/;
+const NEEDS_TREE = /file|templatefile|convert|core::/y;
 
 const GIVE_UP = new Error("This is for the full parser.");
-const NO_SOURCE = new SourceFile("", "");
-const NO_MENTIONS: readonly Range[] = [];
 
-// What a skim gives in place of nodes. Only a literal key has to be told from the rest.
-const SKIMMED: Expression = { kind: "invalid", range: new Range(NO_SOURCE, 0, 0) };
-const SKIMMED_LITERAL: Expression = { kind: "null", range: SKIMMED.range };
-const SKIMMED_ATTRIBUTE: Step = { kind: "attribute", name: "", range: SKIMMED.range };
-const SKIMMED_SPLAT: Step = { kind: "splat", each: [], range: SKIMMED.range };
-
-let source = NO_SOURCE;
+let source = new SourceFile("", "");
 let text = "";
 let at = 0;
 /** The end of the last token. `at` may be past the blanks after it. */
 let end = 0;
 let levelsLeft = 0;
-/** False in a skim, which checks the syntax and notes the mentions, but makes no node. */
-let builds = true;
-let found: Range[] = [];
-/** The mentions from an earlier skim, whose ranges the nodes take, so that the two can be matched by identity. */
-let skimmed = NO_MENTIONS;
-let nextSkimmed = 0;
+let needsTree = false;
+let mentions: Range[] = [];
 /** The names that `for` binds here. */
 const bound: string[] = [];
-
-/** Reads the value of an argument. `nesting` is what is left of that limit. Undefined where it gives up. */
-export function readEveryday(file: SourceFile, start: number, nesting: number): Expression | undefined {
-  begin(file, start, NO_MENTIONS);
-  return attempt(nesting);
-}
+const PENDING = new Range(source, 0, 0);
 
 /**
- * Checks the value of an argument, and gives its mentions in source order: the range of each traversal that no `for`
- * binds, and of each call with a namespace. Undefined where it gives up.
+ * Reads an argument from `valueStart` on. `nesting` is what is left of that limit. With `skims`, it may give a
+ * `SkimmedAttribute`. Undefined where it gives up.
  */
-export function skimEveryday(file: SourceFile, start: number, nesting: number): readonly Range[] | undefined {
-  begin(file, start, NO_MENTIONS);
-  builds = false;
-  found = [];
-  return attempt(nesting) && compact(found);
-}
-
-/** Where the value that was just read or skimmed ends. */
-export function everydayEnd(): number {
-  return end;
-}
-
-/** The tree of a value that a skim has accepted. */
-export function readSkimmed(file: SourceFile, start: number, mentions: readonly Range[]): Expression {
-  begin(file, start, mentions);
-  return readExpression(CONDITIONAL, false);
-}
-
-/**
- * The traversal that a mention stands for, or the name of the function that it calls. Each attribute step has the range
- * of the whole, since nothing is ever said of one alone.
- */
-export function readMentioned(mention: Range): Traversal | string {
-  const { startOffset, endOffset } = mention;
-  begin(mention.source, startOffset, NO_MENTIONS);
-  if (text.charCodeAt(endOffset - 1) === char.CLOSE_PARENTHESIS) return text.slice(at, text.indexOf("(", at));
-  const name = readName();
-  const steps: StaticStep[] = [];
-  while (end < endOffset) {
-    if (text.charCodeAt(at) === char.OPEN_BRACKET) {
-      steps.push(readStep(char.OPEN_BRACKET) as StaticStep);
-    } else {
-      at++;
-      steps.push({ kind: "attribute", name: readName(), range: mention });
-    }
-  }
-  return { kind: "traversal", name, steps, range: mention };
-}
-
-function begin(file: SourceFile, start: number, mentions: readonly Range[]): void {
+export function readEverydayAttribute(
+  file: SourceFile,
+  name: string,
+  start: number,
+  valueStart: number,
+  nesting: number,
+  skims: boolean,
+): Attribute | undefined {
   source = file;
   text = file.text;
-  at = end = start;
-  levelsLeft = DEEPEST;
-  builds = true;
-  skimmed = mentions;
-  nextSkimmed = 0;
-}
-
-function attempt(nesting: number): Expression | undefined {
-  if (nesting < DEEPEST * COUNTED_PER_LEVEL) levelsLeft = Math.floor(nesting / COUNTED_PER_LEVEL);
+  at = end = valueStart;
+  levelsLeft = nesting < DEEPEST * COUNTED_PER_LEVEL ? Math.floor(nesting / COUNTED_PER_LEVEL) : DEEPEST;
+  needsTree = !skims;
+  mentions = [];
+  tape.startTape();
   try {
-    const expression = readExpression(CONDITIONAL, false);
-    const code = peek(false);
-    return code === char.CLOSE_BRACE || endsLine(code) || at === text.length ? expression : undefined;
+    readExpression(CONDITIONAL, false);
   } catch (thrown) {
     bound.length = 0;
     if (thrown !== GIVE_UP) throw thrown;
     return undefined;
   }
+  const code = peek(false);
+  if (code !== char.CLOSE_BRACE && !endsLine(code) && at < text.length) return undefined;
+  const range = new Range(file, start, end);
+  if (needsTree) return { name, expression: readTree(file, tape.finishTape(mentions, false)), range };
+  return new SkimmedAttribute(name, range, tape.finishTape(compact(mentions), true));
 }
 
 /** Moves to the next token, and gives its first character. Inside most brackets, that may be on another line. */
@@ -150,290 +103,272 @@ function expect(code: number, acrossLines: boolean): void {
 
 /** Takes a token inside brackets, if it is next. */
 function accept(token: string): boolean {
-  peek(true);
-  if (!text.startsWith(token, at)) return false;
+  if (peek(true) !== token.charCodeAt(0) || !text.startsWith(token, at)) return false;
   end = at += token.length;
   return true;
 }
 
 function acceptKeyword(keyword: string): boolean {
-  peek(true);
-  if (!text.startsWith(keyword, at) || identifierEnd(text, at) !== at + keyword.length) return false;
+  if (peek(true) !== keyword.charCodeAt(0) || !isWord(keyword, at, identifierEnd(text, at))) return false;
   end = at += keyword.length;
   return true;
 }
 
-function readName(): string {
-  const start = at;
-  if ((end = at = identifierEnd(text, at)) === start) throw GIVE_UP;
-  return text.slice(start, end);
+function isWord(word: string, start: number, wordEnd: number): boolean {
+  return wordEnd - start === word.length && text.startsWith(word, start);
 }
 
-function readExpression(weakest: number, acrossLines: boolean): Expression {
+function readName(): void {
+  const start = at;
+  if ((end = at = identifierEnd(text, at)) === start) throw GIVE_UP;
+}
+
+/** Moves past what a sticky pattern matches here, if it does. */
+function skip(pattern: RegExp): boolean {
+  pattern.lastIndex = at;
+  if (!pattern.test(text)) return false;
+  at = pattern.lastIndex;
+  return true;
+}
+
+function readExpression(weakest: number, acrossLines: boolean): void {
   if (--levelsLeft < 0) throw GIVE_UP;
   let code = peek(acrossLines);
   const start = at;
-  let expression = code > char.CLOSE_BRACKET && code < char.OPEN_BRACE ? readNamed() : readTerm(code, acrossLines);
+  if (code > char.CLOSE_BRACKET && code < char.OPEN_BRACE) readNamed();
+  else readTerm(code, acrossLines);
   code = peek(acrossLines);
   if (code !== char.COMMA && code !== char.CLOSE_PARENTHESIS && code !== char.CLOSE_BRACE && code !== char.LINE_FEED) {
-    if (at === end && startsStep(code)) expression = readAccess(expression, start, []);
-    expression = readOperators(expression, start, weakest, acrossLines);
+    const steps = at === end ? readSteps() : 0;
+    if (steps > 0) tape.record(tape.ACCESS, start, end, steps);
+    readOperators(start, weakest, acrossLines);
   }
   levelsLeft++;
-  return expression;
 }
 
-function readOperators(first: Expression, start: number, weakest: number, acrossLines: boolean): Expression {
-  let expression = first;
-  let operator = nextOperator(acrossLines);
-  for (let level = levelOf(operator); level > CONDITIONAL && level >= weakest; level = levelOf(operator)) {
-    const rest = [];
-    for (; operator !== undefined && levelOf(operator) === level; operator = nextOperator(acrossLines)) {
-      at += operator.length;
-      rest.push({ operator, operand: readExpression(level + 1, acrossLines) });
+function readOperators(start: number, weakest: number, acrossLines: boolean): void {
+  let next = nextLevel(acrossLines);
+  while (next > CONDITIONAL && next >= weakest) {
+    let count = 0;
+    for (const level = next; next === level; next = nextLevel(acrossLines), count++) {
+      tape.record(tape.WORD, at, (at = OPERATOR.lastIndex), 0);
+      readExpression(level + 1, acrossLines);
     }
-    expression = builds ? { kind: "binary", first: expression, rest: compact(rest), range: from(start) } : SKIMMED;
+    tape.record(tape.BINARY, start, end, count);
   }
-  if (weakest !== CONDITIONAL || peek(acrossLines) !== char.QUESTION_MARK) return expression;
+  if (weakest !== CONDITIONAL || peek(acrossLines) !== char.QUESTION_MARK) return;
   at++;
-  const whenTrue = readExpression(CONDITIONAL, acrossLines);
+  readExpression(CONDITIONAL, acrossLines);
   expect(char.COLON, acrossLines);
-  const whenFalse = readExpression(CONDITIONAL, acrossLines);
-  return builds ? { kind: "conditional", condition: expression, whenTrue, whenFalse, range: from(start) } : SKIMMED;
+  readExpression(CONDITIONAL, acrossLines);
+  tape.record(tape.CONDITIONAL, start, end, 0);
 }
 
-function nextOperator(acrossLines: boolean): BinaryOperator | undefined {
+/** The precedence of the operator that comes next, if one does. */
+function nextLevel(acrossLines: boolean): number {
   peek(acrossLines);
   OPERATOR.lastIndex = at;
-  return OPERATOR.test(text) ? (text.slice(at, OPERATOR.lastIndex) as BinaryOperator) : undefined;
+  return OPERATOR.test(text) ? (PRECEDENCE.get(text.slice(at, OPERATOR.lastIndex)) ?? CONDITIONAL) : CONDITIONAL;
 }
 
-function levelOf(operator: BinaryOperator | undefined): number {
-  return operator === undefined ? CONDITIONAL : (PRECEDENCE.get(operator) ?? CONDITIONAL);
-}
-
-function from(start: number): Range {
-  return new Range(source, start, end);
-}
-
-function readTerm(code: number, acrossLines: boolean): Expression {
-  if (code === char.QUOTE) return readQuoted();
-  if (char.isDigit(code)) return readNumber();
-  if (code === char.OPEN_BRACKET) return readTuple();
-  if (code === char.OPEN_BRACE) return readObject();
-  if (code !== char.OPEN_PARENTHESIS && code !== char.BANG && code !== char.MINUS) return readNamed();
-  const start = at++;
-  if (code === char.OPEN_PARENTHESIS) {
-    const inner = readExpression(CONDITIONAL, true);
-    expect(char.CLOSE_PARENTHESIS, true);
-    return builds ? { kind: "parentheses", inner, range: from(start) } : SKIMMED;
-  }
-  const operand = readExpression(UNARY, acrossLines);
-  return builds ? { kind: "unary", operator: code === char.BANG ? "!" : "-", operand, range: from(start) } : SKIMMED;
-}
-
-function readNumber(): Expression {
-  const start = (NUMBER.lastIndex = at);
-  if (!NUMBER.test(text)) throw GIVE_UP;
-  end = at = NUMBER.lastIndex;
-  return builds ? { kind: "number", digits: text.slice(start, end), range: from(start) } : SKIMMED_LITERAL;
-}
-
-function readNamed(): Expression {
+function readTerm(code: number, acrossLines: boolean): void {
   const start = at;
-  const name = readName();
-  const code = adjacent();
-  if (code === char.OPEN_PARENTHESIS) return readCall(name, start);
-  if (code === char.COLON && text.charCodeAt(at + 1) === char.COLON) return readNamespacedCall(start);
-  if (name.length > 5 || (name !== "true" && name !== "false" && name !== "null")) return readTraversal(name, start);
-  if (!builds) return SKIMMED_LITERAL;
-  return name === "null"
-    ? { kind: "null", range: from(start) }
-    : { kind: "bool", value: name === "true", range: from(start) };
+  if (code === char.QUOTE) readQuoted();
+  else if (char.isDigit(code)) {
+    if (!skip(NUMBER)) throw GIVE_UP;
+    tape.record(tape.NUMBER, start, (end = at), 0);
+  } else if (code === char.OPEN_BRACKET) readTuple();
+  else if (code === char.OPEN_BRACE) readObject();
+  else if (code === char.OPEN_PARENTHESIS) {
+    at++;
+    readExpression(CONDITIONAL, true);
+    expect(char.CLOSE_PARENTHESIS, true);
+    tape.record(tape.PARENTHESES, start, end, 0);
+  } else if (code === char.BANG || code === char.MINUS) {
+    at++;
+    readExpression(UNARY, acrossLines);
+    tape.record(code === char.BANG ? tape.NOT : tape.NEGATION, start, end, 0);
+  } else readNamed();
 }
 
-function readNamespacedCall(start: number): Expression {
+function readNamed(): void {
+  const start = at;
+  readName();
+  const code = adjacent();
+  if (code === char.OPEN_PARENTHESIS) readCall(start, 0);
+  else if (code === char.COLON && text.charCodeAt(at + 1) === char.COLON) readNamespacedCall(start);
+  else if (isWord("true", start, end)) tape.record(tape.TRUE, start, end, 0);
+  else if (isWord("false", start, end)) tape.record(tape.FALSE, start, end, 0);
+  else if (isWord("null", start, end)) tape.record(tape.NULL, start, end, 0);
+  else readTraversal(start, code);
+}
+
+function readNamespacedCall(start: number): void {
   while (text.startsWith("::", at)) {
     at += 2;
     readName();
   }
   if (adjacent() !== char.OPEN_PARENTHESIS) throw GIVE_UP;
-  const name = text.slice(start, end);
-  if (builds) return readCall(name, start, skimmedAt(start));
   // A call comes before its arguments, but where it ends is known only after them.
-  const place = found.push(SKIMMED.range) - 1;
-  readCall(name, start);
-  found[place] = from(start);
-  return SKIMMED;
+  const place = mentions.push(PENDING) - 1;
+  readCall(start, tape.HAS_NAMESPACE);
+  mentions[place] = new Range(source, start, end);
 }
 
-function readCall(name: string, start: number, range?: Range): Expression {
-  if (!builds && NEEDS_TREE.test(name)) throw GIVE_UP;
-  const args = readList(char.CLOSE_PARENTHESIS);
-  const expandLast = text.charCodeAt(at) === char.DOT && accept("...");
+function readCall(start: number, flags: number): void {
+  NEEDS_TREE.lastIndex = start;
+  needsTree ||= NEEDS_TREE.test(text);
+  tape.record(tape.WORD, start, end, flags);
+  const count = readList(char.CLOSE_PARENTHESIS);
+  const expands = text.charCodeAt(at) === char.DOT && accept("...");
   expect(char.CLOSE_PARENTHESIS, true);
-  return builds ? { kind: "call", name, args, expandLast, range: range ?? from(start) } : SKIMMED;
+  tape.record(expands ? tape.EXPANDING_CALL : tape.CALL, start, end, count);
 }
 
-/** Reads from an opening bracket up to what follows the last item. */
-function readList(closer: number): readonly Expression[] {
-  const items: Expression[] = [];
+/** Reads from an opening bracket up to what follows the last item, and counts the items. */
+function readList(closer: number): number {
+  let count = 0;
   do {
     at++;
     if (peek(true) === closer) break;
-    const item = readExpression(CONDITIONAL, true);
-    if (builds) items.push(item);
+    readExpression(CONDITIONAL, true);
+    count++;
   } while (text.charCodeAt(at) === char.COMMA);
-  return compact(items);
+  return count;
 }
 
-function skimmedAt(start: number): Range | undefined {
-  return nextSkimmed < skimmed.length && skimmed[nextSkimmed]?.startOffset === start
-    ? skimmed[nextSkimmed++]
-    : undefined;
-}
-
-function readTraversal(name: string, start: number): Expression {
-  const known = builds ? skimmedAt(start) : undefined;
-  const place = builds || (bound.length > 0 && bound.includes(name)) ? -1 : found.push(SKIMMED.range) - 1;
-  const steps: StaticStep[] = [];
-  let staticEnd = end;
-  let computed: Step | undefined;
-  for (let code = adjacent(); startsStep(code); code = adjacent()) {
-    const step = readStep(code);
-    if (step !== SKIMMED_ATTRIBUTE && !isStatic(step)) {
-      computed = step;
-      break;
-    }
-    if (builds) steps.push(step as StaticStep);
-    staticEnd = end;
+function readTraversal(start: number, next: number): void {
+  const isBound = bound.length > 0 && bound.includes(text.slice(start, end));
+  let count = 0;
+  for (let code = next; code === char.OPEN_BRACKET ? isLiteralIndex() : startsStep(code); code = adjacent()) {
+    readStep(code);
+    count++;
   }
-  if (place >= 0) found[place] = new Range(source, start, staticEnd);
-  const traversal: Expression = builds
-    ? { kind: "traversal", name, steps: compact(steps), range: known ?? new Range(source, start, staticEnd) }
-    : SKIMMED;
-  return computed === undefined ? traversal : readAccess(traversal, start, [computed]);
+  tape.record(isBound ? tape.BOUND_NAME : tape.MENTION, start, end, count);
+  if (!isBound) mentions.push(new Range(source, start, end));
+}
+
+function isLiteralIndex(): boolean {
+  at++;
+  const isQuoted = peek(true) === char.QUOTE;
+  if (isQuoted) at++;
+  const isLiteral = isQuoted ? skip(QUOTED_TEXT) && text.charCodeAt(at++) === char.QUOTE : skip(BARE_LITERAL);
+  const isAlone = isLiteral && peek(true) === char.CLOSE_BRACKET;
+  at = end;
+  return isAlone;
 }
 
 function startsStep(code: number): boolean {
   return code === char.OPEN_BRACKET || (code === char.DOT && text.charCodeAt(end + 1) !== char.DOT);
 }
 
-function readAccess(accessed: Expression, start: number, steps: Step[]): Expression {
-  readSteps(steps);
-  return builds ? { kind: "access", source: accessed, steps, range: from(start) } : SKIMMED;
+function readSteps(): number {
+  let count = 0;
+  for (let code = adjacent(); startsStep(code); code = adjacent(), count++) readStep(code);
+  return count;
 }
 
-function readSteps(steps: Step[]): Step[] {
-  for (let code = adjacent(); startsStep(code); code = adjacent()) steps.push(readStep(code));
-  return steps;
-}
-
-function readStep(code: number): Step {
+function readStep(code: number): void {
   const start = at++;
   if (code === char.DOT) {
-    if ((end = at = identifierEnd(text, at)) === start + 1) throw GIVE_UP;
-    return builds ? { kind: "attribute", name: text.slice(start + 1, end), range: from(start) } : SKIMMED_ATTRIBUTE;
+    readName();
+    tape.record(tape.ATTRIBUTE_STEP, start, end, 0);
+  } else if (text.startsWith("*]", at)) {
+    if (--levelsLeft < 0) throw GIVE_UP;
+    end = at += 2;
+    const count = readSteps();
+    levelsLeft++;
+    tape.record(tape.SPLAT_STEP, start, end, count);
+  } else {
+    readExpression(CONDITIONAL, true);
+    expect(char.CLOSE_BRACKET, true);
+    tape.record(tape.INDEX_STEP, start, end, 0);
   }
-  if (text.startsWith("*]", at)) return readSplat(start);
-  const key = readExpression(CONDITIONAL, true);
-  expect(char.CLOSE_BRACKET, true);
-  return { kind: "index", key, range: builds ? from(start) : SKIMMED.range };
 }
 
-function readSplat(start: number): Step {
-  if (--levelsLeft < 0) throw GIVE_UP;
-  end = at += 2;
-  const each = readSteps([]);
-  levelsLeft++;
-  return builds ? { kind: "splat", each, range: from(start) } : SKIMMED_SPLAT;
-}
-
-function readQuoted(): Expression {
+function readQuoted(): void {
   const start = at++;
-  let value = readText();
-  if (text.charCodeAt(at) === char.QUOTE) {
-    end = ++at;
-    return builds ? { kind: "string", value, range: from(start) } : SKIMMED_LITERAL;
-  }
-  const parts: Expression[] = [];
-  for (let textStart = start + 1; ; value = readText()) {
-    if (builds && at > textStart) parts.push({ kind: "string", value, range: new Range(source, textStart, at) });
-    if (text.charCodeAt(at) === char.QUOTE) break;
+  let count = 0;
+  for (let textStart = at; skip(QUOTED_TEXT); textStart = at) {
+    const isLast = text.charCodeAt(at) === char.QUOTE;
+    if (at > textStart && (count > 0 || !isLast)) {
+      tape.record(tape.TEXT, textStart, at, 0);
+      count++;
+    }
+    if (isLast) break;
     if (!text.startsWith("${", at)) throw GIVE_UP;
     at += 2;
-    const part = readExpression(CONDITIONAL, true);
-    if (builds) parts.push(part);
+    readExpression(CONDITIONAL, true);
     expect(char.CLOSE_BRACE, true);
-    textStart = at;
+    count++;
   }
-  end = ++at;
-  return builds ? { kind: "template", parts: compact(parts), unwrap: parts.length === 1, range: from(start) } : SKIMMED;
+  tape.record(count === 0 ? tape.STRING : tape.TEMPLATE, start, (end = ++at), count);
 }
 
-function readText(): string {
-  const start = (QUOTED_TEXT.lastIndex = at);
-  QUOTED_TEXT.test(text);
-  at = QUOTED_TEXT.lastIndex;
-  return builds && at > start ? unescaped(text.slice(start, at)) : "";
-}
-
-function readTuple(): Expression {
+function readTuple(): void {
   const start = at++;
   if (acceptKeyword("for")) return readFor(start, char.CLOSE_BRACKET);
   at = start;
-  const items = readList(char.CLOSE_BRACKET);
+  const count = readList(char.CLOSE_BRACKET);
   expect(char.CLOSE_BRACKET, true);
-  return builds ? { kind: "tuple", items, range: from(start) } : SKIMMED;
+  tape.record(tape.TUPLE, start, end, count);
 }
 
-function readObject(): Expression {
+function readObject(): void {
   const start = at++;
   if (acceptKeyword("for")) return readFor(start, char.CLOSE_BRACE);
-  const items: ObjectItem[] = [];
-  while (peek(true) !== char.CLOSE_BRACE) {
-    const key = readKey();
+  let count = 0;
+  for (; peek(true) !== char.CLOSE_BRACE; count++) {
+    readKey();
     const separator = peek(false);
     if (separator !== char.EQUALS && separator !== char.COLON) throw GIVE_UP;
     at++;
-    const value = readExpression(CONDITIONAL, false);
-    if (builds) items.push({ key, value });
+    readExpression(CONDITIONAL, false);
     const code = peek(false);
     if (code === char.COMMA) at++;
     else if (code !== char.CLOSE_BRACE && !endsLine(code)) throw GIVE_UP;
   }
-  end = ++at;
-  return builds ? { kind: "object", items: compact(items), range: from(start) } : SKIMMED;
+  tape.record(tape.OBJECT, start, (end = ++at), count);
 }
 
 /** A bare name stands for itself. */
-function readKey(): Expression {
+function readKey(): void {
   const start = at;
   end = at = identifierEnd(text, at);
   const code = peek(false);
-  if (end > start && (code === char.EQUALS || code === char.COLON))
-    return builds ? { kind: "string", value: text.slice(start, end), range: from(start) } : SKIMMED;
+  if (end > start && (code === char.EQUALS || code === char.COLON)) return tape.record(tape.TEXT, start, end, 0);
   at = start;
-  return readExpression(CONDITIONAL, false);
+  readExpression(CONDITIONAL, false);
 }
 
-function readFor(start: number, closer: number): Expression {
-  peek(true);
-  const firstName = readName();
-  const keyName = accept(",") ? firstName : undefined;
-  peek(true);
-  const valueName = keyName === undefined ? firstName : readName();
+function readFor(start: number, closer: number): void {
+  const firstName = readLoopName();
+  let flags = accept(",") ? tape.HAS_KEY_NAME : 0;
+  const valueName = flags === 0 ? firstName : readLoopName();
   if (!acceptKeyword("in")) throw GIVE_UP;
-  const collection = readExpression(CONDITIONAL, true);
+  readExpression(CONDITIONAL, true);
   expect(char.COLON, true);
   bound.push(firstName, valueName);
-  const key = closer === char.CLOSE_BRACE ? readExpression(CONDITIONAL, true) : undefined;
-  if (key !== undefined && !accept("=>")) throw GIVE_UP;
-  const value = readExpression(CONDITIONAL, true);
-  const group = key !== undefined && accept("...");
-  const condition = acceptKeyword("if") ? readExpression(CONDITIONAL, true) : undefined;
-  bound.length -= 2;
+  readExpression(CONDITIONAL, true);
+  if (closer === char.CLOSE_BRACE) {
+    if (!accept("=>")) throw GIVE_UP;
+    readExpression(CONDITIONAL, true);
+    flags += accept("...") ? tape.HAS_KEY + tape.HAS_GROUP : tape.HAS_KEY;
+  }
+  if (acceptKeyword("if")) {
+    readExpression(CONDITIONAL, true);
+    flags += tape.HAS_CONDITION;
+  }
+  bound.pop();
+  bound.pop();
   expect(closer, true);
-  if (!builds) return SKIMMED;
-  return { kind: "for", keyName, valueName, collection, key, value, condition, group, range: from(start) };
+  tape.record(tape.FOR, start, end, flags);
+}
+
+function readLoopName(): string {
+  peek(true);
+  const start = at;
+  readName();
+  tape.record(tape.WORD, start, end, 0);
+  return text.slice(start, end);
 }

@@ -1,6 +1,7 @@
 import type { Range } from "../diagnostics/range";
 import type { Attribute, Body, Expression } from "./ast";
-import { readSkimmed } from "./everyday";
+import type { Tape } from "./tape";
+import { readTree } from "./tape-reader";
 
 /**
  * An argument whose value is known to be well formed, and has no tree until one is asked for. A graph needs only its
@@ -9,21 +10,18 @@ import { readSkimmed } from "./everyday";
 export class SkimmedAttribute implements Attribute {
   readonly name: string;
   readonly range: Range;
-  /** See `skimEveryday`. The nodes of its tree have these very ranges. */
-  readonly mentions: readonly Range[];
-  private readonly valueOffset: number;
+  readonly tape: Tape;
   private tree: Expression | undefined = undefined;
   private wasLent = false;
 
-  constructor(name: string, range: Range, valueOffset: number, mentions: readonly Range[]) {
+  constructor(name: string, range: Range, tape: Tape) {
     this.name = name;
     this.range = range;
-    this.valueOffset = valueOffset;
-    this.mentions = mentions;
+    this.tape = tape;
   }
 
   get expression(): Expression {
-    return (this.tree ??= readSkimmed(this.range.source, this.valueOffset, this.mentions));
+    return (this.tree ??= readTree(this.range.source, this.tape));
   }
 
   /** Syntax is compared by its JSON, which must not depend on how it was read. */
@@ -34,7 +32,7 @@ export class SkimmedAttribute implements Attribute {
   lend(): Expression {
     if (this.wasLent || this.tree !== undefined) return this.expression;
     this.wasLent = true;
-    return readSkimmed(this.range.source, this.valueOffset, this.mentions);
+    return readTree(this.range.source, this.tape);
   }
 }
 

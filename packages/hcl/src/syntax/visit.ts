@@ -1,6 +1,6 @@
 import type { Range } from "../diagnostics/range";
 import type { Attribute, Block, Body, CallExpression, Step, TemplatePart, Traversal } from "./ast";
-import { readMentioned } from "./everyday";
+import { readMentions } from "./tape-reader";
 import { SkimmedAttribute } from "./skimmed";
 import { typeArgumentOf } from "./static";
 import { inSourceOrder, type Syntax } from "./walk";
@@ -35,7 +35,9 @@ function isBound(name: string, bound: Bound): boolean {
 }
 
 function visitBody(body: Body, visitor: UseVisitor, bound: Bound): void {
-  for (const item of inSourceOrder(body)) {
+  const items = inSourceOrder(body);
+  for (let at = 0; at < items.length; at++) {
+    const item = items[at] as Attribute | Block;
     if ("expression" in item) visitAttribute(item, visitor, bound);
     else visitBlock(item, visitor, bound);
   }
@@ -59,11 +61,12 @@ function visitAttribute(attribute: Attribute, visitor: UseVisitor, bound: Bound)
     visitPart(attribute.expression, visitor, bound);
     return;
   }
-  const { mentions } = attribute;
+  const { tape, range } = attribute;
+  if (tape.mentions.length === 0) return;
+  const mentions = readMentions(range.source, tape);
   for (let at = 0; at < mentions.length; at++) {
-    const mention = mentions[at] as Range;
-    const mentioned = readMentioned(mention);
-    if (typeof mentioned === "string") visitor.namespacedCall(mentioned, mention);
+    const mentioned = mentions[at] as Traversal | string;
+    if (typeof mentioned === "string") visitor.namespacedCall(mentioned, tape.mentions[at] as Range);
     else if (bound === undefined || !isBound(mentioned.name, bound)) visitor.traversal(mentioned);
   }
 }

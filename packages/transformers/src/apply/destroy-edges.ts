@@ -1,4 +1,4 @@
-import type { Digraph } from "@tfwalk/core/graph/digraph";
+import { usersOf, type Digraph } from "@tfwalk/core/graph/digraph";
 import type { DraftVertex } from "@tfwalk/core/graph/draft";
 import { isJunction, type Explain } from "@tfwalk/core/graph/junction";
 import { isCreator, isDestroyer, isStep, type GraphNode, type GraphNodeStep } from "@tfwalk/core/nodes/capabilities";
@@ -78,7 +78,7 @@ export class DestroyEdges {
     const found = new Set(
       [this.#laterDestroys, this.#laterChanges].flatMap(({ finder }) => [...finder.hubsFor(value)]),
     );
-    for (const vertex of found) if (isJunction(vertex.value)) for (const { from } of vertex.in) found.add(from);
+    for (const vertex of found) if (isJunction(vertex.value)) for (const user of usersOf(vertex)) found.add(user);
     return [...found].filter((vertex) => !isJunction(vertex.value));
   }
 

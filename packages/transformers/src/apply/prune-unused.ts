@@ -1,3 +1,4 @@
+import { usersOf } from "@tfwalk/core/graph/digraph";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import { isJunction } from "@tfwalk/core/graph/junction";
 import type { ApplyOperation } from "@tfwalk/core/graph/operation";
@@ -16,7 +17,7 @@ export class PruneUnusedTransformer implements StandardTransformer {
 
   transform(draft: Draft): readonly Diagnostic[] {
     const { vertices } = draft.graph;
-    const keepers = vertices.map(({ value, in: users }) => users.filter(({ from }) => this.#keeps(from, value)).length);
+    const keepers = vertices.map((vertex) => usersOf(vertex).filter((user) => this.#keeps(user, vertex.value)).length);
     const unused = new Set(vertices.filter(({ value, index }) => this.#isPrunable(value) && keepers[index] === 0));
     for (const vertex of unused) {
       for (const { to } of vertex.out) {
@@ -45,10 +46,10 @@ export class PruneUnusedTransformer implements StandardTransformer {
 /** Whether an expression waits for the end of this module, or of one around it. */
 function isRead(end: DraftVertex): boolean {
   const ends = new Set([end]);
-  for (const { in: users } of ends) {
-    for (const { from } of users) {
-      if (isReferencer(from.value)) return true;
-      ends.add(from);
+  for (const vertex of ends) {
+    for (const user of usersOf(vertex)) {
+      if (isReferencer(user.value)) return true;
+      ends.add(user);
     }
   }
   return false;

@@ -1,5 +1,5 @@
 import { contract } from "@tfwalk/core/graph/contract";
-import { Digraph, reach } from "@tfwalk/core/graph/digraph";
+import { Digraph, linksTo, reach, usersOf } from "@tfwalk/core/graph/digraph";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import { isProvider, isProviderConsumer, isReferencer, selectableOf } from "@tfwalk/core/nodes/capabilities";
 import { CloseNode } from "@tfwalk/core/nodes/close";
@@ -34,7 +34,7 @@ function lastReaders(resources: readonly DraftVertex[]): { resource: DraftVertex
   const above = new Digraph<DraftVertex>();
   const copies = new Map([...reach(resources, "in")].map((vertex) => [vertex, above.add(vertex.id, vertex)]));
   for (const [vertex, copy] of copies) {
-    for (const { from, because } of vertex.in) above.link(copies.get(from) ?? copy, copy, because);
+    for (const { from, because } of linksTo(vertex)) above.link(copies.get(from) ?? copy, copy, because);
   }
   const kept = above.vertices.filter(({ value }) => isEphemeral(value) || isLastReader(value));
   return contract(above, new Set(kept))
@@ -50,6 +50,7 @@ function isEphemeral({ value }: DraftVertex): boolean {
 }
 
 /** Every provider counts, since a direct edge decides what its own (close) waits for. */
-function isLastReader({ value, in: users }: DraftVertex): boolean {
-  return isProvider(value) || (isReferencer(value) && !users.some(({ from }) => isReferencer(from.value)));
+function isLastReader(vertex: DraftVertex): boolean {
+  const { value } = vertex;
+  return isProvider(value) || (isReferencer(value) && !usersOf(vertex).some((user) => isReferencer(user.value)));
 }

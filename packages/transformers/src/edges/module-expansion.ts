@@ -16,16 +16,23 @@ export class ModuleExpansionTransformer implements StandardTransformer {
   transform({ config, graph }: Draft): readonly Diagnostic[] {
     if (config.root.children.size === 0) return [];
     const { starts, ends } = findBounds(graph.vertices);
-    for (const vertex of graph.vertices) {
+    // The vertices of one module mostly come together.
+    let module = "";
+    let start: Bound | undefined;
+    let end: Bound | undefined;
+    graph.vertices.forEach((vertex) => {
       const node = vertex.value;
+      if (node.module !== module) {
+        ({ module } = node);
+        start = starts.get(module);
+        end = ends.get(module);
+      }
       const role = moduleRoleOf(node);
-      if (role === "apart") continue;
+      if (role === "apart") return;
       // A child's (close) waits for its (expand), so one edge at each end of the pair is enough.
-      const start = role === "end" ? undefined : starts.get(node.module);
-      const end = role === "start" ? undefined : ends.get(node.module);
-      if (start !== undefined) graph.connect(vertex, start.vertex, start.reason);
-      if (end !== undefined) graph.connect(end.vertex, vertex, end.reason);
-    }
+      if (start !== undefined && role !== "end") graph.connect(vertex, start.vertex, start.reason);
+      if (end !== undefined && role !== "start") graph.connect(end.vertex, vertex, end.reason);
+    });
     return [];
   }
 }
@@ -33,7 +40,7 @@ export class ModuleExpansionTransformer implements StandardTransformer {
 function findBounds(vertices: readonly DraftVertex[]): Record<"starts" | "ends", Map<string, Bound>> {
   const starts = new Map<string, Bound>();
   const ends = new Map<string, Bound>();
-  for (const vertex of vertices) {
+  vertices.forEach((vertex) => {
     const node = vertex.value;
     const role = moduleRoleOf(node);
     if (role === "start") {
@@ -43,6 +50,6 @@ function findBounds(vertices: readonly DraftVertex[]): Record<"starts" | "ends",
       const note = "A module is done only when everything in it is.";
       ends.set(node.address, { vertex, reason: { kind: "module-close", range: node.range, note } });
     }
-  }
+  });
   return { starts, ends };
 }

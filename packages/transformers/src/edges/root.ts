@@ -9,7 +9,7 @@ export class RootTransformer implements StandardTransformer {
   readonly name = "RootTransformer";
 
   transform(draft: Draft): readonly Diagnostic[] {
-    const last = draft.graph.vertices.filter((vertex) => vertex.in.length === 0);
+    const last = draft.graph.vertices.filter((vertex) => vertex.inDegree === 0);
     const root = draft.addVertex(rootNode);
     for (const vertex of last) draft.graph.link(root, vertex, reason);
     return [];

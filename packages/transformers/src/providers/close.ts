@@ -1,5 +1,6 @@
+import { usersOf } from "@tfwalk/core/graph/digraph";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
-import { isProvider, moduleRoleOf } from "@tfwalk/core/nodes/capabilities";
+import { moduleRoleOf, type GraphNode } from "@tfwalk/core/nodes/capabilities";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { StandardTransformer } from "../standard";
 
@@ -11,14 +12,14 @@ export class CloseProviderTransformer implements StandardTransformer {
   transform(draft: Draft): readonly Diagnostic[] {
     // A module's (close) waits for the providers inside it, and a provider's for those that call it. Neither uses them.
     const closers = new Set<DraftVertex>();
-    for (const provider of draft.graph.vertices) {
-      if (!isProvider(provider.value)) continue;
-      const users = provider.in
-        .map(({ from }) => from)
-        .filter((from) => from !== provider && !closers.has(from) && moduleRoleOf(from.value) !== "end");
+    for (const provider of draft.providerVertices) {
+      const users = usersOf<GraphNode>(provider).filter(
+        (user) => user !== provider && !closers.has(user) && moduleRoleOf(user.value) !== "end",
+      );
       const close = draft.addVertex(provider.value.providerCloser());
       closers.add(close);
-      for (const vertex of [provider, ...users]) draft.graph.link(close, vertex, reason);
+      draft.graph.link(close, provider, reason);
+      users.forEach((user) => draft.graph.link(close, user, reason));
     }
     return [];
   }

@@ -1,5 +1,4 @@
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
-import { isProvider } from "@tfwalk/core/nodes/capabilities";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { StandardTransformer } from "../standard";
 
@@ -11,10 +10,10 @@ export class PruneProviderTransformer implements StandardTransformer {
     const assumed = new Set(draft.assumedEdges.map(({ to }) => to));
     const users = new Map<DraftVertex, number>();
     const unused = new Set<DraftVertex>();
-    for (const vertex of draft.graph.vertices) {
-      if (!isProvider(vertex.value) || assumed.has(vertex.id)) continue;
-      users.set(vertex, vertex.in.length);
-      if (vertex.in.length === 0) unused.add(vertex);
+    for (const vertex of draft.providerVertices) {
+      if (assumed.has(vertex.id)) continue;
+      users.set(vertex, vertex.inDegree);
+      if (vertex.inDegree === 0) unused.add(vertex);
     }
     for (const { out } of unused) {
       for (const { to } of out) {
