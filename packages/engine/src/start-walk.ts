@@ -55,8 +55,8 @@ export async function startWalk(
       built === undefined ? [] : [...built.diagnostics, ...built.cycles.map(({ diagnostic }) => diagnostic)];
     const diagnostics = [...config.diagnostics, ...session.diagnostics, ...ofState, ...ofGraph];
     const tracked = built?.tracker.calls ?? [];
-    const calls = tracked.filter(({ caller }) => !isOfferVertex(caller));
-    const offers = tracked.filter(({ caller }) => isOfferVertex(caller));
+    const offers = offering === undefined ? [] : tracked.filter(({ caller }) => isOfferVertex(caller));
+    const calls = offers.length === 0 ? tracked : tracked.filter(({ caller }) => !isOfferVertex(caller));
     const starting = { calls: offering?.startAll === true ? tracked : calls, keepOpen: offering?.startAll === false };
     const walk =
       built === undefined || hasErrors(diagnostics)

@@ -12,6 +12,7 @@ import type { PlanErrors } from "./built";
 import { Digraph, reasonsOf, type Vertex } from "./digraph";
 import { ProviderFunctionTracker, type ProviderBinding } from "./function-tracker";
 import type { Edge, EdgeReason } from "./graph";
+import type { Notable } from "./notable";
 import type { Operation } from "./operation";
 import type { GraphDraft } from "./transformer";
 
@@ -37,11 +38,8 @@ export class Draft implements GraphDraft {
   readonly assumedEdges: Edge[] = [];
   readonly planErrors: PlanErrors = { byVertex: new Map(), ifEvaluated: new Map(), possible: [] };
   readonly gaps: Gap[] = [];
-  /**
-   * Set once references have their edges. It leaves out each vertex whose uses are all references that are plainly
-   * right, so whoever looks for calls, file reads or errors need not scan those again. Later vertices all join it.
-   */
-  notable: DraftVertex[] | undefined;
+  /** Set once references have their edges, so that later steps need not scan every vertex again. Later vertices all join it. */
+  notable: Notable | undefined;
   /** Those of provider configurations, which are few among many. */
   providerVertices: Vertex<GraphNodeProvider>[] = [];
   /** Made on the first `find`, which only transformers from outside call. */
@@ -84,7 +82,7 @@ export class Draft implements GraphDraft {
     }
     this.#addresses?.add(node);
     const vertex = this.graph.add(node.id, node);
-    this.notable?.push(vertex);
+    this.notable?.add(vertex);
     if (isProvider(node)) this.providerVertices.push(vertex as Vertex<GraphNodeProvider>);
     return vertex;
   }
@@ -100,7 +98,7 @@ export class Draft implements GraphDraft {
     if (vertices.size === 0) return;
     this.graph.remove(vertices);
     this.tracker.retainCallers((id) => this.graph.get(id) !== undefined);
-    this.notable = this.notable?.filter((vertex) => !vertices.has(vertex));
+    this.notable?.remove(vertices);
     this.providerVertices = this.providerVertices.filter((vertex) => !vertices.has(vertex));
     this.#addresses = undefined;
   }

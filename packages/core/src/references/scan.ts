@@ -1,4 +1,4 @@
-import { compact, NONE } from "@tfwalk/hcl/compact";
+import { NONE } from "@tfwalk/hcl/compact";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { Attribute, Block, Body, CallExpression, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
@@ -45,23 +45,34 @@ export interface FileCall {
 
 const NO_USES: Uses = { references: NONE, malformed: NONE, fileCalls: NONE };
 
-/** The calls of one module share its syntax, which is therefore scanned once. */
+/** The calls of one module share its syntax, which is therefore not scanned again for each. */
 const scanned = new WeakMap<Site["syntax"], Uses>();
 const walked = new WeakMap<Declaration, readonly HeldSyntax[]>();
 
 /** The sites of the vertex that stands for `declaration`, which is written in `tree`. */
 export function sitesIn(tree: ModuleTree, declaration: Declaration): Site[] {
-  let held = tree.caller === undefined ? undefined : walked.get(declaration);
-  if (held === undefined) {
-    held = expressionsOf(declaration);
-    if (tree.caller !== undefined) walked.set(declaration, held);
-  }
-  const sites: Site[] = [];
-  for (let at = 0; at < held.length; at++) {
-    const { syntax, use, via } = held[at] as HeldSyntax;
-    if (use === "walk") sites.push({ syntax, tree, via });
-  }
-  return sites;
+  const held = tree.isRepeat ? remembered(walked, declaration, walkedIn) : walkedIn(declaration);
+  return held.map(({ syntax, via }) => ({ syntax, tree, via }));
+}
+
+function walkedIn(declaration: Declaration): readonly HeldSyntax[] {
+  const held = expressionsOf(declaration);
+  return held.every(isWalked) ? held : held.filter(isWalked);
+}
+
+function isWalked({ use }: HeldSyntax): boolean {
+  return use === "walk";
+}
+
+function remembered<Key extends object, Found>(
+  known: WeakMap<Key, Found>,
+  key: Key,
+  find: (key: Key, via?: string) => Found,
+  via?: string,
+): Found {
+  let found = known.get(key);
+  if (found === undefined) known.set(key, (found = find(key, via)));
+  return found;
 }
 
 export function usesAt(sites: readonly Site[], own: ModuleTree): Uses {
@@ -76,11 +87,7 @@ export function usesAt(sites: readonly Site[], own: ModuleTree): Uses {
 }
 
 function usesAtSite({ syntax, tree, via }: Site, own: ModuleTree): Uses {
-  let uses = tree.caller === undefined ? undefined : scanned.get(syntax);
-  if (uses === undefined) {
-    uses = scan(syntax, via);
-    if (tree.caller !== undefined) scanned.set(syntax, uses);
-  }
+  const uses = tree.isRepeat ? remembered(scanned, syntax, scan, via) : scan(syntax, via);
   return tree === own || uses === NO_USES ? uses : writtenIn(tree.path, uses);
 }
 
@@ -95,7 +102,7 @@ function writtenIn(module: string, { references, malformed, fileCalls }: Uses): 
       key,
     })),
     malformed,
-    fileCalls: fileCalls.map(({ name, call }) => ({ name, call, module })),
+    fileCalls: fileCalls.length === 0 ? NONE : fileCalls.map(({ name, call }) => ({ name, call, module })),
   };
 }
 
@@ -143,7 +150,7 @@ class UseCollector {
   finish(): Uses {
     if (this.references.length === 0 && this.malformed === undefined && this.fileCalls === undefined) return NO_USES;
     return {
-      references: compact(this.references),
+      references: this.references,
       malformed: this.malformed ?? NONE,
       fileCalls: this.fileCalls ?? NONE,
     };

@@ -1,6 +1,7 @@
 import type { Reference } from "@tfwalk/core/addresses/reference";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import type { EdgeReason } from "@tfwalk/core/graph/graph";
+import { Notable } from "@tfwalk/core/graph/notable";
 import { hasSyntax, isReferencer, type GraphNode } from "@tfwalk/core/nodes/capabilities";
 import type { WrittenReference } from "@tfwalk/core/references/scan";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
@@ -20,12 +21,14 @@ export class ReferenceTransformer implements StandardTransformer {
 
   transform(draft: Draft): readonly Diagnostic[] {
     const connector = new ReferenceConnector(draft);
-    draft.notable = draft.graph.vertices.filter((vertex) => connector.connectReferences(vertex));
+    draft.graph.vertices.forEach((vertex) => connector.connectReferences(vertex));
+    draft.notable = connector.notable;
     return [];
   }
 }
 
 class ReferenceConnector {
+  readonly notable = new Notable();
   readonly #draft: Draft;
   readonly #declarations: ReadonlyMap<string, Declarations>;
   readonly #instances: InstanceTargets | undefined;
@@ -37,28 +40,35 @@ class ReferenceConnector {
     this.#instances = draft.inputs.operation.kind === "plan" ? undefined : new InstanceTargets(draft.graph);
   }
 
-  /** Says whether the vertex is notable. */
-  connectReferences(vertex: DraftVertex): boolean {
+  connectReferences(vertex: DraftVertex): void {
     const node = vertex.value;
-    if (!isReferencer(node)) return false;
+    if (!isReferencer(node)) return;
     const references = node.references();
     const own = references.length === 0 ? undefined : this.#declarations.get(node.module);
     const { without } = this.#draft.inputs;
+    const { notable } = this;
     let isPlain = true;
     for (let at = 0; at < references.length; at++) {
       const reference = references[at] as Reference;
       const { subject, module } = reference;
-      const declarations = module === undefined ? own : this.#declarations.get(module);
-      const targets = subject.kind === "function" ? undefined : declarations?.find(subject);
+      if (subject.kind === "function") {
+        notable.calls.push({ vertex, call: reference });
+        isPlain &&= subject.function.kind === "provider";
+        continue;
+      }
+      const targets = (module === undefined ? own : this.#declarations.get(module))?.find(subject);
       isPlain &&= targets !== undefined && targets.first !== vertex && isPlainlyRight(reference, targets.declaration);
       if (targets !== undefined && (without === undefined || reference.range !== without))
         this.#connect(vertex, reference, targets);
     }
-    if (!isPlain || !hasSyntax(node)) return true;
+    if (!hasSyntax(node)) {
+      notable.doubtful.push(vertex);
+      return;
+    }
     const { malformed, fileCalls } = node.uses();
-    if (malformed.length + fileCalls.length > 0) return true;
-    node.forgetUses?.();
-    return false;
+    if (fileCalls.length > 0) for (const call of fileCalls) notable.calls.push({ vertex, call });
+    if (isPlain && malformed.length === 0) node.forgetUses?.();
+    else notable.doubtful.push(vertex);
   }
 
   #connect(vertex: DraftVertex, reference: Reference, { first, others }: Targets): void {

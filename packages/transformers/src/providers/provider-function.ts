@@ -7,7 +7,7 @@ import type { Reference } from "@tfwalk/core/addresses/reference";
 import type { ModuleTree } from "@tfwalk/core/config/model";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import type { ProviderBinding } from "@tfwalk/core/graph/function-tracker";
-import { hasSyntax, isReferencer } from "@tfwalk/core/nodes/capabilities";
+import { callsAt, type PlacedCall } from "@tfwalk/core/graph/notable";
 import { FileReadScanner } from "@tfwalk/core/references/file-reads";
 import type { FileCall } from "@tfwalk/core/references/scan";
 import { error, warning, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
@@ -30,7 +30,7 @@ export class ProviderFunctionTransformer implements StandardTransformer {
 
   transform(draft: Draft): readonly Diagnostic[] {
     const connector = new CallConnector(draft, this.#providers);
-    for (const vertex of draft.notable ?? draft.graph.vertices) connector.connectCalls(vertex);
+    (draft.notable?.calls ?? draft.graph.vertices.flatMap(callsAt)).forEach((call) => connector.connectCall(call));
     return connector.diagnostics;
   }
 }
@@ -55,26 +55,18 @@ class CallConnector {
     this.#files = new FileReadScanner(draft.config);
   }
 
-  connectCalls(vertex: DraftVertex): void {
-    const node = vertex.value;
-    const uses = hasSyntax(node) ? node.uses() : undefined;
-    const references: readonly Reference[] = uses?.references ?? (isReferencer(node) ? node.references() : []);
-    for (let at = 0; at < references.length; at++) {
-      const reference = references[at];
-      if (reference?.subject.kind === "function") this.#connect(vertex, reference.module ?? node.module, reference);
-    }
-    if (uses !== undefined && uses.fileCalls.length > 0) this.#connectTemplates(vertex, uses.fileCalls);
+  connectCall({ vertex, call }: PlacedCall): void {
+    const module = call.module ?? vertex.value.module;
+    if ("subject" in call) this.#connect(vertex, module, call);
+    else if (call.name === "templatefile") this.#connectTemplate(vertex, module, call);
   }
 
-  #connectTemplates(vertex: DraftVertex, fileCalls: readonly FileCall[]): void {
-    for (const fileCall of fileCalls) {
-      const tree = this.#draft.config.modules.get(fileCall.module ?? vertex.value.module);
-      // With no provider that could be called, there is no need to open the template.
-      if (fileCall.name !== "templatefile" || tree === undefined) continue;
-      if (tree.module.requiredProviders.size + tree.module.libraries.size === 0) continue;
-      for (const { calls } of this.#files.readsOf(fileCall, tree)) {
-        for (const call of calls) this.#connect(vertex, tree.path, call);
-      }
+  #connectTemplate(vertex: DraftVertex, module: string, fileCall: FileCall): void {
+    const tree = this.#draft.config.modules.get(module);
+    // With no provider that could be called, there is no need to open the template.
+    if (tree === undefined || tree.module.requiredProviders.size + tree.module.libraries.size === 0) return;
+    for (const { calls } of this.#files.readsOf(fileCall, tree)) {
+      for (const call of calls) this.#connect(vertex, module, call);
     }
   }
 

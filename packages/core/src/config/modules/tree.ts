@@ -33,6 +33,9 @@ interface Frame {
 /** The reason to give for a module whose call has an error. */
 const FAILED = "could not be loaded";
 
+/** Many roots may share one module, so this outlives a load. */
+const called = new WeakSet<Module>();
+
 export function loadTree(context: LoadContext, root: LoadedFolder, run: Pick<Config, "inputs" | "workspace">): Loaded {
   const supply = currentModuleSupply();
   const fetched = supply && new FetchedModules(context, supply);
@@ -79,7 +82,8 @@ class TreeLoader {
   }
 
   load(): Loaded {
-    const root = { path: "", module: this.#root.module, caller: undefined, children: new Map(), opaque: undefined };
+    const { module } = this.#root;
+    const root = { path: "", module, caller: undefined, children: new Map(), opaque: undefined, isRepeat: false };
     this.#modules.set(root.path, root);
     this.#enter({ tree: root, folder: this.#root, parent: undefined, names: [], restriction: undefined });
     return {
@@ -103,8 +107,11 @@ class TreeLoader {
   #addChild(parent: Frame, call: ModuleCall): void {
     const path = formatChildModule(parent.tree.path, call.name);
     const found = this.#halted ? FAILED : this.#find(parent, call, path);
-    const [module, opaque] = typeof found === "string" ? [this.#nothing, found] : [found.module, undefined];
-    const tree = { path, module, caller: { tree: parent.tree, call }, children: new Map(), opaque };
+    const module = typeof found === "string" ? this.#nothing : found.module;
+    const opaque = typeof found === "string" ? found : undefined;
+    const isRepeat = called.has(module);
+    called.add(module);
+    const tree = { path, module, caller: { tree: parent.tree, call }, children: new Map(), opaque, isRepeat };
     parent.tree.children.set(call.name, tree);
     this.#modules.set(path, tree);
     if (typeof found === "string") return;

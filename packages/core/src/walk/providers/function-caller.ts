@@ -36,6 +36,7 @@ interface Call {
   readonly range: Range;
 }
 
+const SMALL_ARGUMENT = 256;
 const STOPPED: CallResult = { kind: "refusal", summary: "Walk halted", detail: "The call was not made." };
 
 /** Makes a provider's function callable from an expression: memoised, seen by hooks, and with its marks kept. */
@@ -56,7 +57,7 @@ export class FunctionCaller {
         args.some((arg) => isUntyped(arg) && arg.origin?.offline !== true) ? dynamicType : declared.returns,
       mayReturnNull: true,
       invoke: (args, { range }) => {
-        const marks = args.reduce((all, arg) => all | arg.deepMarks, NO_MARKS);
+        const marks = args.reduce(withDeepMarks, NO_MARKS);
         return withMarks(this.#invoke(name, { instance, written, declared, args, marks, range }), marks);
       },
     };
@@ -64,12 +65,13 @@ export class FunctionCaller {
 
   #invoke(name: string, call: Call): Value {
     const { instance, declared, args } = call;
-    if (args.some((arg) => arg.kind === "null" && arg.type.kind === "dynamic")) {
+    if (args.some(isUntypedNull)) {
       const reason = "is not called while planning, as it is given a null with no type";
       return unknownValue(declared.returns, { subject: `${call.written}()`, reason, offline: false });
     }
-    const key = `${name}(${args.map(valueKey).join()})`;
-    const answer = this.#parts.queue.ask(instance.calls, key, () => this.#send(call));
+    const answer = this.#isCheap(call)
+      ? (this.#send(call) as CallResult)
+      : this.#parts.queue.ask(instance.calls, `${name}(${args.map(valueKey).join()})`, () => this.#send(call));
     if (answer === undefined) return PLACEHOLDER;
     if (answer.kind === "value") return answer.value;
     if (answer.kind === "refusal") throw new Refusal(answer.summary, answer.detail);
@@ -77,16 +79,22 @@ export class FunctionCaller {
     throw new ValueError(instance.hidesMessages ? HIDDEN_MESSAGE : answer.message, blamed);
   }
 
+  /** The built-in provider answers at once, and for a small argument sooner than its answer could be looked up. */
+  #isCheap({ instance, args }: Call): boolean {
+    const isSmall = args.length === 1 && (args[0] as Value).size <= SMALL_ARGUMENT;
+    return isSmall && instance.supplier.runtime === "built-in" && !this.#parts.hooks.watchesCalls;
+  }
+
   #send(call: Call): CallResult | Promise<CallResult> {
     const { hooks, cancellation, showSensitive } = this.#parts;
     const hidesLog = call.instance.hidesMessages || (!showSensitive && (call.marks & SECRET) !== 0);
-    const ask = (): CallResult | Promise<CallResult> =>
-      cancellation.isStopped()
-        ? STOPPED
-        : call.declared.call(call.marks === NO_MARKS ? call.args : call.args.map((arg) => unmarkDeep(arg)), {
-            hidesLog,
-          });
-    if (!hooks.watchesCalls) return ask();
+    const args = call.marks === NO_MARKS ? call.args : call.args.map((arg) => unmarkDeep(arg));
+    if (hooks.watchesCalls) return this.#sendWatched(call, args, hidesLog);
+    return cancellation.isStopped() ? STOPPED : call.declared.call(args, { hidesLog });
+  }
+
+  #sendWatched(call: Call, args: readonly Value[], hidesLog: boolean): CallResult | Promise<CallResult> {
+    const { hooks, cancellation, showSensitive } = this.#parts;
     const event = (): CallEvent => ({
       function: call.written,
       supplier: call.instance.node.id,
@@ -101,9 +109,16 @@ export class FunctionCaller {
       return answer;
     };
     void hooks.run("beforeCall", event);
-    const answer = ask();
-    return andThen(answer, finish);
+    return andThen(cancellation.isStopped() ? STOPPED : call.declared.call(args, { hidesLog }), finish);
   }
+}
+
+function withDeepMarks(marks: Marks, { deepMarks }: Value): Marks {
+  return marks | deepMarks;
+}
+
+function isUntypedNull(value: Value): boolean {
+  return value.kind === "null" && value.type.kind === "dynamic";
 }
 
 function toParameter({ name, type, allowNull, allowUnknown }: ProviderParameter): Parameter {

@@ -24,19 +24,22 @@ export function reportFunctions(
   providers: Providers,
   findSupplier: FindSupplier,
 ): FunctionReport[] {
-  const uses = new Map<string, Use>();
+  const uses = new Map<ProviderNode, Map<string, Use>>();
   const useOf = ({ binding: { node }, name }: TrackedCall): Use => {
-    const key = `${node.id} ${name.name}`;
-    const use = uses.get(key) ?? { node, name: name.name, written: formatFunctionName(name), sites: new Set() };
-    uses.set(key, use);
+    let byName = uses.get(node);
+    if (byName === undefined) uses.set(node, (byName = new Map<string, Use>()));
+    let use = byName.get(name.name);
+    if (use === undefined)
+      byName.set(name.name, (use = { node, name: name.name, written: formatFunctionName(name), sites: new Set() }));
     return use;
   };
-  for (const call of calls) useOf(call).sites.add(call.range);
+  calls.forEach((call) => useOf(call).sites.add(call.range));
   for (const offer of offers) {
     for (const name of functionsOf(offer.binding.node, providers).keys())
       useOf({ ...offer, name: { ...offer.name, name } });
   }
   return [...uses.values()]
+    .flatMap((byName) => [...byName.values()])
     .sort((a, b) => compareText(a.node.id, b.node.id) || compareText(a.name, b.name))
     .map(({ node, name, written, sites }) => {
       const declared = functionsOf(node, providers).get(name);
