@@ -18,9 +18,10 @@ export interface HeldSyntax {
 
 /** The one answer to which expressions a declaration holds. */
 export function expressionsOf(declaration: model.Declaration): readonly HeldSyntax[] {
-  if (declaration.kind === "local") return heldByLocal(declaration);
   const found = new Found();
   switch (declaration.kind) {
+    case "local":
+      return found.read(declaration, localFields);
     case "variable":
       return found.read(declaration, variableFields);
     case "output":
@@ -118,11 +119,7 @@ const variableFields: Fields<model.Variable> = {
   foreign,
 };
 
-/** A local is only its value, and locals are too many to read through a table. */
-function heldByLocal({ value }: model.Local): readonly HeldSyntax[] {
-  const held = { syntax: value, use: "walk", via: undefined } as const;
-  return [held];
-}
+const localFields: Fields<model.Local> = { value: ({ value }, found) => found.one(value) };
 
 const outputFields: Fields<model.Output> = {
   value: ({ value }, found) => found.one(value),

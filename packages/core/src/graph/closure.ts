@@ -33,13 +33,19 @@ export function essentialByClosure<T>(vertices: readonly Vertex<T>[]): Link<T>[]
 
   const words = new Int32Array(wordCount);
   /** Fills a set with what lies two or more links away, and then with the targets of the links that are not in it yet. */
-  const settle = ({ out, index }: Vertex<T>): Link<T>[] => {
+  const settle = ({ out, index, wave }: Vertex<T>): Link<T>[] => {
     const start = starts[index] as number;
+    // A target of the wave below reaches the most, so it goes first, and by a native copy.
+    const nearest = out.find(({ to }) => to.wave === wave - 1)?.to;
+    if (nearest === undefined) return out;
+    const from = starts[nearest.index] as number;
+    words.copyWithin(start, from, from + (widths[wave - 1] as number));
+    let kept = out;
     for (let at = 0; at < out.length; at++) {
       const { to } = out[at] as Link<T>;
-      unite(words, start, starts[to.index] as number, widths[to.wave] as number);
+      if (to !== nearest && !hasBit(words, start, bits[to.index] as number))
+        unite(words, start, starts[to.index] as number, widths[to.wave] as number);
     }
-    let kept = out;
     for (let at = 0; at < out.length; at++) {
       const link = out[at] as Link<T>;
       const bit = bits[link.to.index] as number;
@@ -62,6 +68,10 @@ export function essentialByClosure<T>(vertices: readonly Vertex<T>[]): Link<T>[]
 
 function unite(words: Int32Array, into: number, from: number, width: number): void {
   for (let at = 0; at < width; at++) words[into + at] = (words[into + at] as number) | (words[from + at] as number);
+}
+
+function hasBit(words: Int32Array, start: number, bit: number): boolean {
+  return bit !== NO_BIT && ((words[start + (bit >> 5)] as number) & (1 << bit)) !== 0;
 }
 
 /** False where the set has it already. */

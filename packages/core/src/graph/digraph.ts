@@ -1,3 +1,4 @@
+import { Range } from "@tfwalk/hcl/diagnostics/range";
 import type { EdgeReason } from "./graph";
 
 export interface Vertex<T> {
@@ -16,11 +17,14 @@ export interface Vertex<T> {
   byTarget: Map<Vertex<T>, Link<T>> | undefined;
 }
 
+/** A range stands for the commonest reason, a plain reference that is written there. */
+export type Cause = EdgeReason | Range;
+
 export interface Link<T> {
   readonly from: Vertex<T>;
   readonly to: Vertex<T>;
   /** Read it through `reasonsOf`. Most links have one reason, and a list for each would double their memory. */
-  because: EdgeReason | EdgeReason[];
+  because: Cause | EdgeReason[];
   /** The link to the same vertex that was made before it. A chain takes far less memory than a list for each vertex. */
   previousIn: Link<T> | undefined;
 }
@@ -38,7 +42,11 @@ export function usersOf<T>(vertex: Vertex<T>): Vertex<T>[] {
 }
 
 export function reasonsOf<T>({ because }: Link<T>): EdgeReason[] {
-  return Array.isArray(because) ? because : [because];
+  return Array.isArray(because) ? because : [reasonOf(because)];
+}
+
+function reasonOf(cause: Cause): EdgeReason {
+  return cause instanceof Range ? { kind: "reference", range: cause } : cause;
 }
 
 const SEARCHABLE_DEGREE = 12;
@@ -83,10 +91,10 @@ export class Digraph<T> {
   }
 
   /** Two vertices have one link at most, which gathers all the reasons. */
-  connect(from: Vertex<T>, to: Vertex<T>, reason: EdgeReason): Link<T> {
+  connect(from: Vertex<T>, to: Vertex<T>, cause: Cause): Link<T> {
     const existing = findLink(from, to);
-    if (existing === undefined) return this.link(from, to, reason);
-    (existing.because = reasonsOf(existing)).push(reason);
+    if (existing === undefined) return this.link(from, to, cause);
+    (existing.because = reasonsOf(existing)).push(reasonOf(cause));
     return existing;
   }
 

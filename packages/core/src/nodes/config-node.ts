@@ -22,8 +22,9 @@ export abstract class ConfigNode implements GraphNodeWithSyntax {
   #uses: Uses | undefined;
 
   constructor(tree: ModuleTree, name: string, suffix: string, place: Placed | undefined) {
-    this.address = inModule(tree.path, name);
-    this.id = this.address + suffix;
+    const id = (this.id = inModule(tree.path, name + suffix));
+    // As a slice, it shares the text of the id.
+    this.address = id.slice(0, id.length - suffix.length);
     this.module = tree.path;
     this.tree = tree;
     this.range = place?.range;
@@ -33,7 +34,11 @@ export abstract class ConfigNode implements GraphNodeWithSyntax {
   abstract sites(): readonly Site[];
 
   uses(): Uses {
-    return (this.#uses ??= usesAt(this.sites(), this.tree));
+    return (this.#uses ??= this.findUses());
+  }
+
+  protected findUses(): Uses {
+    return usesAt(this.sites(), this.tree);
   }
 
   forgetUses(): void {

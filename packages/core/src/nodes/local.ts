@@ -1,6 +1,6 @@
 import type { Referenceable } from "../addresses/reference";
 import type { Local, ModuleTree } from "../config/model";
-import { sitesIn, type Site } from "../references/scan";
+import { sitesIn, usesIn, type Site, type Uses } from "../references/scan";
 import type { GraphNodeDeclarer, GraphNodePrunable, GraphNodeReferenceable, Retention, Work } from "./capabilities";
 import { ConfigNode } from "./config-node";
 
@@ -28,6 +28,11 @@ export class LocalNode extends ConfigNode implements GraphNodeDeclarer, GraphNod
 
   sites(): readonly Site[] {
     return sitesIn(this.tree, this.declaration);
+  }
+
+  /** A local is only its value, and locals are many. */
+  protected override findUses(): Uses {
+    return usesIn(this.declaration.value, this.tree);
   }
 
   retention(): Retention {

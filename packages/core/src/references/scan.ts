@@ -87,8 +87,13 @@ export function usesAt(sites: readonly Site[], own: ModuleTree): Uses {
 }
 
 function usesAtSite({ syntax, tree, via }: Site, own: ModuleTree): Uses {
-  const uses = tree.isRepeat ? remembered(scanned, syntax, scan, via) : scan(syntax, via);
+  const uses = usesIn(syntax, tree, via);
   return tree === own || uses === NO_USES ? uses : writtenIn(tree.path, uses);
+}
+
+/** For syntax that is written in `tree`. */
+export function usesIn(syntax: Site["syntax"], { isRepeat }: ModuleTree, via?: string): Uses {
+  return isRepeat ? remembered(scanned, syntax, scan, via) : scan(syntax, via);
 }
 
 function writtenIn(module: string, { references, malformed, fileCalls }: Uses): Uses {

@@ -42,7 +42,11 @@ function usesOf(attribute, { skims }) {
   const uses = [];
   const noteCall = (name, range) => uses.push({ use: name, range });
   visitUses(attribute, {
-    traversal: (traversal) => uses.push({ use: plain(traversal), range: traversal.range }),
+    traversal: (traversal) =>
+      uses.push({
+        use: plain({ ...traversal, steps: traversal.steps.map((step) => step.name ?? step) }),
+        range: traversal.range,
+      }),
     call: ({ name, range }) => name.includes("::") && noteCall(name, range),
     ...(skims && { namespacedCall: noteCall }),
   });

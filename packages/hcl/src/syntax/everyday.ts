@@ -109,13 +109,9 @@ function accept(token: string): boolean {
 }
 
 function acceptKeyword(keyword: string): boolean {
-  if (peek(true) !== keyword.charCodeAt(0) || !isWord(keyword, at, identifierEnd(text, at))) return false;
+  if (peek(true) !== keyword.charCodeAt(0) || text.slice(at, identifierEnd(text, at)) !== keyword) return false;
   end = at += keyword.length;
   return true;
-}
-
-function isWord(word: string, start: number, wordEnd: number): boolean {
-  return wordEnd - start === word.length && text.startsWith(word, start);
 }
 
 function readName(): void {
@@ -197,9 +193,9 @@ function readNamed(): void {
   const code = adjacent();
   if (code === char.OPEN_PARENTHESIS) readCall(start, 0);
   else if (code === char.COLON && text.charCodeAt(at + 1) === char.COLON) readNamespacedCall(start);
-  else if (isWord("true", start, end)) tape.record(tape.TRUE, start, end, 0);
-  else if (isWord("false", start, end)) tape.record(tape.FALSE, start, end, 0);
-  else if (isWord("null", start, end)) tape.record(tape.NULL, start, end, 0);
+  else if (end - start === 4 && text.startsWith("true", start)) tape.record(tape.TRUE, start, end, 0);
+  else if (end - start === 5 && text.startsWith("false", start)) tape.record(tape.FALSE, start, end, 0);
+  else if (end - start === 4 && text.startsWith("null", start)) tape.record(tape.NULL, start, end, 0);
   else readTraversal(start, code);
 }
 

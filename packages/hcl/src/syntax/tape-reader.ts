@@ -11,6 +11,8 @@ let entries: Int32Array = new Int32Array(0);
 let at = 0;
 let mentions: readonly Range[] = NONE;
 let mentionsLeft = 0;
+/** Where the step that was read last begins. */
+let stepStart = 0;
 
 export function readTree(file: SourceFile, { sheet, end, mentions: ranges }: tape.Tape): Expression {
   source = file;
@@ -22,7 +24,10 @@ export function readTree(file: SourceFile, { sheet, end, mentions: ranges }: tap
   return readNode();
 }
 
-/** For each mention, its traversal or the name of the function that it calls. No other node is built. */
+/**
+ * For each mention, its traversal or the name of the function that it calls. No other node is built. Each attribute step
+ * has the range of the whole, since nothing is ever said of one alone.
+ */
 export function readMentions(file: SourceFile, { sheet, start, mentions: ranges }: tape.Tape): (Traversal | string)[] {
   source = file;
   text = file.text;
@@ -32,7 +37,8 @@ export function readMentions(file: SourceFile, { sheet, start, mentions: ranges 
     const kind = sheet[entry];
     if (kind === tape.MENTION) {
       at = entry;
-      read[count] = readTraversal(ranges[count++] as Range, sheet[entry + 3] as number);
+      const range = ranges[count] as Range;
+      read[count++] = readTraversal(range, sheet[entry + 3] as number, range);
     } else if (kind === tape.WORD && sheet[entry + 3] === tape.HAS_NAMESPACE) {
       read[count++] = text.slice(sheet[entry + 1], sheet[entry + 2]);
     }
@@ -116,22 +122,27 @@ function readWord(): string {
   return text.slice(entries[at + 1], entries[at + 2]);
 }
 
-function readTraversal(range: Range, stepCount: number): Traversal {
-  const steps = readSteps(stepCount) as readonly StaticStep[];
-  const nameEnd = stepCount === 0 ? range.endOffset : (steps[0] as Step).range.startOffset;
+function readTraversal(range: Range, stepCount: number, ofAttributes?: Range): Traversal {
+  const steps = readSteps(stepCount, ofAttributes) as readonly StaticStep[];
+  const nameEnd = stepCount === 0 ? range.endOffset : stepStart;
   return { kind: "traversal", name: text.slice(range.startOffset, nameEnd), steps, range };
 }
 
-function readSteps(count: number): readonly Step[] {
+function readSteps(count: number, ofAttributes?: Range): readonly Step[] {
   const steps = new Array<Step>(count);
   for (let index = count - 1; index >= 0; index--) {
     const kind = entries[(at -= tape.ENTRY_SIZE)];
     const start = entries[at + 1] as number;
     const end = entries[at + 2] as number;
-    const range = new Range(source, start, end);
-    if (kind === tape.ATTRIBUTE_STEP) steps[index] = { kind: "attribute", name: text.slice(start + 1, end), range };
-    else if (kind === tape.INDEX_STEP) steps[index] = { kind: "index", key: readNode(), range };
-    else steps[index] = { kind: "splat", each: readSteps(entries[at + 3] as number), range };
+    if (kind === tape.ATTRIBUTE_STEP) {
+      const range = ofAttributes ?? new Range(source, start, end);
+      steps[index] = { kind: "attribute", name: text.slice(start + 1, end), range };
+    } else if (kind === tape.INDEX_STEP) {
+      steps[index] = { kind: "index", key: readNode(), range: new Range(source, start, end) };
+    } else {
+      steps[index] = { kind: "splat", each: readSteps(entries[at + 3] as number), range: new Range(source, start, end) };
+    }
+    stepStart = start;
   }
   return steps;
 }

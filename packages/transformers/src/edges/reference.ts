@@ -1,11 +1,12 @@
 import type { Reference } from "@tfwalk/core/addresses/reference";
+import type { Cause } from "@tfwalk/core/graph/digraph";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
-import type { EdgeReason } from "@tfwalk/core/graph/graph";
 import { Notable } from "@tfwalk/core/graph/notable";
 import { hasSyntax, isReferencer, type GraphNode } from "@tfwalk/core/nodes/capabilities";
 import type { WrittenReference } from "@tfwalk/core/references/scan";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Refusal } from "@tfwalk/hcl/diagnostics/failure";
+import { Range } from "@tfwalk/hcl/diagnostics/range";
 import { limitExceeded } from "@tfwalk/hcl/limits";
 import { InstanceTargets } from "../apply/instance-targets";
 import { isPlainlyRight } from "../checks/reference-errors";
@@ -36,7 +37,7 @@ class ReferenceConnector {
 
   constructor(draft: Draft) {
     this.#draft = draft;
-    this.#declarations = indexDeclarations(draft.graph.vertices);
+    this.#declarations = indexDeclarations(draft.graph.vertices, draft.config);
     this.#instances = draft.inputs.operation.kind === "plan" ? undefined : new InstanceTargets(draft.graph);
   }
 
@@ -100,9 +101,10 @@ function tooManyEdges({ address }: GraphNode, limit: number): Refusal {
   return limitExceeded("vertices", limit, `${counted} At ${address}, their number`);
 }
 
-function reasonFor(reference: Reference, node: GraphNode): EdgeReason {
-  const kind = reference.via === "depends_on" ? "depends-on" : "reference";
-  const range = reference.range ?? node.range;
+function reasonFor(reference: Reference, node: GraphNode): Cause {
+  const { subject, via, range = node.range } = reference;
+  if (via === undefined && subject.kind !== "module" && range instanceof Range) return range;
+  const kind = via === "depends_on" ? "depends-on" : "reference";
   const note = noteOn(reference, node);
   return note === undefined ? { kind, range } : { kind, range, note };
 }
