@@ -26,17 +26,27 @@ function inPackages(...patterns) {
   return new RegExp(`packages/(${patterns.join("|")})`.replaceAll("/", "[\\\\/]"));
 }
 
-/** Text with any other character takes twice the memory, and far longer to decode. */
-const asciiEngine = {
-  name: "ascii-engine",
+const quickEngine = {
+  name: "quick-engine",
   generateBundle(_, files) {
     const engine = Object.values(files).find(({ name }) => name === "engine");
-    engine.code = engine.code.replace(
-      /[\x80-\uffff]/g,
-      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    );
+    engine.code = withPlainExports(inAscii(engine.code));
   },
 };
+
+/** Text with any other character takes twice the memory, and far longer to decode. */
+function inAscii(code) {
+  return code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** A declared function never changes, so its export needs no getter, which is slow to define and to call. */
+function withPlainExports(code) {
+  const declared = new Set(Array.from(code.matchAll(/function ([\w$]+)\(/g), ([, name]) => name));
+  return code.replace(
+    /Object\.defineProperty\(exports,`([\w$]+)`,\{enumerable:true,get:function\(\)\{return ([\w$]+)\}\}\)/g,
+    (getter, key, name) => (declared.has(name) ? `exports.${key}=${name}` : getter),
+  );
+}
 
 function saveCompiledCode({ options }) {
   execFileSync(process.execPath, [join(options.outDir, "save-compiled-code.js"), `${START}/warm-up-config`]);
@@ -53,7 +63,7 @@ export default defineConfig({
     "roots-worker": "packages/repository/src/inspection/worker.ts",
     ...libraryEntries,
   },
-  plugins: [viewerBundle, thirdPartyNotices, asciiEngine],
+  plugins: [viewerBundle, thirdPartyNotices, quickEngine],
   hooks: { "build:done": saveCompiledCode },
   format: "cjs",
   platform: "node",

@@ -1,4 +1,5 @@
 import type { Vertex } from "./digraph";
+import { byWave } from "./waves";
 
 /** The targets that one pass over a flat graph can follow, one bit for each. */
 export const WORD_BITS = 32;
@@ -20,18 +21,14 @@ export class FlatGraph<T> {
   constructor(vertices: readonly Vertex<T>[]) {
     const size = vertices.length;
     const ranks = (this.#ranks = new Int32Array(size));
-    const order = (this.order = vertices.slice());
     const waves = (this.waves = new Int32Array(size));
     const starts = new Int32Array(size + 1);
-    const nextOfWave = new Int32Array(size + 2);
-    for (const { wave } of vertices) increase(nextOfWave, wave + 1);
-    accumulate(nextOfWave);
-    for (const vertex of vertices) {
-      const rank = (ranks[vertex.index] = increase(nextOfWave, vertex.wave));
-      order[rank] = vertex;
-      waves[rank] = vertex.wave;
-      starts[rank + 1] = vertex.out.length;
-    }
+    this.order = byWave(vertices);
+    this.order.forEach(({ index, wave, out }, rank) => {
+      ranks[index] = rank;
+      waves[rank] = wave;
+      starts[rank + 1] = out.length;
+    });
     const targets = new Int32Array(accumulate(starts));
     for (const { index, out } of vertices) {
       const first = starts[ranks[index] ?? 0] ?? 0;

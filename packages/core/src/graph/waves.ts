@@ -39,3 +39,14 @@ function releaseDependents<T>({ wave, lastIn }: Vertex<T>, waiting: Int32Array, 
     ready.push(from);
   }
 }
+
+/** Lowest wave first, and within a wave in the order of the graph. */
+export function byWave<T>(vertices: readonly Vertex<T>[]): Vertex<T>[] {
+  const nextOfWave = new Int32Array(vertices.length + 2);
+  vertices.forEach(({ wave }) => (nextOfWave[wave + 1] as number)++);
+  let total = 0;
+  for (let wave = 1; total < vertices.length; wave++) nextOfWave[wave] = total += nextOfWave[wave] as number;
+  const order = vertices.slice();
+  vertices.forEach((vertex) => (order[(nextOfWave[vertex.wave] as number)++] = vertex));
+  return order;
+}

@@ -24,7 +24,9 @@ const sharedRangeMember = remembering((range: Range) => [',"range":', jsonRange(
 
 function reasonJson({ kind, function: called, note, range }: EdgeReason): string {
   const start = called === undefined ? kindMember(kind) : `${kindMember(kind)},"function":${commonJsonText(called)}`;
-  return `${note === undefined ? start : start + noteMember(note)}${rangeMember(range)}}`;
+  if (note === undefined) return `${start}${rangeMember(range)}}`;
+  // A reason with a note mostly stands on many edges.
+  return `${start}${noteMember(note)}${range === undefined ? "" : sharedRangeMember(range)}}`;
 }
 
 export function rangeMember(range: Range | undefined): string {
