@@ -16,8 +16,15 @@ const OPTIMISER: readonly Setting[] = [
   ...(process.versions.v8.startsWith("11.3.") ? [changed("interrupt-budget", 150_000, 67_584)] : []),
 ];
 
-/** Fresh memory costs a short run more than collecting garbage often does, so the young generation stays small. */
-const FOR_SHORT_RUN = [...OPTIMISER, changed("semi-space-growth-factor", 1, 2)];
+/**
+ * Fresh memory costs a short run more than collecting garbage often does, so the young generation stays small. Such a
+ * run mostly ends before the old generation is full, so that is not collected ahead of time.
+ */
+const FOR_SHORT_RUN: readonly Setting[] = [
+  ...OPTIMISER,
+  changed("semi-space-growth-factor", 1, 2),
+  ["--no-incremental-marking-task", "--incremental-marking-task"],
+];
 /** One large configuration runs the same few functions for long enough to repay the whole optimiser. */
 const FOR_LONG_RUN = [changed("semi-space-growth-factor", 32, 2)];
 /** These commands run far more functions, each less often, and make much garbage from the start. */

@@ -73,16 +73,13 @@ export function jsonTable<Item>(items: Readonly<Record<string, Item>>, write: (i
 }
 
 function* bracketed<Item>(open: string, items: Sliced<Item>, write: (item: Item) => string, close: string): Pieces {
-  for (let at = 0; at < items.length; at += BATCH)
-    yield lines(at === 0 ? open : ",", items.slice(at, at + BATCH), write);
+  for (let at = 0; at < items.length; at += BATCH) {
+    yield `${at === 0 ? open : ","}\n    ${items
+      .slice(at, at + BATCH)
+      .map((item) => write(item))
+      .join(",\n    ")}`;
+  }
   yield items.length === 0 ? open + close : `\n  ${close}`;
-}
-
-/** Unlike a `join`, this copies no text until it is written. */
-function lines<Item>(before: string, items: readonly Item[], write: (item: Item) => string): string {
-  let text = `${before}\n    ${write(items[0] as Item)}`;
-  for (let at = 1; at < items.length; at++) text += `,\n    ${write(items[at] as Item)}`;
-  return text;
 }
 
 export function diagnosticShape({ severity, code, summary, detail, range }: Diagnostic): object {
