@@ -11,11 +11,14 @@ export const libraryEntries = {
   provider: "packages/library/src/provider.ts",
 };
 
-/** What `graph` and `plan` need. In one file it loads faster, and its calls do not go through the getters of exports. */
+/** What `graph` needs. In one file it loads faster. */
 const ENGINE = inPackages(
-  "hcl/src/|transformers/|core/src/(config|graph|queries)/|engine/src/(plan|start-walk).ts|providers/src/builtin/",
+  "hcl/src/(eval|syntax|values)/|transformers/|core/src/(config|graph|queries)/",
   "library/src/(api/(load|deployments|build-graph|queries)|index.ts)",
 );
+
+/** What `plan` needs besides. */
+const PLANNER = inPackages("hcl/src/functions/|engine/src/(plan|start-walk).ts|providers/src/builtin/");
 
 /** The same for the command line, which the library must not load. */
 const COMMANDS = inPackages("cli/src/(commands/(graph|plan)|session/(graph|walk)|render/(graph/json|json/plan)).ts");
@@ -26,11 +29,18 @@ function inPackages(...patterns) {
   return new RegExp(`packages/(${patterns.join("|")})`.replaceAll("/", "[\\\\/]"));
 }
 
+/** The bundler loads only an `import()` lazily, and this one has to be synchronous. */
+const lazyBuiltins = {
+  name: "lazy-builtins",
+  resolveId: (id, _, { kind }) =>
+    kind === "require-call" && id === "./builtins" ? { id: "./builtins.js", external: true } : undefined,
+};
+
 const quickEngine = {
   name: "quick-engine",
   generateBundle(_, files) {
-    const engine = Object.values(files).find(({ name }) => name === "engine");
-    engine.code = withPlainExports(inAscii(engine.code));
+    for (const chunk of Object.values(files).filter(({ name }) => name === "engine" || name === "planner"))
+      chunk.code = withPlainExports(inAscii(chunk.code));
   },
 };
 
@@ -60,10 +70,11 @@ export default defineConfig({
     program: "packages/cli/src/program.ts",
     "save-compiled-code": `${START}/save-compiled-code.ts`,
     "warm-up": `${START}/warm-up.ts`,
+    builtins: "packages/hcl/src/functions/builtins.ts",
     "roots-worker": "packages/repository/src/inspection/worker.ts",
     ...libraryEntries,
   },
-  plugins: [viewerBundle, thirdPartyNotices, quickEngine],
+  plugins: [viewerBundle, thirdPartyNotices, lazyBuiltins, quickEngine],
   hooks: { "build:done": saveCompiledCode },
   format: "cjs",
   platform: "node",
@@ -80,7 +91,8 @@ export default defineConfig({
     topLevelVar: true,
     codeSplitting: {
       groups: [
-        { name: "engine", test: ENGINE, priority: 1 },
+        { name: "engine", test: ENGINE, priority: 2 },
+        { name: "planner", test: PLANNER, priority: 1 },
         { name: "commands", test: COMMANDS },
         { name: "launcher", test: inPackages("cli/src/start/(compiled-code|v8-flags).ts") },
       ],

@@ -2,7 +2,7 @@
 // each chunk. A run only reads those files, and trusts them as far as it trusts the chunks.
 import { readFileSync, writeFileSync } from "node:fs";
 import Module, { createRequire } from "node:module";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { Script } from "node:vm";
 import { crc32 } from "node:zlib";
 import { asInShortRun, untuned } from "./v8-flags";
@@ -14,14 +14,8 @@ type Wrapped = (exports: unknown, require: unknown, module: Module, filename: st
 /** By the path of each chunk that was loaded from its bytecode. */
 export const loadedScripts = new Map<string, Script>();
 
-/** A run uses half of this chunk at most, and loading the bytecode of the rest would slow every start. */
-export function isWarmedUp(chunk: string): boolean {
-  return basename(chunk).startsWith("engine-");
-}
-
-/** `graph` needs far less of the engine than the commands that evaluate, so it has a file of its own. */
-export function compiledFileOf(chunk: string, command = process.argv[2]): string {
-  return command === "graph" && isWarmedUp(chunk) ? `${chunk}.graph.v8` : `${chunk}.v8`;
+export function compiledFileOf(chunk: string): string {
+  return `${chunk}.v8`;
 }
 
 /** V8 ignores bytecode from another release or other flags, and then compiles the source. */

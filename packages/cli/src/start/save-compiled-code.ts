@@ -1,9 +1,9 @@
 // The last step of the build runs this beside the chunks. Its argument is the folder of the warm-up configuration.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { compiledFileOf, isWarmedUp, saveBytecode, scriptOf } from "./compiled-code";
+import { saveBytecode, scriptOf } from "./compiled-code";
 import { tuneForShortRun } from "./v8-flags";
 
 /**
@@ -12,16 +12,18 @@ import { tuneForShortRun } from "./v8-flags";
  */
 const SKIPPED = /^(cli\.|provider-modules-|runtime-|html-)/;
 
+/** A run uses half of these chunks, and loading the bytecode of the other half would slow every start. */
+const WARMED_UP = /^(engine|planner)-/;
+
 tuneForShortRun();
 for (const name of readdirSync(__dirname)) {
   if (!name.endsWith(".js") || SKIPPED.test(name)) continue;
   const chunk = join(__dirname, name);
   // V8 otherwise compiles a function only when it is first called.
-  if (!isWarmedUp(chunk)) setFlagsFromString("--no-lazy");
+  if (!WARMED_UP.test(name)) setFlagsFromString("--no-lazy");
   const script = scriptOf(chunk, readFileSync(chunk));
   setFlagsFromString("--lazy");
   saveBytecode(chunk, script);
-  if (isWarmedUp(chunk)) copyFileSync(compiledFileOf(chunk), compiledFileOf(chunk, "graph"));
 }
 
 for (const command of ["graph", "plan"]) {
