@@ -22,19 +22,19 @@ export interface BlockGroup {
   readonly blocks: { readonly syntax: Block; readonly dynamic?: DynamicBlock }[];
 }
 
-const contentsBy = perSchema(() => new WeakMap<Body, Content>());
-/** Most bodies have one instance, so a plain one is kept only when it is asked for twice in a row. */
-let lastPlace = -1;
+/** Null after the first time. Most bodies have one instance, so nothing is kept until the second. */
+const contentsBy = perSchema(() => new WeakMap<Body, Content | null>());
 
 /** Every instance of a resource shares its body, which is therefore not sorted again for each. */
 export function contentOf(body: Body, schema: BlockSchema): Content {
   const contents = contentsBy(schema);
   const known = contents.get(body);
-  if (known !== undefined) return known;
+  if (known !== undefined && known !== null) return known;
   const content = new ContentReader(body, schema);
-  const place = body.range.startOffset;
-  if (place === lastPlace || body.blocks.length + content.diagnostics.length > 0) contents.set(body, content);
-  lastPlace = place;
+  contents.set(
+    body,
+    known === undefined && body.blocks.length === 0 && content.diagnostics.length === 0 ? null : content,
+  );
   return content;
 }
 

@@ -3,7 +3,7 @@ import { formatPlace } from "../diagnostics/range";
 import type { Attribute, Block, Body } from "./ast";
 import type { Cursor } from "./cursor";
 import { readEverydayAttribute } from "./everyday";
-import { afterEverydayBlock, readEverydayBlock } from "./everyday-block";
+import { addEverydayBlocks } from "./everyday-block";
 import { readExpression } from "./expression";
 import { recover } from "./recovery";
 import { readQuoted } from "./template";
@@ -23,30 +23,24 @@ const DEFINITION_REQUIRED = "Argument or block definition required";
 /** Reads up to `closer` or the end of the text. Fills `items` as it goes, so they outlive a parser that stops. */
 export function readItems(cursor: Cursor, items: Items, closer: "}" | "end"): void {
   const { depth } = cursor;
-  cursor.skipNewlines();
-  while (!cursor.sees(closer) && !cursor.sees("end")) {
+  for (;;) {
+    cursor.skipNewlines();
+    if (depth === 0) readEverydayBlocks(cursor, items);
+    if (cursor.sees(closer) || cursor.sees("end")) return;
     const { start } = cursor;
     try {
-      if (depth > 0 || !readEverydayBlocks(cursor, items)) readItem(cursor, items);
+      readItem(cursor, items);
     } catch (thrown) {
       recover(cursor, thrown, start, depth);
     }
-    cursor.skipNewlines();
   }
 }
 
-/** Says whether it read any. */
-function readEverydayBlocks(cursor: Cursor, { blocks }: Items): boolean {
-  const { source, nesting, skimmedTypes } = cursor;
-  let block = readEverydayBlock(source, cursor.start, nesting, skimmedTypes);
-  if (block === undefined) return false;
-  let end = 0;
-  for (; block !== undefined; block = readEverydayBlock(source, afterEverydayBlock(), nesting, skimmedTypes)) {
-    blocks.push(block);
-    end = block.body.range.endOffset;
-  }
+function readEverydayBlocks(cursor: Cursor, { blocks }: Items): void {
+  const end = addEverydayBlocks(blocks, cursor.source, cursor.start, cursor.nesting, cursor.skimmedTypes);
+  if (end === cursor.start) return;
   cursor.resumeAt(end);
-  return true;
+  cursor.skipNewlines();
 }
 
 function readItem(cursor: Cursor, items: Items): void {

@@ -1,4 +1,5 @@
-// Reads a whole block whose arguments are all for the everyday reader, and in the same way gives up on anything else.
+// Reads the blocks that are laid out as usual and hold only everyday expressions. Like the reader of those, it gives up
+// on anything else, and has no diagnostics.
 import { compact, NONE } from "../compact";
 import { Range, SourceFile } from "../diagnostics/range";
 import type { Attribute, Block, Body } from "./ast";
@@ -22,28 +23,29 @@ let at = 0;
 let skims = false;
 
 /**
- * Reads the top-level block at `start`, whose arguments are skimmed if it is of one of the `skimmedTypes`. Its last line
- * ends with it. Undefined where it gives up.
+ * Adds top-level blocks from `start` on, until it gives up on one. The arguments in those of the `skimmedTypes` are
+ * skimmed. Gives the end of the last block that it added, or else `start`.
  */
-export function readEverydayBlock(
+export function addEverydayBlocks(
+  blocks: Block[],
   file: SourceFile,
   start: number,
   nesting: number,
   skimmedTypes: ReadonlySet<string> | undefined,
-): Block | undefined {
+): number {
   source = file;
   text = file.text;
   at = start;
-  if (nesting < DEEPEST || !skip(NAME)) return undefined;
-  const type = text.slice(start, at);
-  skims = skimmedTypes?.has(type) === true;
-  const block = readBlock(type, start, nesting, 1);
-  return skip(LINE_BREAKS) ? block : undefined;
-}
-
-/** Where the next item starts, after the block that was just read. */
-export function afterEverydayBlock(): number {
-  return at;
+  let end = start;
+  for (let blockStart = at; nesting >= DEEPEST && skip(NAME); blockStart = at) {
+    const type = text.slice(blockStart, at);
+    skims = skimmedTypes?.has(type) === true;
+    const block = readBlock(type, blockStart, nesting, 1);
+    if (block === undefined || !skip(LINE_BREAKS)) break;
+    blocks.push(block);
+    end = block.body.range.endOffset;
+  }
+  return end;
 }
 
 function skip(pattern: RegExp): boolean {
@@ -54,15 +56,17 @@ function skip(pattern: RegExp): boolean {
 }
 
 function readBlock(type: string, start: number, nesting: number, depth: number): Block | undefined {
-  let labels: readonly string[] = NONE;
-  for (let from = at; skip(LABEL); from = at) {
-    const label = text.slice(text.indexOf('"', from) + 1, at - 1);
-    if (labels.length === 2) return undefined;
-    labels = labels.length === 0 ? [label] : [labels[0] as string, label];
-  }
+  const first = readLabel();
+  const second = first === undefined ? undefined : readLabel();
+  const labels = first === undefined ? NONE : second === undefined ? [first] : [first, second];
   const range = new Range(source, start, at);
   const body = depth <= DEEPEST && skip(OPENING) ? readBody(at - 1, nesting, depth) : undefined;
   return body && { type, labels, body, range };
+}
+
+function readLabel(): string | undefined {
+  const start = at;
+  return skip(LABEL) ? text.slice(text.indexOf('"', start) + 1, at - 1) : undefined;
 }
 
 function readBody(start: number, nesting: number, depth: number): Body | undefined {

@@ -1,7 +1,7 @@
 import type { Range } from "../diagnostics/range";
 import type { Attribute, Body, Expression } from "./ast";
 import type { Tape } from "./tape";
-import { readTree } from "./tape-reader";
+import { readMentions, readTree, type Mention } from "./tape-reader";
 
 /**
  * An argument whose value is known to be well formed, and has no tree until one is asked for. A graph needs only its
@@ -10,18 +10,22 @@ import { readTree } from "./tape-reader";
 export class SkimmedAttribute implements Attribute {
   readonly name: string;
   readonly range: Range;
-  readonly tape: Tape;
+  readonly #tape: Tape;
   private tree: Expression | undefined = undefined;
   private wasLent = false;
 
   constructor(name: string, range: Range, tape: Tape) {
     this.name = name;
     this.range = range;
-    this.tape = tape;
+    this.#tape = tape;
   }
 
   get expression(): Expression {
-    return (this.tree ??= readTree(this.range.source, this.tape));
+    return (this.tree ??= readTree(this.range.source, this.#tape));
+  }
+
+  mentions(): readonly Mention[] {
+    return readMentions(this.range.source, this.#tape);
   }
 
   /** Syntax is compared by its JSON, which must not depend on how it was read. */
@@ -32,7 +36,7 @@ export class SkimmedAttribute implements Attribute {
   lend(): Expression {
     if (this.wasLent || this.tree !== undefined) return this.expression;
     this.wasLent = true;
-    return readTree(this.range.source, this.tape);
+    return readTree(this.range.source, this.#tape);
   }
 }
 

@@ -1,7 +1,16 @@
 // Builds the tree of a tape. It reads from the end, so each node comes before its parts, and those come last to first.
 import { NONE } from "../compact";
 import { Range, SourceFile } from "../diagnostics/range";
-import type { BinaryExpression, BinaryOperator, Expression, ObjectItem, StaticStep, Step, Traversal } from "./ast";
+import type {
+  BinaryExpression,
+  BinaryOperator,
+  CallExpression,
+  Expression,
+  ObjectItem,
+  StaticStep,
+  Step,
+  Traversal,
+} from "./ast";
 import * as tape from "./tape";
 import { unescaped } from "./template-text";
 
@@ -24,15 +33,15 @@ export function readTree(file: SourceFile, { sheet, end, mentions: ranges }: tap
   return readNode();
 }
 
-/**
- * For each mention, its traversal or the name of the function that it calls. No other node is built. Each attribute step
- * has the range of the whole, since nothing is ever said of one alone.
- */
-export function readMentions(file: SourceFile, { sheet, start, mentions: ranges }: tape.Tape): (Traversal | string)[] {
+/** A name that no `for` binds, or a call with a namespace. */
+export type Mention = Traversal | Pick<CallExpression, "kind" | "name" | "range">;
+
+/** Builds no other node. Each attribute step has the range of the whole, since nothing is ever said of one alone. */
+export function readMentions(file: SourceFile, { sheet, start, mentions: ranges }: tape.Tape): readonly Mention[] {
   source = file;
   text = file.text;
   entries = sheet;
-  const read = new Array<Traversal | string>(ranges.length);
+  const read = new Array<Mention>(ranges.length);
   for (let entry = start, count = 0; count < read.length; entry += tape.ENTRY_SIZE) {
     const kind = sheet[entry];
     if (kind === tape.MENTION) {
@@ -40,7 +49,8 @@ export function readMentions(file: SourceFile, { sheet, start, mentions: ranges 
       const range = ranges[count] as Range;
       read[count++] = readTraversal(range, sheet[entry + 3] as number, range);
     } else if (kind === tape.WORD && sheet[entry + 3] === tape.HAS_NAMESPACE) {
-      read[count++] = text.slice(sheet[entry + 1], sheet[entry + 2]);
+      const range = ranges[count] as Range;
+      read[count++] = { kind: "call", name: text.slice(range.startOffset, sheet[entry + 2]), range };
     }
   }
   return read;
@@ -140,7 +150,11 @@ function readSteps(count: number, ofAttributes?: Range): readonly Step[] {
     } else if (kind === tape.INDEX_STEP) {
       steps[index] = { kind: "index", key: readNode(), range: new Range(source, start, end) };
     } else {
-      steps[index] = { kind: "splat", each: readSteps(entries[at + 3] as number), range: new Range(source, start, end) };
+      steps[index] = {
+        kind: "splat",
+        each: readSteps(entries[at + 3] as number),
+        range: new Range(source, start, end),
+      };
     }
     stepStart = start;
   }

@@ -1,8 +1,8 @@
 import type { Range } from "../diagnostics/range";
 import type { Attribute, Block, Body, CallExpression, Step, TemplatePart, Traversal } from "./ast";
-import { readMentions } from "./tape-reader";
 import { SkimmedAttribute } from "./skimmed";
 import { typeArgumentOf } from "./static";
+import type { Mention } from "./tape-reader";
 import { inSourceOrder, type Syntax } from "./walk";
 
 export interface UseVisitor {
@@ -61,13 +61,11 @@ function visitAttribute(attribute: Attribute, visitor: UseVisitor, bound: Bound)
     visitPart(attribute.expression, visitor, bound);
     return;
   }
-  const { tape, range } = attribute;
-  if (tape.mentions.length === 0) return;
-  const mentions = readMentions(range.source, tape);
+  const mentions = attribute.mentions();
   for (let at = 0; at < mentions.length; at++) {
-    const mentioned = mentions[at] as Traversal | string;
-    if (typeof mentioned === "string") visitor.namespacedCall(mentioned, tape.mentions[at] as Range);
-    else if (bound === undefined || !isBound(mentioned.name, bound)) visitor.traversal(mentioned);
+    const mention = mentions[at] as Mention;
+    if (mention.kind === "call") visitor.namespacedCall(mention.name, mention.range);
+    else if (bound === undefined || !isBound(mention.name, bound)) visitor.traversal(mention);
   }
 }
 
