@@ -1,7 +1,7 @@
 import type { GraphNode } from "../nodes/capabilities";
 import { componentsOf } from "./components";
 import { cycleOf, type Cycle } from "./cycles";
-import type { Vertex } from "./digraph";
+import type { Digraph, Vertex } from "./digraph";
 
 /** Sets the `wave` of each vertex of a whole graph, and finds its cycles. The members of a cycle share a wave. */
 export function numberWaves(vertices: readonly Vertex<GraphNode>[]): Cycle[] {
@@ -48,5 +48,17 @@ export function byWave<T>(vertices: readonly Vertex<T>[]): Vertex<T>[] {
   for (let wave = 1; total < vertices.length; wave++) nextOfWave[wave] = total += nextOfWave[wave] as number;
   const order = vertices.slice();
   vertices.forEach((vertex) => (order[(nextOfWave[vertex.wave] as number)++] = vertex));
+  return order;
+}
+
+export function byWaveAndName<T>(graph: Digraph<T>): Vertex<T>[] {
+  const order = byWave(graph.vertices);
+  for (let start = 0, end = 1; start < order.length; start = end++) {
+    while (end < order.length && order[end]?.wave === order[start]?.wave) end++;
+    if (end - start === 1) continue;
+    // Plain text sorts with no call for each comparison.
+    const ids = order.slice(start, end).map(({ id }) => id);
+    ids.sort().forEach((id, at) => (order[start + at] = graph.get(id) as Vertex<T>));
+  }
   return order;
 }

@@ -7,6 +7,7 @@ import type { NodeEvent } from "../evaluation/hooks";
 import { Interrupted } from "../evaluation/passes";
 import type { Step, StepStatus } from "../evaluation/step";
 import type { Digraph, Vertex } from "../graph/digraph";
+import { byWaveAndName } from "../graph/waves";
 import type { GraphNode } from "../nodes/capabilities";
 import { ReadyQueue } from "./ready-queue";
 
@@ -34,16 +35,12 @@ interface Task {
 export async function walkGraph(graph: Digraph<GraphNode>, options: WalkerOptions): Promise<Walked> {
   const tasks = graph.vertices.map(taskFor);
   await options.cancellation.until(runAll(new ReadyQueue(graph.vertices), tasks, options));
-  // Plain text sorts with no call for each comparison.
-  const waves: string[][] = [];
-  graph.vertices.forEach(({ wave, id }) => (waves[wave - 1] ??= []).push(id));
   const walked = { steps: new Array<Step>(), diagnostics: new Array<Diagnostic>() };
-  const list = (id: string): void => {
-    const { step, diagnostics } = tasks[(graph.get(id) as Vertex<GraphNode>).index] as Task;
+  byWaveAndName(graph).forEach(({ index }) => {
+    const { step, diagnostics } = tasks[index] as Task;
     walked.steps.push(step);
     if (diagnostics.length > 0) for (const diagnostic of diagnostics) walked.diagnostics.push(diagnostic);
-  };
-  waves.forEach((ids) => ids.sort().forEach(list));
+  });
   return walked;
 }
 

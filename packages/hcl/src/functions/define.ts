@@ -120,28 +120,37 @@ export function defineFunction<const P extends readonly Parameter[], V extends P
   const { description, parameters, variadic, returns, mayReturnNull } = definition;
   const run = definition.run as (...args: unknown[]) => Value | string | boolean | Numeric;
   const { length } = parameters;
-  const first = parameters[0] as Parameter;
-  const second = parameters[1] as Parameter;
-  const third = parameters[2] as Parameter;
+  const bare = parameters.map(arrivesBare);
+  const restIsBare = variadic !== undefined && arrivesBare(variadic);
   function invoke(args: readonly Value[], context: CallContext): Value {
     // The commonest forms are spelt out, which saves building and spreading an array.
+    if (length === 1 && variadic !== undefined)
+      return wrap(run(bare[0] ? unwrap(args[0]) : args[0], restOf(args, 1, restIsBare), context));
     if (variadic === undefined && length > 0 && length <= 3) {
-      const one = unwrap(first, args[0]);
+      const one = bare[0] ? unwrap(args[0]) : args[0];
       if (length === 1) return wrap(run(one, context));
-      const two = unwrap(second, args[1]);
-      return wrap(length === 2 ? run(one, two, context) : run(one, two, unwrap(third, args[2]), context));
+      const two = bare[1] ? unwrap(args[1]) : args[1];
+      if (length === 2) return wrap(run(one, two, context));
+      return wrap(run(one, two, bare[2] ? unwrap(args[2]) : args[2], context));
     }
-    const passed = parameters.map((fixed, index) => unwrap(fixed, args[index]));
-    if (variadic !== undefined) passed.push(args.slice(length).map((arg) => unwrap(variadic, arg)));
+    const passed = bare.map((isBare, index) => (isBare ? unwrap(args[index]) : args[index]));
+    if (variadic !== undefined) passed.push(restOf(args, length, restIsBare));
     passed.push(context);
     return wrap(run(...passed));
   }
   return { description, parameters, variadic, returns, mayReturnNull, invoke };
 }
 
-function unwrap(taker: Parameter, arg: Value | undefined): unknown {
-  if (taker.handles !== undefined || taker.type.kind === "dynamic") return arg;
-  return (arg as { readonly value?: unknown } | undefined)?.value ?? arg;
+function arrivesBare({ handles, type: { kind } }: Parameter): boolean {
+  return handles === undefined && (kind === "string" || kind === "number" || kind === "bool");
+}
+
+function unwrap(arg: Value | undefined): unknown {
+  return (arg as { readonly value: unknown }).value;
+}
+
+function restOf(args: readonly Value[], first: number, isBare: boolean): unknown[] {
+  return isBare ? args.slice(first).map(unwrap) : args.slice(first);
 }
 
 function wrap(result: Value | string | boolean | Numeric): Value {
