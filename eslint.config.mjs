@@ -68,8 +68,8 @@ export default defineConfig(
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
       // The compiler allows no enum here, and this rule is among the slowest.
       "@typescript-eslint/no-unsafe-enum-assignment": "off",
-      // Evaluation is synchronous, so a library that a function needs is loaded with require() on first use.
-      "@typescript-eslint/no-require-imports": ["error", { allow: ["^[^.]"] }],
+      // Evaluation is synchronous, so the functions, and a library that one needs, are loaded with require() on first use.
+      "@typescript-eslint/no-require-imports": ["error", { allow: ["^[^.]", "^\\./builtins$"] }],
     },
   },
   { files: tests, extends: [tseslint.configs.recommended], languageOptions: { globals: globals.jest } },

@@ -1,14 +1,13 @@
 import { formatResource, type ResourceAddress } from "../addresses/resource";
+import { perObject } from "../per-object";
 import type { Module, Resource } from "./model";
 
 /** By type, and then by name. Most references are to these, and printing and hashing an address for each costs more. */
-const managed = new WeakMap<Module, Map<string, Map<string, Resource>>>();
+const managedIn = perObject(indexManaged);
 
 export function findResource(module: Module, address: ResourceAddress): Resource | undefined {
   if (address.mode !== "managed") return module.resources.get(formatResource(address));
-  let byType = managed.get(module);
-  if (byType === undefined) managed.set(module, (byType = indexManaged(module)));
-  return byType.get(address.type)?.get(address.name);
+  return managedIn(module).get(address.type)?.get(address.name);
 }
 
 function indexManaged({ resources }: Module): Map<string, Map<string, Resource>> {

@@ -34,6 +34,8 @@ export interface ProviderFunction {
   readonly returns: Type;
   /** Must be pure. The arguments are checked, converted and unmarked already. It never throws or rejects. */
   call(args: readonly Value[], options?: CallOptions): CallResult | Promise<CallResult>;
+  /** The answer of `call`, where that is sooner worked out than looked up among earlier ones. Otherwise undefined. */
+  callIfQuick?(args: readonly Value[]): CallResult | undefined;
 }
 
 export interface CallOptions {

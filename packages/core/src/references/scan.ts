@@ -10,6 +10,7 @@ import type { Reference, Referenceable } from "../addresses/reference";
 import { subjectOf } from "../addresses/subject";
 import { expressionsOf, type HeldSyntax } from "../config/expressions";
 import type { Declaration, ModuleTree } from "../config/model";
+import { perObject } from "../per-object";
 
 /** A piece of syntax that a node evaluates, and the module whose names it uses. */
 export interface Site {
@@ -47,11 +48,11 @@ const NO_USES: Uses = { references: NONE, malformed: NONE, fileCalls: NONE };
 
 /** The calls of one module share its syntax, which is therefore not scanned again for each. */
 const scanned = new WeakMap<Site["syntax"], Uses>();
-const walked = new WeakMap<Declaration, readonly HeldSyntax[]>();
+const walkedOnce = perObject(walkedIn);
 
 /** The sites of the vertex that stands for `declaration`, which is written in `tree`. */
 export function sitesIn(tree: ModuleTree, declaration: Declaration): Site[] {
-  const held = tree.isRepeat ? remembered(walked, declaration, walkedIn) : walkedIn(declaration);
+  const held = tree.isRepeat ? walkedOnce(declaration) : walkedIn(declaration);
   return held.map(({ syntax, via }) => ({ syntax, tree, via }));
 }
 
@@ -62,17 +63,6 @@ function walkedIn(declaration: Declaration): readonly HeldSyntax[] {
 
 function isWalked({ use }: HeldSyntax): boolean {
   return use === "walk";
-}
-
-function remembered<Key extends object, Found>(
-  known: WeakMap<Key, Found>,
-  key: Key,
-  find: (key: Key, via?: string) => Found,
-  via?: string,
-): Found {
-  let found = known.get(key);
-  if (found === undefined) known.set(key, (found = find(key, via)));
-  return found;
 }
 
 export function usesAt(sites: readonly Site[], own: ModuleTree): Uses {
@@ -93,7 +83,10 @@ function usesAtSite({ syntax, tree, via }: Site, own: ModuleTree): Uses {
 
 /** For syntax that is written in `tree`. */
 export function usesIn(syntax: Site["syntax"], { isRepeat }: ModuleTree, via?: string): Uses {
-  return isRepeat ? remembered(scanned, syntax, scan, via) : scan(syntax, via);
+  if (!isRepeat) return scan(syntax, via);
+  let uses = scanned.get(syntax);
+  if (uses === undefined) scanned.set(syntax, (uses = scan(syntax, via)));
+  return uses;
 }
 
 function writtenIn(module: string, { references, malformed, fileCalls }: Uses): Uses {

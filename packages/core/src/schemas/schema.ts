@@ -1,4 +1,5 @@
 import type { Type } from "@tfwalk/hcl/values/type";
+import { perObject } from "../per-object";
 
 /** The arguments and nested blocks that a block takes. */
 export interface BlockSchema {
@@ -59,10 +60,5 @@ export function nestedIn({ attributes, blocks }: BlockSchema, name: string): Nes
 
 /** Remembers what `compute` gives for each schema, since a plan asks once for each instance. */
 export function perSchema<Result>(compute: (schema: BlockSchema) => Result): (schema: BlockSchema) => Result {
-  const results = new WeakMap<BlockSchema, Result>();
-  return (schema) => {
-    let result = results.get(schema);
-    if (result === undefined) results.set(schema, (result = compute(schema)));
-    return result;
-  };
+  return perObject(compute);
 }

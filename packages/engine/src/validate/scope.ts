@@ -7,6 +7,7 @@ import { resolveContextual } from "@tfwalk/core/evaluation/contextual";
 import { InstanceScope, type BlockNames, type ScopeSetting } from "@tfwalk/core/evaluation/instance-scope";
 import { ModuleInstance } from "@tfwalk/core/evaluation/module-instance";
 import { PLACEHOLDER } from "@tfwalk/core/evaluation/unknowns";
+import { perObject } from "@tfwalk/core/per-object";
 import type { DecodeOptions } from "@tfwalk/core/schemas/decode";
 import { checkReference } from "@tfwalk/core/schemas/traversal";
 import { NONE } from "@tfwalk/hcl/compact";
@@ -185,12 +186,12 @@ export class ValidationScope implements Scope {
   }
 }
 
-export const unknownVariable = remembered(({ constraint, sensitive, ephemeral }: Variable): Value => {
+export const unknownVariable = perObject(({ constraint, sensitive, ephemeral }: Variable): Value => {
   const marks = (sensitive ? SENSITIVE : NO_MARKS) | (ephemeral ? EPHEMERAL : NO_MARKS);
   return withMarks(unknownValue(withoutOptional(constraint?.type ?? dynamicType), undefined), marks);
 });
 
-const unknownModule = remembered((child: ModuleTree): Value => {
+const unknownModule = perObject((child: ModuleTree): Value => {
   if (child.opaque !== undefined || child.module.incomplete) return ANYTHING;
   const outputs = objectType(new Map(Array.from(child.module.outputs.keys(), (name) => [name, dynamicType])));
   const kind = child.caller?.call.repetition?.kind;
@@ -200,16 +201,7 @@ const unknownModule = remembered((child: ModuleTree): Value => {
   );
 });
 
-const instanceOf = remembered((tree: ModuleTree) => new ModuleInstance(tree, undefined));
-
-function remembered<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
-  const results = new WeakMap<Key, Result>();
-  return (key) => {
-    const result = results.get(key) ?? compute(key);
-    results.set(key, result);
-    return result;
-  };
-}
+const instanceOf = perObject((tree: ModuleTree) => new ModuleInstance(tree, undefined));
 
 function unknownNamespace({ name, range }: CallExpression): Diagnostic {
   return error(

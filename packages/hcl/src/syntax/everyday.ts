@@ -303,7 +303,7 @@ function readQuoted(): void {
 
 function readTuple(): void {
   const start = at++;
-  if (acceptKeyword("for")) return readFor(start, char.CLOSE_BRACKET);
+  if (readFor(start, char.CLOSE_BRACKET)) return;
   at = start;
   const count = readList(char.CLOSE_BRACKET);
   expect(char.CLOSE_BRACKET, true);
@@ -312,7 +312,7 @@ function readTuple(): void {
 
 function readObject(): void {
   const start = at++;
-  if (acceptKeyword("for")) return readFor(start, char.CLOSE_BRACE);
+  if (readFor(start, char.CLOSE_BRACE)) return;
   let count = 0;
   for (; peek(true) !== char.CLOSE_BRACE; count++) {
     readKey();
@@ -332,12 +332,17 @@ function readKey(): void {
   const start = at;
   end = at = identifierEnd(text, at);
   const code = peek(false);
-  if (end > start && (code === char.EQUALS || code === char.COLON)) return tape.record(tape.TEXT, start, end, 0);
-  at = start;
-  readExpression(CONDITIONAL, false);
+  if (end > start && (code === char.EQUALS || code === char.COLON)) {
+    tape.record(tape.TEXT, start, end, 0);
+  } else {
+    at = start;
+    readExpression(CONDITIONAL, false);
+  }
 }
 
-function readFor(start: number, closer: number): void {
+/** False where the bracket opens something else. */
+function readFor(start: number, closer: number): boolean {
+  if (!acceptKeyword("for")) return false;
   const firstName = readLoopName();
   let flags = accept(",") ? tape.HAS_KEY_NAME : 0;
   const valueName = flags === 0 ? firstName : readLoopName();
@@ -359,6 +364,7 @@ function readFor(start: number, closer: number): void {
   bound.pop();
   expect(closer, true);
   tape.record(tape.FOR, start, end, flags);
+  return true;
 }
 
 function readLoopName(): string {

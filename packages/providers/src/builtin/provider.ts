@@ -14,6 +14,10 @@ import { nullValue, objectValue, stringValue, type Value } from "@tfwalk/hcl/val
 import { SourceWriter } from "./source-writer";
 import { builtinResources } from "./terraform-data";
 
+const SMALL_SIZE = 256;
+/** With one of these, even a short text can take long to evaluate. */
+const LOOP_OR_EXPONENT = /\bfor\b|\b\d[\d.]*[eE][-+]?\d+\b/;
+
 /** The provider `terraform.io/builtin/terraform`. */
 export function builtinProvider(context: ProviderContext): Provider {
   const functions = new Map<string, ProviderFunction>([
@@ -23,7 +27,7 @@ export function builtinProvider(context: ProviderContext): Provider {
         description: "Reads the text of a .tfvars file as an object.",
         parameters: [{ name: "content", type: dynamicType }],
         returns: dynamicType,
-        call: calling(decodeTfvars, context),
+        ...calling(decodeTfvars, context, isPlainText),
       },
     ],
     [
@@ -32,7 +36,7 @@ export function builtinProvider(context: ProviderContext): Provider {
         description: "Writes a value as an expression.",
         parameters: [{ name: "expr", type: dynamicType }],
         returns: stringType,
-        call: calling(encodeExpression, context),
+        ...calling(encodeExpression, context, isSmall),
       },
     ],
     [
@@ -41,15 +45,19 @@ export function builtinProvider(context: ProviderContext): Provider {
         description: "Writes an object as the text of a .tfvars file.",
         parameters: [{ name: "input", type: dynamicType }],
         returns: stringType,
-        call: calling(encodeTfvars, context),
+        ...calling(encodeTfvars, context, isSmall),
       },
     ],
   ]);
   return { functions: () => functions, resources: builtinResources, close: () => Promise.resolve() };
 }
 
-function calling(run: (argument: Value, context: ProviderContext) => Value, context: ProviderContext) {
-  return (args: readonly Value[]): CallResult => {
+function calling(
+  run: (argument: Value, context: ProviderContext) => Value,
+  context: ProviderContext,
+  isQuick: (argument: Value) => boolean,
+): Pick<ProviderFunction, "call" | "callIfQuick"> {
+  const call = (args: readonly Value[]): CallResult => {
     try {
       return { kind: "value", value: run(args[0] ?? nullValue(), context) };
     } catch (failure) {
@@ -58,6 +66,15 @@ function calling(run: (argument: Value, context: ProviderContext) => Value, cont
       throw failure;
     }
   };
+  return { call, callIfQuick: (args) => (isQuick(args[0] ?? nullValue()) ? call(args) : undefined) };
+}
+
+function isSmall({ size }: Value): boolean {
+  return size <= SMALL_SIZE;
+}
+
+function isPlainText(value: Value): boolean {
+  return value.kind === "string" && isSmall(value) && !LOOP_OR_EXPONENT.test(value.value);
 }
 
 function written(writer: SourceWriter, { limits }: ProviderContext): Value {

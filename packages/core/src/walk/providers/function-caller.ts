@@ -36,7 +36,6 @@ interface Call {
   readonly range: Range;
 }
 
-const SMALL_ARGUMENT = 256;
 const STOPPED: CallResult = { kind: "refusal", summary: "Walk halted", detail: "The call was not made." };
 
 /** Makes a provider's function callable from an expression: memoised, seen by hooks, and with its marks kept. */
@@ -69,9 +68,10 @@ export class FunctionCaller {
       const reason = "is not called while planning, as it is given a null with no type";
       return unknownValue(declared.returns, { subject: `${call.written}()`, reason, offline: false });
     }
-    const answer = this.#isCheap(call)
-      ? (this.#send(call) as CallResult)
-      : this.#parts.queue.ask(instance.calls, `${name}(${args.map(valueKey).join()})`, () => this.#send(call));
+    const { queue, hooks } = this.#parts;
+    const answer =
+      (call.marks === NO_MARKS && !hooks.watchesCalls ? declared.callIfQuick?.(args) : undefined) ??
+      queue.ask(instance.calls, `${name}(${args.map(valueKey).join()})`, () => this.#send(call));
     if (answer === undefined) return PLACEHOLDER;
     if (answer.kind === "value") return answer.value;
     if (answer.kind === "refusal") throw new Refusal(answer.summary, answer.detail);
@@ -79,22 +79,16 @@ export class FunctionCaller {
     throw new ValueError(instance.hidesMessages ? HIDDEN_MESSAGE : answer.message, blamed);
   }
 
-  /** The built-in provider answers at once, and for a small argument sooner than its answer could be looked up. */
-  #isCheap({ instance, args }: Call): boolean {
-    const isSmall = args.length === 1 && (args[0] as Value).size <= SMALL_ARGUMENT;
-    return isSmall && instance.supplier.runtime === "built-in" && !this.#parts.hooks.watchesCalls;
-  }
-
   #send(call: Call): CallResult | Promise<CallResult> {
     const { hooks, cancellation, showSensitive } = this.#parts;
     const hidesLog = call.instance.hidesMessages || (!showSensitive && (call.marks & SECRET) !== 0);
-    const args = call.marks === NO_MARKS ? call.args : call.args.map((arg) => unmarkDeep(arg));
-    if (hooks.watchesCalls) return this.#sendWatched(call, args, hidesLog);
-    return cancellation.isStopped() ? STOPPED : call.declared.call(args, { hidesLog });
-  }
-
-  #sendWatched(call: Call, args: readonly Value[], hidesLog: boolean): CallResult | Promise<CallResult> {
-    const { hooks, cancellation, showSensitive } = this.#parts;
+    const ask = (): CallResult | Promise<CallResult> =>
+      cancellation.isStopped()
+        ? STOPPED
+        : call.declared.call(call.marks === NO_MARKS ? call.args : call.args.map((arg) => unmarkDeep(arg)), {
+            hidesLog,
+          });
+    if (!hooks.watchesCalls) return ask();
     const event = (): CallEvent => ({
       function: call.written,
       supplier: call.instance.node.id,
@@ -109,7 +103,8 @@ export class FunctionCaller {
       return answer;
     };
     void hooks.run("beforeCall", event);
-    return andThen(cancellation.isStopped() ? STOPPED : call.declared.call(args, { hidesLog }), finish);
+    const answer = ask();
+    return andThen(answer, finish);
   }
 }
 
