@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { defineConfig } from "tsdown";
 import { viewerBundle } from "./packages/cli/src/viewer/bundle.mjs";
+import { engineChunks } from "./scripts/engine-chunks.mjs";
 import { thirdPartyNotices } from "./scripts/third-party-notices.mjs";
 
 export const libraryEntries = {
@@ -29,35 +30,6 @@ function inPackages(...patterns) {
   return new RegExp(`packages/(${patterns.join("|")})`.replaceAll("/", "[\\\\/]"));
 }
 
-/** The bundler loads only an `import()` lazily, and this one has to be synchronous. */
-const lazyBuiltins = {
-  name: "lazy-builtins",
-  resolveId: (id, _, { kind }) =>
-    kind === "require-call" && id === "./builtins" ? { id: "./builtins.js", external: true } : undefined,
-};
-
-const quickEngine = {
-  name: "quick-engine",
-  generateBundle(_, files) {
-    for (const chunk of Object.values(files).filter(({ name }) => name === "engine" || name === "planner"))
-      chunk.code = withPlainExports(inAscii(chunk.code));
-  },
-};
-
-/** Text with any other character takes twice the memory, and far longer to decode. */
-function inAscii(code) {
-  return code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
-
-/** A declared function never changes, so its export needs no getter, which is slow to define and to call. */
-function withPlainExports(code) {
-  const declared = new Set(Array.from(code.matchAll(/function ([\w$]+)\(/g), ([, name]) => name));
-  return code.replace(
-    /Object\.defineProperty\(exports,`([\w$]+)`,\{enumerable:true,get:function\(\)\{return ([\w$]+)\}\}\)/g,
-    (getter, key, name) => (declared.has(name) ? `exports.${key}=${name}` : getter),
-  );
-}
-
 function saveCompiledCode({ options }) {
   execFileSync(process.execPath, [join(options.outDir, "save-compiled-code.js"), `${START}/warm-up-config`]);
 }
@@ -74,7 +46,7 @@ export default defineConfig({
     "roots-worker": "packages/repository/src/inspection/worker.ts",
     ...libraryEntries,
   },
-  plugins: [viewerBundle, thirdPartyNotices, lazyBuiltins, quickEngine],
+  plugins: [viewerBundle, thirdPartyNotices, engineChunks(Object.keys(libraryEntries))],
   hooks: { "build:done": saveCompiledCode },
   format: "cjs",
   platform: "node",

@@ -186,3 +186,22 @@ describe("a provider's life", () => {
     expect(events).toEqual(["started", "closed"]);
   });
 });
+
+test("an abort ends one long expression, although each of its provider calls is quick", async () => {
+  const config = await load({
+    env: {},
+    files: {
+      "main.tf": `terraform {\n required_providers {\n terraform = { source = "terraform.io/builtin/terraform" }\n }\n}
+        output "a" { value = [for n in range(1000) : provider::terraform::encode_expr(n)] }`,
+    },
+  });
+  const controller = new AbortController();
+  const start = Date.now();
+  let readings = 0;
+  const clock = jest.spyOn(Date, "now").mockImplementation(() => {
+    if (++readings === 300) setImmediate(() => controller.abort());
+    return start + 5 * readings;
+  });
+  const { status, outputs } = await plan(config, { signal: controller.signal }).finally(() => clock.mockRestore());
+  expect({ status, outputs }).toEqual({ status: "aborted", outputs: {} });
+});

@@ -142,3 +142,15 @@ describe.each([
     expect(output).toMatch(/^ *- +"output.test -> provider.*testfunctions.* \(provider::tester::main_a\)",$/m);
   });
 });
+
+test("try still catches a function's error where jest resets its modules before each test", async () => {
+  const source = `
+    const { load, plan } = require("tfwalk");
+    const { evaluate } = require("tfwalk/hcl");
+    const files = { "main.tf": 'output "a" { value = try(file("absent"), tonumber("x"), 7) }' };
+
+    test("evaluate", () => expect(evaluate('try(tonumber("x"), 7)').value.value).toBe(7));
+    test("plan", async () => expect((await plan(await load({ files }))).outputs.a.value).toBe(7));`;
+  const output = await succeed("jest --no-cache --resetModules", seedProject({ "reset.test.js": source }));
+  expect(output).toMatch(/Tests: +2 passed/);
+});

@@ -49,8 +49,8 @@ export interface ModuleTree {
   /** Empty where the module is opaque. */
   readonly module: Module;
   readonly caller: { readonly tree: ModuleTree; readonly call: ModuleCall } | undefined;
-  /** An earlier call has the same `module`, so whatever is found in its syntax is worth remembering. */
-  readonly isRepeat?: boolean;
+  /** An earlier call, maybe from another root, has the same `module`. So what its syntax holds is worth remembering. */
+  readonly isRepeat: boolean;
   readonly children: ReadonlyMap<string, ModuleTree>;
   /** Why its files are not available, as the end of a sentence: "is not installed". */
   readonly opaque: string | undefined;

@@ -1,8 +1,7 @@
 import type { Link, Vertex } from "./digraph";
-import { WORD_BITS } from "./flat-graph";
 import { byWave } from "./waves";
 
-/** The words that all the sets together may need: 16 MiB. */
+/** The 32-bit words that all the sets together may need: 16 MiB. */
 const MOST_WORDS = 2 ** 22;
 /** The only link to a vertex is never implied, so such a vertex needs no place in the sets. */
 const NO_BIT = -1;
@@ -64,7 +63,7 @@ function layOut<T>(order: readonly Vertex<T>[]): Layout {
   let wordCount = 0;
   let linkCount = 0;
   order.forEach(({ index, inDegree, wave, out }) => {
-    if (wave === widths.length) widths.push(Math.ceil(bitCount / WORD_BITS));
+    if (wave === widths.length) widths.push((bitCount + 31) >> 5);
     bits[index] = inDegree > 1 ? bitCount++ : NO_BIT;
     starts[index] = wordCount;
     firstLinks[index] = linkCount;

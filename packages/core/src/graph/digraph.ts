@@ -36,6 +36,12 @@ export function linksTo<T>({ lastIn }: Vertex<T>): Link<T>[] {
   return links.reverse();
 }
 
+/** It stops at the first, so it can be asked often of a vertex with many users. */
+export function hasUser<T>({ lastIn }: Vertex<T>, isWanted: (user: T) => boolean): boolean {
+  for (let link = lastIn; link !== undefined; link = link.previousIn) if (isWanted(link.from.value)) return true;
+  return false;
+}
+
 /** What waits for the vertex. */
 export function usersOf<T>(vertex: Vertex<T>): Vertex<T>[] {
   return linksTo(vertex).map(({ from }) => from);

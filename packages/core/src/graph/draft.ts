@@ -38,7 +38,7 @@ export class Draft implements GraphDraft {
   readonly assumedEdges: Edge[] = [];
   readonly planErrors: PlanErrors = { byVertex: new Map(), ifEvaluated: new Map(), possible: [] };
   readonly gaps: Gap[] = [];
-  /** Set once references have their edges, so that later steps need not scan every vertex again. Later vertices all join it. */
+  /** Set once references have their edges, so that later steps need not scan every vertex again. It takes in later vertices too. */
   notable: Notable | undefined;
   /** Those of provider configurations, which are few among many. */
   providerVertices: Vertex<GraphNodeProvider>[] = [];

@@ -1,7 +1,7 @@
 import type { Refusal } from "@tfwalk/hcl/diagnostics/failure";
 import { limitExceeded } from "@tfwalk/hcl/limits";
 import type { GraphNode } from "../nodes/capabilities";
-import { Digraph, reasonsOf, usersOf, type Link, type Vertex } from "./digraph";
+import { Digraph, hasUser, reasonsOf, type Link, type Vertex } from "./digraph";
 import { FlatGraph, WORD_BITS } from "./flat-graph";
 import { foldBelow } from "./fold";
 import type { EdgeReason } from "./graph";
@@ -95,9 +95,7 @@ function* essentialPaths(graph: Digraph<GraphNode>): Iterable<Path> {
   const { order } = flat;
   const { starts, ranks: targets } = flat.below;
   const junctions = Uint8Array.from(order, ({ value }) => Number(isJunction(value)));
-  const ends = order.filter(
-    (vertex) => !isJunction(vertex.value) && usersOf(vertex).some(({ value }) => isJunction(value)),
-  );
+  const ends = order.filter((vertex) => !isJunction(vertex.value) && hasUser(vertex, isJunction));
   // For each rank, a bit for each target that it is or leads to through junctions alone, and for each that lies further.
   const [near, far] = [new Int32Array(order.length), new Int32Array(order.length)];
   for (let start = 0; start < ends.length; start += WORD_BITS) {

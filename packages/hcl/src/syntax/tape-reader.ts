@@ -16,7 +16,7 @@ import { unescaped } from "./template-text";
 
 let source = new SourceFile("", "");
 let text = "";
-let entries: Int32Array = new Int32Array(0);
+let entries = tape.NO_SHEET;
 let at = 0;
 let mentions: readonly Range[] = NONE;
 let mentionsLeft = 0;
@@ -30,7 +30,9 @@ export function readTree(file: SourceFile, { sheet, end, mentions: ranges }: tap
   at = end;
   mentions = ranges;
   mentionsLeft = ranges.length;
-  return readNode();
+  const tree = readNode();
+  entries = tape.NO_SHEET;
+  return tree;
 }
 
 /** A name that no `for` binds, or a call with a namespace. */

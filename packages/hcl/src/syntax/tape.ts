@@ -60,7 +60,9 @@ export interface Tape {
   readonly mentions: readonly Range[];
 }
 
-let sheet = new Int32Array(0);
+export const NO_SHEET: Int32Array = new Int32Array(0);
+
+let sheet = NO_SHEET;
 let tapeStart = 0;
 let tapeEnd = 0;
 
@@ -73,6 +75,11 @@ export function startTape(): void {
 export function finishTape(mentions: readonly Range[], isKept: boolean): Tape {
   const tape = { sheet, start: tapeStart, end: tapeEnd, mentions };
   if (isKept) tapeStart = tapeEnd;
+  // A small tape must not keep a large sheet alive.
+  if (sheet.length > SHEET_SIZE) {
+    sheet = NO_SHEET;
+    tapeStart = tapeEnd = 0;
+  }
   return tape;
 }
 

@@ -1,4 +1,4 @@
-import { usersOf } from "@tfwalk/core/graph/digraph";
+import { hasUser, usersOf } from "@tfwalk/core/graph/digraph";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import { isJunction } from "@tfwalk/core/graph/junction";
 import type { ApplyOperation } from "@tfwalk/core/graph/operation";
@@ -47,10 +47,8 @@ export class PruneUnusedTransformer implements StandardTransformer {
 function isRead(end: DraftVertex): boolean {
   const ends = new Set([end]);
   for (const vertex of ends) {
-    for (const user of usersOf(vertex)) {
-      if (isReferencer(user.value)) return true;
-      ends.add(user);
-    }
+    if (hasUser(vertex, isReferencer)) return true;
+    for (const user of usersOf(vertex)) ends.add(user);
   }
   return false;
 }

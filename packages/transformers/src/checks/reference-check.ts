@@ -25,7 +25,8 @@ export class ReferenceCheckTransformer implements StandardTransformer {
 
   transform(draft: Draft): readonly Diagnostic[] {
     const checker = new ReferenceChecker(draft);
-    for (const { value: node } of draft.notable?.doubtful ?? draft.graph.vertices) if (isReferencer(node)) checker.check(node);
+    for (const { value: node } of draft.notable?.doubtful ?? draft.graph.vertices)
+      if (isReferencer(node)) checker.check(node);
     return [];
   }
 }

@@ -1,5 +1,5 @@
 import { contract } from "@tfwalk/core/graph/contract";
-import { Digraph, linksTo, reach, usersOf } from "@tfwalk/core/graph/digraph";
+import { Digraph, hasUser, linksTo, reach } from "@tfwalk/core/graph/digraph";
 import type { Draft, DraftVertex } from "@tfwalk/core/graph/draft";
 import { isProvider, isProviderConsumer, isReferencer, selectableOf } from "@tfwalk/core/nodes/capabilities";
 import { CloseNode } from "@tfwalk/core/nodes/close";
@@ -52,5 +52,5 @@ function isEphemeral({ value }: DraftVertex): boolean {
 /** Every provider counts, since a direct edge decides what its own (close) waits for. */
 function isLastReader(vertex: DraftVertex): boolean {
   const { value } = vertex;
-  return isProvider(value) || (isReferencer(value) && !usersOf(vertex).some((user) => isReferencer(user.value)));
+  return isProvider(value) || (isReferencer(value) && !hasUser(vertex, isReferencer));
 }

@@ -73,7 +73,8 @@ export class Declarations {
   add(subject: DeclaredSubject, vertex: DraftVertex): void {
     const slot = this.slots.of(subject, true) as number;
     const known = this.targets[slot];
-    if (known === undefined) this.targets[slot] = { first: vertex, others: undefined, declaration: namedBy(vertex.value) };
+    if (known === undefined)
+      this.targets[slot] = { first: vertex, others: undefined, declaration: namedBy(vertex.value) };
     else if (known.others === undefined) known.others = [vertex];
     else known.others.push(vertex);
   }
@@ -102,7 +103,8 @@ export function indexDeclarations(vertices: readonly DraftVertex[], config: Conf
     if (!isReferenceable(node)) return;
     const { referencedIn } = node;
     let declarations = byModule.get(referencedIn);
-    if (declarations === undefined) byModule.set(referencedIn, (declarations = new Declarations(slotsAt(referencedIn))));
+    if (declarations === undefined)
+      byModule.set(referencedIn, (declarations = new Declarations(slotsAt(referencedIn))));
     const subjects = node.referencedAs();
     for (let at = 0; at < subjects.length; at++) {
       const subject = subjects[at];

@@ -53,6 +53,7 @@ class ReferenceConnector {
       const reference = references[at] as Reference;
       const { subject, module } = reference;
       if (subject.kind === "function") {
+        // Gathering these here spares the next step a second pass over all the references.
         notable.calls.push({ vertex, call: reference });
         isPlain &&= subject.function.kind === "provider";
         continue;
@@ -102,7 +103,8 @@ function tooManyEdges({ address }: GraphNode, limit: number): Refusal {
 }
 
 function reasonFor(reference: Reference, node: GraphNode): Cause {
-  const { subject, via, range = node.range } = reference;
+  const { subject, via } = reference;
+  const range = reference.range ?? node.range;
   if (via === undefined && subject.kind !== "module" && range instanceof Range) return range;
   const kind = via === "depends_on" ? "depends-on" : "reference";
   const note = noteOn(reference, node);

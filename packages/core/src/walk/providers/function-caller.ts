@@ -68,15 +68,21 @@ export class FunctionCaller {
       const reason = "is not called while planning, as it is given a null with no type";
       return unknownValue(declared.returns, { subject: `${call.written}()`, reason, offline: false });
     }
-    const { queue, hooks } = this.#parts;
     const answer =
-      (call.marks === NO_MARKS && !hooks.watchesCalls ? declared.callIfQuick?.(args) : undefined) ??
-      queue.ask(instance.calls, `${name}(${args.map(valueKey).join()})`, () => this.#send(call));
+      this.#quickAnswer(call) ??
+      this.#parts.queue.ask(instance.calls, `${name}(${args.map(valueKey).join()})`, () => this.#send(call));
     if (answer === undefined) return PLACEHOLDER;
     if (answer.kind === "value") return answer.value;
     if (answer.kind === "refusal") throw new Refusal(answer.summary, answer.detail);
     const blamed = answer.argument ?? (instance.supplier.runtime === "built-in" ? undefined : UNNAMED_ARGUMENT);
     throw new ValueError(instance.hidesMessages ? HIDDEN_MESSAGE : answer.message, blamed);
+  }
+
+  /** An overdue expression must go through the queue, where its calls are put off until a signal has had its turn. */
+  #quickAnswer({ declared, args, marks }: Call): CallResult | undefined {
+    const { hooks, cancellation } = this.#parts;
+    if (declared.callIfQuick === undefined || marks !== NO_MARKS || hooks.watchesCalls) return undefined;
+    return cancellation.isOverdue() ? undefined : declared.callIfQuick(args);
   }
 
   #send(call: Call): CallResult | Promise<CallResult> {
