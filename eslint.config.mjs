@@ -68,6 +68,13 @@ export default defineConfig(
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
       // The compiler allows no enum here, and this rule is among the slowest.
       "@typescript-eslint/no-unsafe-enum-assignment": "off",
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "ExportNamedDeclaration > VariableDeclaration[kind!='const']",
+          message: "The build copies each export once, so it must not change.",
+        },
+      ],
       // Evaluation is synchronous, so the functions, and a library that one needs, are loaded with require() on first use.
       "@typescript-eslint/no-require-imports": ["error", { allow: ["^[^.]", "^\\./builtins$"] }],
     },

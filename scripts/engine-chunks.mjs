@@ -12,7 +12,8 @@ export function engineChunks(libraryNames) {
     generateBundle(_, files) {
       const chunks = Object.values(files);
       const [engine, planner] = ["engine", "planner"].map((wanted) => chunks.find(({ name }) => name === wanted));
-      for (const chunk of [engine, planner]) chunk.code = withPlainExports(inAscii(chunk.code), this.parse(chunk.code));
+      for (const chunk of [engine, planner]) chunk.code = withPlainExports(inAscii(chunk.code));
+      planner.code = withLocalImports(planner.code);
       engine.code = keepingPlanner(engine.code);
       for (const entry of chunks.filter(({ isEntry, name }) => isEntry && libraryNames.includes(name)))
         entry.code += `\nrequire("./${engine.fileName}").loadPlanner();\n`;
@@ -25,13 +26,20 @@ function inAscii(code) {
   return code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-/** A declared function never changes, so its export needs no getter, which is slow to define and to call. */
-function withPlainExports(code, { body }) {
-  const declared = new Set(body.filter(({ type }) => type === "FunctionDeclaration").map(({ id }) => id.name));
+/** ESLint forbids an export that can change, so none needs a getter, which is slow to define and to call. */
+function withPlainExports(code) {
   return code.replace(
     /Object\.defineProperty\(exports,`([\w$]+)`,\{enumerable:true,get:function\(\)\{return ([\w$]+)\}\}\)/g,
-    (getter, key, name) => (declared.has(name) ? `exports.${key}=${name}` : getter),
+    "exports.$1=$2",
   );
+}
+
+/** Reads each of the engine's exports once, where the bundler would look it up at every use. */
+function withLocalImports(code) {
+  const uses = /\brequire_engine\.([\w$]+)/g;
+  const keys = new Set(Array.from(code.matchAll(uses), ([, key]) => key));
+  const locals = Array.from(keys, (key) => `engine_${key}=require_engine.${key}`);
+  return code.replace(uses, "engine_$1").replace(/const require_engine=.*?;/, (line) => `${line}var ${locals.join()};`);
 }
 
 /**
