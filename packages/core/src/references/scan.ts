@@ -57,12 +57,7 @@ export function sitesIn(tree: ModuleTree, declaration: Declaration): Site[] {
 }
 
 function walkedIn(declaration: Declaration): readonly HeldSyntax[] {
-  const held = expressionsOf(declaration);
-  return held.every(isWalked) ? held : held.filter(isWalked);
-}
-
-function isWalked({ use }: HeldSyntax): boolean {
-  return use === "walk";
+  return expressionsOf(declaration).filter(({ use }) => use === "walk");
 }
 
 export function usesAt(sites: readonly Site[], own: ModuleTree): Uses {

@@ -8,8 +8,6 @@ import { readEverydayAttribute } from "./everyday";
 
 /** The most levels of blocks that it follows. */
 const DEEPEST = 16;
-/** Up to this many names are compared with each other sooner than a set of them is made. */
-const FEW_NAMES = 8;
 
 const NAME = /[A-Za-z_][\w-]*/y;
 const LABEL = /[ \t]+"[\w-]*"/y;
@@ -106,7 +104,5 @@ function finished<Item>(items: Item[] | undefined): readonly Item[] {
 }
 
 function hasRepeat(attributes: readonly Attribute[]): boolean {
-  const names = attributes.map(({ name }) => name);
-  if (names.length > FEW_NAMES) return new Set(names).size < names.length;
-  return names.some((name, index) => names.indexOf(name) < index);
+  return new Set(attributes.map(({ name }) => name)).size < attributes.length;
 }

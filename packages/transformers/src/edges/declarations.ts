@@ -2,6 +2,7 @@ import type { DeclaredSubject } from "@tfwalk/core/addresses/reference";
 import type { Config, Declaration, Module } from "@tfwalk/core/config/model";
 import type { DraftVertex } from "@tfwalk/core/graph/draft";
 import { isReferenceable, namedBy } from "@tfwalk/core/nodes/capabilities";
+import { perObject } from "@tfwalk/core/per-object";
 
 /** The vertices that one name stands for. Most names have only one. */
 export interface Targets {
@@ -87,14 +88,10 @@ export class Declarations {
 
 /** By the path of each module. */
 export function indexDeclarations(vertices: readonly DraftVertex[], config: Config): ReadonlyMap<string, Declarations> {
-  const shared = new Map<Module, Slots>();
+  const slotsOf = perObject<Module, Slots>(() => new Slots());
   const slotsAt = (path: string): Slots => {
     const tree = config.modules.get(path);
-    // Opaque modules share one empty module, and have no names in common.
-    if (tree === undefined || tree.opaque !== undefined) return new Slots();
-    let slots = shared.get(tree.module);
-    if (slots === undefined) shared.set(tree.module, (slots = new Slots()));
-    return slots;
+    return tree === undefined ? new Slots() : slotsOf(tree.module);
   };
 
   const byModule = new Map<string, Declarations>();

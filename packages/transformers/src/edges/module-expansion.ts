@@ -16,23 +16,16 @@ export class ModuleExpansionTransformer implements StandardTransformer {
   transform({ config, graph }: Draft): readonly Diagnostic[] {
     if (config.root.children.size === 0) return [];
     const { starts, ends } = findBounds(graph.vertices);
-    // The vertices of one module mostly come together.
-    let module = "";
-    let start: Bound | undefined;
-    let end: Bound | undefined;
-    graph.vertices.forEach((vertex) => {
+    for (const vertex of graph.vertices) {
       const node = vertex.value;
-      if (node.module !== module) {
-        ({ module } = node);
-        start = starts.get(module);
-        end = ends.get(module);
-      }
       const role = moduleRoleOf(node);
-      if (role === "apart") return;
+      if (role === "apart") continue;
       // A child's (close) waits for its (expand), so one edge at each end of the pair is enough.
-      if (start !== undefined && role !== "end") graph.connect(vertex, start.vertex, start.reason);
-      if (end !== undefined && role !== "start") graph.connect(end.vertex, vertex, end.reason);
-    });
+      const start = role === "end" ? undefined : starts.get(node.module);
+      const end = role === "start" ? undefined : ends.get(node.module);
+      if (start !== undefined) graph.connect(vertex, start.vertex, start.reason);
+      if (end !== undefined) graph.connect(end.vertex, vertex, end.reason);
+    }
     return [];
   }
 }
@@ -40,7 +33,7 @@ export class ModuleExpansionTransformer implements StandardTransformer {
 function findBounds(vertices: readonly DraftVertex[]): Record<"starts" | "ends", Map<string, Bound>> {
   const starts = new Map<string, Bound>();
   const ends = new Map<string, Bound>();
-  vertices.forEach((vertex) => {
+  for (const vertex of vertices) {
     const node = vertex.value;
     const role = moduleRoleOf(node);
     if (role === "start") {
@@ -50,6 +43,6 @@ function findBounds(vertices: readonly DraftVertex[]): Record<"starts" | "ends",
       const note = "A module is done only when everything in it is.";
       ends.set(node.address, { vertex, reason: { kind: "module-close", range: node.range, note } });
     }
-  });
+  }
   return { starts, ends };
 }

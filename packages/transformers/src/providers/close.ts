@@ -18,8 +18,7 @@ export class CloseProviderTransformer implements StandardTransformer {
       );
       const close = draft.addVertex(provider.value.providerCloser());
       closers.add(close);
-      draft.graph.link(close, provider, reason);
-      users.forEach((user) => draft.graph.link(close, user, reason));
+      for (const vertex of [provider, ...users]) draft.graph.link(close, vertex, reason);
     }
     return [];
   }

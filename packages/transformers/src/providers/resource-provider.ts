@@ -4,11 +4,7 @@ import type { ModuleTree, Resource } from "@tfwalk/core/config/model";
 import type { Draft } from "@tfwalk/core/graph/draft";
 import type { EdgeReason } from "@tfwalk/core/graph/graph";
 import { appendTo } from "@tfwalk/core/lists";
-import {
-  isProviderConsumer,
-  type GraphNodeProviderConsumer,
-  type ProviderRequest,
-} from "@tfwalk/core/nodes/capabilities";
+import { isProviderConsumer, type ProviderRequest } from "@tfwalk/core/nodes/capabilities";
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import type { StandardTransformer } from "../standard";
@@ -27,9 +23,9 @@ export class ResourceProviderTransformer implements StandardTransformer {
   transform(draft: Draft): readonly Diagnostic[] {
     const diagnostics: Diagnostic[] = [];
     const stranded = new Map<string, string[]>();
-    for (const vertex of draft.graph.vertices.filter(({ value }) => isProviderConsumer(value))) {
-      const node = vertex.value as GraphNodeProviderConsumer;
-      const request = node.providedBy();
+    for (const vertex of draft.graph.vertices) {
+      const node = vertex.value;
+      const request = isProviderConsumer(node) ? node.providedBy() : undefined;
       if (request === undefined) continue;
       const binding =
         request.kind === "stored"

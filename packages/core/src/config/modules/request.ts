@@ -1,7 +1,6 @@
 import { error, hasErrors, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
 import { EPHEMERAL, SENSITIVE } from "@tfwalk/hcl/values/marks";
-import { normalise } from "@tfwalk/hcl/values/text";
 import { stringType } from "@tfwalk/hcl/values/type";
 import { asPrimitive, unsuitable } from "../../decoding/constants";
 import type { ModuleCall, ModuleTree } from "../model";
@@ -68,7 +67,6 @@ function staticText(
   const { range } = expression;
   // The parser or the decoder has reported it.
   if (expression.kind === "invalid") return [];
-  if (expression.kind === "string") return normalise(expression.value);
   const { value, diagnostics } = evaluator.evaluate(tree, expression);
   if (hasErrors(diagnostics)) return diagnostics;
   const detail = `A module's ${name} is shown and stored in plain text, so it cannot be built from a secret.`;
