@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { defineConfig } from "tsdown";
 import { viewerBundle } from "./packages/cli/src/viewer/bundle.mjs";
 import { engineChunks } from "./scripts/engine-chunks.mjs";
+import { oneCopy } from "./scripts/one-copy.mjs";
 import { thirdPartyNotices } from "./scripts/third-party-notices.mjs";
 
 export const libraryEntries = {
@@ -46,7 +47,7 @@ export default defineConfig({
     "roots-worker": "packages/repository/src/inspection/worker.ts",
     ...libraryEntries,
   },
-  plugins: [viewerBundle, thirdPartyNotices, engineChunks(Object.keys(libraryEntries))],
+  plugins: [viewerBundle, thirdPartyNotices, engineChunks, oneCopy],
   hooks: { "build:done": saveCompiledCode },
   format: "cjs",
   platform: "node",

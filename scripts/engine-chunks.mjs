@@ -1,25 +1,17 @@
 // What the build does to its two large chunks: `engine`, and `planner`, which the engine loads on first use.
 
-const REQUIRE_PLANNER = /require\((`\.\/(?:planner-[\w-]+|builtins)\.js`)\)/g;
-
-/** `libraryNames` are those of the entry points that other programs load. */
-export function engineChunks(libraryNames) {
-  return {
-    name: "engine-chunks",
-    // The bundler loads only an `import()` lazily, and this one has to be synchronous.
-    resolveId: (id, _, { kind }) =>
-      kind === "require-call" && id === "./builtins" ? { id: "./builtins.js", external: true } : undefined,
-    generateBundle(_, files) {
-      const chunks = Object.values(files);
-      const [engine, planner] = ["engine", "planner"].map((wanted) => chunks.find(({ name }) => name === wanted));
-      for (const chunk of [engine, planner]) chunk.code = withPlainExports(inAscii(chunk.code));
-      planner.code = withLocalImports(planner.code);
-      engine.code = keepingPlanner(engine.code);
-      for (const entry of chunks.filter(({ isEntry, name }) => isEntry && libraryNames.includes(name)))
-        entry.code += `\nrequire("./${engine.fileName}").loadPlanner();\n`;
-    },
-  };
-}
+export const engineChunks = {
+  name: "engine-chunks",
+  // The bundler loads only an `import()` lazily, and this one has to be synchronous.
+  resolveId: (id, _, { kind }) =>
+    kind === "require-call" && id === "./builtins" ? { id: "./builtins.js", external: true } : undefined,
+  generateBundle(_, files) {
+    const chunks = Object.values(files);
+    const [engine, planner] = ["engine", "planner"].map((wanted) => chunks.find(({ name }) => name === wanted));
+    for (const chunk of [engine, planner]) chunk.code = withPlainExports(inAscii(chunk.code));
+    planner.code = withLocalImports(planner.code);
+  },
+};
 
 /** Text with any other character takes twice the memory, and far longer to decode. */
 function inAscii(code) {
@@ -40,17 +32,4 @@ function withLocalImports(code) {
   const keys = new Set(Array.from(code.matchAll(uses), ([, key]) => key));
   const locals = Array.from(keys, (key) => `engine_${key}=require_engine.${key}`);
   return code.replace(uses, "engine_$1").replace(/const require_engine=.*?;/, (line) => `${line}var ${locals.join()};`);
-}
-
-/**
- * After `jest.resetModules()`, loading the planner would load a second engine, whose classes the first does not know.
- * So the library loads it at once, and the engine keeps it.
- */
-function keepingPlanner(code) {
-  const names = new Set(Array.from(code.matchAll(REQUIRE_PLANNER), ([, name]) => name));
-  return `${code.replace(REQUIRE_PLANNER, "requireOnce($1)")}
-var required = {};
-function requireOnce(name) { return (required[name] ??= require(name)); }
-exports.loadPlanner = () => [${[...names].join()}].forEach(requireOnce);
-`;
 }

@@ -80,6 +80,15 @@ describe("a program", () => {
     expect(JSON.parse(output)).toEqual([{ cat: "meow", cow: "moo", dog: "woof" }, 1, true]);
   });
 
+  test("that is bundled into one file still finds the parts that load on first use", async () => {
+    const source = `${asModule}
+      load({ files: { "main.tf": 'output "a" { value = upper("x") }' } })
+        .then(plan)
+        .then(({ outputs }) => console.log(outputs.a.value));`;
+    const bundle = "esbuild main.mjs --bundle --platform=node --log-level=error --outfile=out/main.cjs";
+    expect(await succeed(`${bundle} && node out/main.cjs`, project({ "main.mjs": source }))).toBe("X\n");
+  });
+
   test("in TypeScript compiles, as either kind of module", async () => {
     const source = `${asModule}
       import type { GraphTransformer, Range } from "tfwalk";
@@ -143,14 +152,39 @@ describe.each([
   });
 });
 
-test("try still catches a function's error where jest resets its modules before each test", async () => {
+test("the parts that load on first use still work where jest resets its modules before each test", async () => {
   const source = `
-    const { load, plan } = require("tfwalk");
+    const { buildApplyGraph, diff, load, plan, validate } = require("tfwalk");
     const { evaluate } = require("tfwalk/hcl");
-    const files = { "main.tf": 'output "a" { value = try(file("absent"), tonumber("x"), 7) }' };
+    const loadMain = (text) => load({ files: { "main.tf": text } });
+    const outputOf = async (text) => (await plan(await loadMain(text))).outputs.a.value;
+    const data = (input) => \`resource "terraform_data" "a" { input = try(tonumber("x"), \${input}) }\`;
 
     test("evaluate", () => expect(evaluate('try(tonumber("x"), 7)').value.value).toBe(7));
-    test("plan", async () => expect((await plan(await load({ files }))).outputs.a.value).toBe(7));`;
+    test("plan", async () => {
+      expect(await outputOf('output "a" { value = try(file("absent"), tonumber("x"), 7) }')).toBe(7);
+    });
+    test("a script", async () => {
+      const main = \`
+        terraform {
+          required_providers {
+            lua = { source = "opentofu/lua" }
+          }
+        }
+        output "a" { value = try(provider::lua::exec("return function() error('no') end"), 7) }\`;
+      expect(await outputOf(main)).toBe(7);
+    });
+    test("validate", async () => {
+      const { diagnostics } = await validate(await loadMain(data("local.absent")));
+      expect(diagnostics.map(({ summary }) => summary)).toEqual(["Reference to undeclared local value"]);
+    });
+    test("an apply", async () => {
+      expect((await buildApplyGraph(await loadMain(data(1)))).graph.nodes()).toContain("terraform_data.a");
+    });
+    test("diff", async () => {
+      const { resources } = await diff(await loadMain(data(2)), { against: await loadMain(data(1)) });
+      expect(resources.map(({ change }) => change)).toEqual(["changed"]);
+    });`;
   const output = await succeed("jest --no-cache --resetModules", seedProject({ "reset.test.js": source }));
-  expect(output).toMatch(/Tests: +2 passed/);
+  expect(output).toMatch(/Tests: +6 passed/);
 });
