@@ -8,7 +8,11 @@ let isOneRun = false;
 
 let onLongRun: (() => void) | undefined;
 
-const LONG_RUN_MS = 500;
+let charactersParsed = 0;
+
+const LONG_RUN_MS = 1000;
+/** So much source makes a run long, which is then known early in the load. */
+const LONG_RUN_CHARACTERS = 3_000_000;
 
 /** For the command line, whose process is one run however many calls it makes. It hears once if the run gets long. */
 export function timeWholeProcess(whenLong?: () => void): void {
@@ -16,9 +20,11 @@ export function timeWholeProcess(whenLong?: () => void): void {
   onLongRun = whenLong;
 }
 
-/** Work that can go on for long calls this now and then. */
-export function noteProgress(): void {
-  if (onLongRun === undefined || Date.now() - startedAt < LONG_RUN_MS) return;
+/** Work that can go on for long calls this now and then, with the length of any text that it is about to parse. */
+export function noteProgress(characters = 0): void {
+  if (onLongRun === undefined) return;
+  charactersParsed += characters;
+  if (charactersParsed < LONG_RUN_CHARACTERS && Date.now() - startedAt < LONG_RUN_MS) return;
   onLongRun();
   onLongRun = undefined;
 }

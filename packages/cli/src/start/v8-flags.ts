@@ -17,14 +17,17 @@ const OPTIMISER: readonly Setting[] = [
 ];
 
 /**
- * Fresh memory costs a short run more than collecting garbage often does, so the young generation stays small. Such a
- * run mostly ends before the old generation is full, so that is not collected ahead of time.
+ * V8 would collect the old generation at about 15 MB, nearly all of it alive. The triggers are percentages of that.
+ * The soft one lets the heap grow and only asks for a task, which is off, so marking waits for the hard one.
  */
-const FOR_SHORT_RUN: readonly Setting[] = [
-  ...OPTIMISER,
-  changed("semi-space-growth-factor", 1, 2),
+const LATE_MARKING: readonly Setting[] = [
   ["--no-incremental-marking-task", "--incremental-marking-task"],
+  changed("incremental-marking-soft-trigger", 1, 0),
+  changed("incremental-marking-hard-trigger", 300, 0),
 ];
+
+/** Fresh memory costs a short run more than collecting garbage often does, so the young generation stays small. */
+const FOR_SHORT_RUN = [...OPTIMISER, ...LATE_MARKING, changed("semi-space-growth-factor", 1, 2)];
 /** One large configuration runs the same few functions for long enough to repay the whole optimiser. */
 const FOR_LONG_RUN = [changed("semi-space-growth-factor", 32, 2)];
 /** These commands run far more functions, each less often, and make much garbage from the start. */

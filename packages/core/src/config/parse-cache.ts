@@ -33,7 +33,7 @@ const SKIMMED_BLOCKS = new Set(["locals", "resource", "data", "ephemeral", "modu
 /** `json` is the schema to read the file by, where it is in JSON syntax. */
 export function parseSource(source: SourceFile | Diagnostic, json: Schema | undefined, limits: Limits): ParsedFile {
   if (!(source instanceof SourceFile)) return { body: undefined, diagnostics: [source] };
-  noteProgress();
+  noteProgress(source.text.length);
   const parsed = json === undefined ? parseFile(source, limits, SKIMMED_BLOCKS) : parseJsonFile(source, json, limits);
   source.conceal(() => ownSecrets(parsed.body));
   return json !== undefined || hasErrors(parsed.diagnostics)
