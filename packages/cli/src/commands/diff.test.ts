@@ -4,7 +4,7 @@ import Ajv from "ajv";
 import MarkdownIt from "markdown-it";
 import { temporaryFolder } from "../../../../test/support/cli";
 import { repository, type Edits } from "../../../../test/support/git";
-import { block } from "../../../../test/support/repository";
+import { block, thing } from "../../../../test/support/repository";
 import { tfwalk } from "../test-support/run-in-process";
 
 const closed = (_: string, part) =>
@@ -72,6 +72,30 @@ test("a refactoring says so, and exits 0 with --detailed-exitcode", async () => 
   });
   const stdout = "> aws_x.old moves to aws_x.new\n\nNo changes: both revisions evaluate to the same, with 1 to move.\n";
   expect(await run("--detailed-exitcode")).toEqual({ status: 0, stderr: "", stdout });
+});
+
+test("a line that takes the place of another is named once", async () => {
+  const run = edited({ "main.tf": aws("a", "old = 1") }, { "main.tf": aws("a", "new = 2") });
+  expect((await run()).stdout).toContain("    from main.tf:2\n");
+});
+
+test("what a state shows to be replaced because of another has the sign of a certain change", async () => {
+  const files = (version: number) => ({
+    "main.tf":
+      thing("a", `triggers_replace = ${version}`) +
+      thing("b", block("lifecycle", "replace_triggered_by = [terraform_data.a]")),
+  });
+  const stored = (name: string, triggers_replace: object | null) => ({
+    mode: "managed",
+    type: "terraform_data",
+    name,
+    provider: 'provider["terraform.io/builtin/terraform"]',
+    instances: [{ schema_version: 0, attributes: { id: name, input: null, output: null, triggers_replace } }],
+  });
+  const resources = [stored("a", { value: 1, type: "number" }), stored("b", null)];
+  const state = join(temporaryFolder({ state: JSON.stringify({ version: 4, resources }) }), "state");
+  const { stdout } = await edited(files(1), files(2))("--state", state);
+  expect(stdout).toContain("~ terraform_data.b  will be replaced\n");
 });
 
 test("--against compares two folders", async () => {

@@ -120,7 +120,8 @@ function isFollower({ change, because, arguments: differences, action, previousA
 
 function groupLines(alike: readonly [Item, ...Item[]], view: DiffView, folder: string): Line[] {
   const [first] = alike;
-  const [sign, style] = SIGNS[first.change];
+  // A state can show that a replacement is certain, though no argument certainly differs.
+  const [sign, style] = SIGNS[first.action === "replace" ? "changed" : first.change];
   const remark = remarkOn(first);
   const title = ({ address }: Item): Line[] => [
     [styled(style, sign), " ", styled("bold", address), remark === "" ? "" : `  ${remark}`],
@@ -170,11 +171,16 @@ function detailsOf({ change, arguments: differences }: Item, view: DiffView): Li
 
 export function placesOf(causes: readonly DiffCause[], folder: string): string {
   const byFile = groupBy(causes, ({ file }) => posix.join(folder, file));
-  const lineOf = ({ range, removed }: DiffCause): string[] =>
-    range === undefined ? [] : [`${range.start.line}${removed ? " (removed)" : ""}`];
-  return Array.from(byFile, ([file, all]) => [file, all.flatMap(lineOf).join(", ")].filter(Boolean).join(":")).join(
-    "; ",
-  );
+  return Array.from(byFile, ([file, all]) => [file, lineNumbersOf(all)].filter(Boolean).join(":")).join("; ");
+}
+
+/** Each line is named once. It counts as removed only if no edited line has taken its place. */
+function lineNumbersOf(causes: readonly DiffCause[]): string {
+  return Array.from(groupBy(causes, ({ range }) => range?.start.line))
+    .flatMap(([line, all]) =>
+      line === undefined ? [] : `${line}${all.every(({ removed }) => removed) ? " (removed)" : ""}`,
+    )
+    .join(", ");
 }
 
 function followerLines(followers: readonly Item[], { full }: DiffView): Line[] {
