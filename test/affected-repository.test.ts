@@ -25,6 +25,7 @@ describe.each<[string, [string, Edits, Edits, string[]][]]>([
     ["one behind a link that is turned", { ...app(usesSize), "app/terraform.tfvars": { link: "../current" }, current: { link: "a.vars" }, "a.vars": "size = 1", "b.vars": "size = 2" }, { current: { link: "b.vars" } }, ["app"]],
     ["a backend's file of any name", app(backend("s3")), { "init/prod.backend": 'bucket = "x"' }, ["app"]],
     ["another root's automatic one", { ...app(usesSize), "b/main.tf": usesSize }, { "b/terraform.tfvars": "size = 1" }, ["b"]],
+    ["an automatic one in a folder that is no root's", app(usesSize), { "x/terraform.tfvars": "size = 1" }, ["app"]],
     ["that of a root which is deleted", { ...app(usesSize), "b/main.tf": usesSize, "b/terraform.tfvars": "size = 1" }, { b: null }, []],
     ["a file that completes a backend", { ...app(backend("s3")), "b/main.tf": backend("s3", 'bucket = "b"', 'key = "k"') }, { "init/prod.hcl": 'bucket = "x"' }, ["app"]],
   ]],

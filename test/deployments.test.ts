@@ -63,6 +63,99 @@ test("roots has each folder once, and a deployment has what a job needs but no s
   expect([deployments[0].variables, deployments[0].backendConfig]).toEqual([{ tier: '["$${x}"]' }, { key: "prod" }]);
 });
 
+test("a variable that is only named like a secret is passed on, since a plan without it could be wrong", async () => {
+  const all = { ...files, ...declaring(db('variables = { db_password = "a" }')), "db/p.tf": variable("db_password") };
+  const { graph } = await listRoots(temporaryFolder(all));
+  expect(graph.getNodeAttribute("db:prod", "variables")).toEqual({ db_password: "a" });
+});
+
+describe.each([
+  ["a declared name", "app", [], "app"],
+  ["the label of a block with for_each", "app", ['for_each = ["a"]'], "app:a"],
+  ["the name of an instance", "app:a", ['for_each = ["a"]'], "app:a"],
+])("an inferred root whose path is %s", (_, path, more, declared) => {
+  test.each(["", "live"])("starts with ./ where DIR is %j", async (directory) => {
+    const roots = (value: string) => ({
+      [join(directory, path, "main.tf")]: output("inferred", value),
+      [join(directory, "stacks/app/main.tf")]: output("declared", value),
+    });
+    const settings = declaring(block('deployment "app"', `root = "${join(directory, "stacks/app")}"`, ...more));
+    const { names, folder } = await affectedBy({ ...settings, ...roots("1") }, roots("2"), { directory });
+    expect(names).toEqual([`./${path}`, declared]);
+    const top = join(folder, directory);
+    expect((await listRoots(top)).waves).toEqual([names]);
+    const reached = async (deployment: string) =>
+      (await affected(await load(top, { deployment }), { since: "main" })).outputs;
+    expect(await Promise.all(names.map(reached))).toEqual([["inferred"], ["declared"]]);
+  });
+});
+
+test.each([
+  ['["db"]', both],
+  ['["db:test", "db"]', both],
+  ['["db:test"]', ["db:test"]],
+  ['["none"]', []],
+])("depends_on = %s waits for %j", async (names, expected) => {
+  const settings = declaring(
+    block('deployment "web"', 'root = "web"', `depends_on = ${names}`),
+    block('deployment "none"', "for_each = []", 'root = "db"'),
+    db(),
+  );
+  const { links, diagnostics } = await listRoots(temporaryFolder({ ...files, ...settings }));
+  expect([links.map(({ to }) => to).sort(), diagnostics]).toEqual([expected, []]);
+});
+
+describe("a removed deployment", () => {
+  const each = (keys: string) => declaring(block('deployment "db"', `for_each = ${keys}`, 'root = "db"'));
+  const fromFiles = declaring(
+    block(
+      'deployment "db"',
+      'for_each = fileset("vars", "{prod,test}.*")',
+      'root = "db"',
+      'var_files = ["vars/${each.key}"]',
+    ),
+  );
+  const gone = (name: string, directory = name) => [{ name, directory }];
+
+  // prettier-ignore
+  test.each<[string, Edits, Edits, object[]]>([
+    ["a key of for_each", each('["prod", "test"]'), each('["test"]'), gone("db:prod", "db")],
+    ["a key in a file that is read", { ...each('jsondecode(file("keys"))'), keys: '["a", "b"]' }, { keys: '["a"]' }, gone("db:b", "db")],
+    ["a variable file that for_each lists", { ...fromFiles, "web/main.tf": thing("a") }, { "vars/prod.tfvars": null }, gone("db:prod.tfvars", "db")],
+    ["a declared root", {}, { ...declaring('ignore = ["sandbox/"]'), db: null }, both.flatMap((name) => gone(name, "db"))],
+    ["an inferred root", {}, { web: null }, gone("web")],
+    ["a unit", { "unit/terragrunt.hcl": 'terraform { source = "git::https://example.com/m" }' }, { unit: null }, gone("unit")],
+    ["a stack", { "stack/terragrunt.stack.hcl": "" }, { stack: null }, gone("stack")],
+  ])("counts: %s", async (_, more, edits, removedDeployments) => {
+    const result = await affectedBy({ ...files, ...more }, edits);
+    expect(result).toMatchObject({ affected: true, names: [], removedDeployments });
+    expect(new Set(result.files.map(({ outcome }) => outcome))).toEqual(new Set(["removed"]));
+  });
+
+  // prettier-ignore
+  test.each<[string, Edits, Edits, boolean]>([
+    ["a module that goes with its call", { "m/main.tf": thing("a"), "web/m.tf": block('module "m"', 'source = "../m"') }, { m: null, "web/m.tf": null }, true],
+    ["a declared root that moves", each('["a"]'), { ...declaring(block('deployment "db"', 'for_each = ["a"]', 'root = "new"')), db: null, "new/main.tf": thing("a") }, true],
+    ["an ignored root", {}, { sandbox: null }, false],
+  ])("is not %s", async (_, more, edits, isAffected) => {
+    expect(await affectedBy({ ...files, ...more }, edits)).toMatchObject({ affected: isAffected, removedDeployments: [] });
+  });
+
+  test("does not count outside DIR", async () => {
+    const all = { ...files, ...each('["a", "b"]'), "web/main.tf": thing("a") };
+    expect(await affectedBy(all, each('["a"]'), { directory: "web" })).toMatchObject({
+      affected: false,
+      removedDeployments: [],
+    });
+  });
+
+  test("may be any emptied folder where there is no earlier revision", async () => {
+    const folder = temporaryFolder(files);
+    const result = await affectedRoots(folder, { files: [join(folder, "old/main.tf")] });
+    expect(result).toMatchObject({ affected: true, removedDeployments: gone("old") });
+  });
+});
+
 test("a named file counts for the deployments that use it", async () => {
   const folder = temporaryFolder(files);
   const ask = async (name: string) =>

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { affected, affectedRoots, buildGraph, listRoots, load, plan } from "@tfwalk/library/index";
+import { affected, affectedRoots, buildGraph, diffRoots, listRoots, load, plan } from "@tfwalk/library/index";
 import { temporaryFolder } from "./support/cli";
 import { repository, type Edits } from "./support/git";
 import { affectedBy, block, output, remoteState, thing, variable } from "./support/repository";
@@ -236,6 +236,26 @@ describe("affected", () => {
       names: ["live/app", "stack"],
       gaps: [{ kind: "terragrunt-stack" }],
     });
+  });
+
+  test("a stack is a gap in a diff of the repository, once anything changes", async () => {
+    const { folder, edit } = repository({ "app/main.tf": output("a", "1"), "stack/terragrunt.stack.hcl": "" });
+    const ask = () => diffRoots(folder, { since: "main" });
+    expect(await ask()).toEqual({ changed: false, deployments: [], diagnostics: [], gaps: [] });
+    edit({ "README.md": "" });
+    const gaps = [{ kind: "terragrunt-stack", subject: "stack" }];
+    expect(await ask()).toMatchObject({ changed: true, deployments: [], diagnostics: [], gaps });
+    edit({ "app/main.tf": output("a", "2") });
+    expect(await ask()).toMatchObject({ deployments: [{ name: "app" }], diagnostics: [], gaps });
+  });
+
+  test.each([
+    ["apply", ["live/app"]],
+    ["destroy", []],
+  ])("a variable file of extra_arguments for %s alone reaches %j", async (command, names) => {
+    const extra = block('extra_arguments "v"', `commands = ["${command}"]`, 'required_var_files = ["../a.tfvars"]');
+    const files = { ...unit(block("terraform", extra)), "live/app/main.tf": variable("a"), "live/a.tfvars": "a = 1" };
+    expect((await affectedBy(files, { "live/a.tfvars": "a = 2" })).names).toEqual(names);
   });
 
   test("gives the nodes of one unit, and counts a named file", async () => {

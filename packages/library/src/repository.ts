@@ -10,6 +10,7 @@ export {
   type AffectedRootsResult,
   type Cause,
   type ChangedFile,
+  type RemovedDeployment,
 } from "./api/affected";
 export type { FetchOptions } from "./api/fetch-modules";
 export {

@@ -122,6 +122,26 @@ describe("--recursive", () => {
     expect({ roots, removed }).toEqual({ roots: ["envs/dev"], removed: [".hidden", "modules/app"] });
   });
 
+  test("a change that only removes deployments says so, as text and as JSON", async () => {
+    const declaring = (keys: string) => ({
+      "tfwalk.hcl": `format_version = 1\ndeployment "app" {\nfor_each = ${keys}\nroot = "envs/dev"\n}`,
+    });
+    const { folder, edit } = repository({ ...monorepo, ...declaring('["prod", "test"]') });
+    edit({ ...declaring('["test"]'), ".hidden": null });
+    const args = [folder, "--since", "main", "--recursive"];
+    expect((await tfwalk(["affected", ...args])).stdout).toBe("Removed:\n  .hidden\n  app:prod  envs/dev\n");
+    expect(await documentOf(...args)).toMatchObject({
+      status: 0,
+      affected: true,
+      deployments: [],
+      removed: [".hidden"],
+      removed_deployments: [
+        { name: ".hidden", root: ".hidden" },
+        { name: "app:prod", root: "envs/dev" },
+      ],
+    });
+  });
+
   test("a bad ref fails, and lists every root for a pipeline that misses the status", async () => {
     expect(await rootsAfter({}, {}, "nope")).toMatchObject({ status: 1, roots: [".hidden", "envs/dev", "envs/prod"] });
   });

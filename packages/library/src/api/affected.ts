@@ -5,6 +5,7 @@ import type {
   AffectedRootsResult,
 } from "@tfwalk/repository/affected/recursive";
 import type { ChangedFile } from "@tfwalk/repository/affected/outcomes";
+import type { RemovedDeployment } from "@tfwalk/repository/affected/removals";
 import type { AffectedOptions, AffectedResult } from "@tfwalk/repository/affected/single";
 import type { Cause } from "@tfwalk/repository/pieces/cause";
 import type { AffectedNode } from "@tfwalk/repository/tracing/spread";
@@ -22,6 +23,7 @@ export type {
   AffectedRootsResult,
   Cause,
   ChangedFile,
+  RemovedDeployment,
 };
 
 /** What a change reaches in one configuration. In doubt, a node counts as affected. No plugin or script is started. */

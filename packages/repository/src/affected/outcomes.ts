@@ -4,20 +4,21 @@ import { isWithin } from "@tfwalk/core/files/within";
 import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Body } from "@tfwalk/hcl/syntax/ast";
 import { DEPLOYMENT_FILE } from "../checkout/checkout";
-import { UNIT_FILES, type Scan } from "../checkout/scan";
+import { UNIT_FILES } from "../checkout/scan";
 import { declarationsIn } from "../deployments/declarations";
-import { isVariableFile, kindAt, LOCK_FILE, realPathOf } from "../files/paths";
+import { isVariableFile, LOCK_FILE } from "../files/paths";
 import type { Inspection } from "../inspection/inspect";
 import { BLOCK_TYPES, unitSchema } from "../terragrunt/schema";
 import type { Survey } from "../tracing/survey";
+import type { Removals } from "./removals";
 
 /** What became of one changed file. */
 export interface ChangedFile {
   /** Relative to the folder that was searched. */
   readonly file: string;
   /**
-   * `traced` to a root module, shown to reach none (`unreached`), `removed` with its folder, `ignored` by tfwalk.hcl, or `untraced`.
-   * An untraced file has a gap, and may affect something that is not listed.
+   * `traced` to a root module, shown to reach none (`unreached`), `removed` with its folder or its deployment,
+   * `ignored` by tfwalk.hcl, or `untraced`. An untraced file has a gap, and may affect what is not listed.
    */
   readonly outcome: "traced" | "unreached" | "removed" | "ignored" | "untraced";
   /** Why a file of OpenTofu's or Terragrunt's reaches nothing, or why any file is untraced. */
@@ -31,7 +32,7 @@ const OF_OTHER_TOOLS =
 export function outcomesOf(
   survey: Survey,
   inspections: readonly Inspection[],
-  removed: readonly string[],
+  removals: Removals,
 ): { files: ChangedFile[]; gaps: Gap[] } {
   const reached = new Set(inspections.flatMap(({ tracing }) => tracing?.reached ?? []));
   const compared = new Set(inspections.flatMap(({ tracing }) => tracing?.compared ?? []));
@@ -51,7 +52,8 @@ export function outcomesOf(
     }
     if (reached.has(path)) return { file, outcome: "traced" };
     if (isIgnored) return { file, outcome: "ignored" };
-    if (removed.includes(checkout.nameOf(dirname(path)))) return { file, outcome: "removed" };
+    if (removals.files.has(path) || removals.folders.includes(checkout.nameOf(dirname(path))))
+      return { file, outcome: "removed" };
     if (compared.has(path))
       return { file, outcome: "unreached", detail: "Nothing that a root module takes from it differs." };
     const isUnexplained = isInside && /\.(hcl|tfbackend)$/.test(path) && !isExplained(survey, path, hasUnits);
@@ -80,18 +82,4 @@ function whyUnreached(path: string): string | undefined {
   if (isVariableFile(path)) return "No root module that it may serve declares a variable that changed in it.";
   if (basename(path) === LOCK_FILE) return "Its folder is not a root module.";
   return path.endsWith(".hcl") ? "No root module reads it." : undefined;
-}
-
-/** The folders that lost their last configuration file, or the file that made them a unit. */
-export function emptiedFolders({ checkout, earlier, changes }: Survey, scan: Scan): string[] {
-  const isGone = (path: string): boolean =>
-    kindAt(checkout.files, path) === undefined && (earlier === undefined || kindAt(earlier.files, path) !== undefined);
-  const deleted = changes
-    .inside(checkout.directory)
-    .filter(({ path }) => (isConfigurationFile(path) || UNIT_FILES.includes(basename(path))) && isGone(path));
-  const remaining = new Set([...scan.modules.keys(), ...scan.units].map((path) => realPathOf(checkout.files, path)));
-  const folders = [...new Set(deleted.map(({ path }) => dirname(path)))];
-  return folders
-    .filter((path) => !remaining.has(path) && !declarationsIn(checkout).ignores(path))
-    .map((path) => checkout.nameOf(path));
 }

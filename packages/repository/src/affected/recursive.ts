@@ -2,7 +2,6 @@ import { isWithin } from "@tfwalk/core/files/within";
 import { appendTo } from "@tfwalk/core/lists";
 import { hasErrors, warning, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { compareText } from "@tfwalk/hcl/values/text";
-import { DEPLOYMENT_FILE } from "../checkout/checkout";
 import { declarationsIn } from "../deployments/declarations";
 import type { DeploymentId } from "../deployments/deployment";
 import { ignoredByGit } from "../git/since";
@@ -19,7 +18,8 @@ import {
 import { unknownOrigin, type Cause, type Origin } from "../pieces/cause";
 import { listChanges, UNLISTED, type ChangeOptions, type Survey } from "../tracing/survey";
 import { followLinks } from "./follow-links";
-import { emptiedFolders, outcomesOf, type ChangedFile } from "./outcomes";
+import { outcomesOf, type ChangedFile } from "./outcomes";
+import { removalsIn, type RemovedDeployment } from "./removals";
 
 export type AffectedRootsOptions = ChangeOptions & RepositoryOptions;
 
@@ -34,12 +34,16 @@ export interface AffectedDeployment extends Deployment {
 }
 
 export interface AffectedRootsResult {
+  /** False only where the change is known to reach no deployment, and to remove none. */
+  readonly affected: boolean;
   /** Sorted. Where the changes could not be listed, every root module is here. */
   readonly roots: readonly AffectedRoot[];
   /** Sorted by name. A root module has one for each that tfwalk.hcl declares, or else just one. */
   readonly deployments: readonly AffectedDeployment[];
   /** The folders that lost their last configuration file. */
   readonly removed: readonly string[];
+  /** Sorted by name. With `files`, any folder in `removed` may have been one, and a dropped declaration is not seen. */
+  readonly removedDeployments: readonly RemovedDeployment[];
   /** Every changed file, sorted. */
   readonly files: readonly ChangedFile[];
   readonly diagnostics: readonly Diagnostic[];
@@ -50,6 +54,7 @@ export interface TracedRepository {
   readonly result: AffectedRootsResult;
   /** Undefined where the changes could not be listed. */
   readonly survey: Survey | undefined;
+  /** For each affected deployment but a Terragrunt stack, which has nothing to compare and only a gap. */
   readonly origins: ReadonlyMap<DeploymentId, readonly Origin[]>;
 }
 
@@ -62,7 +67,8 @@ export async function traceRepository(name: string, options: AffectedRootsOption
   const { files, since, threads, ...settings } = options;
   const folder = openRepository(name, settings);
   if (folder.failure !== undefined) {
-    const result = { roots: [], deployments: [], removed: [], files: [], diagnostics: [folder.failure], gaps: [] };
+    const nothing = { roots: [], deployments: [], removed: [], removedDeployments: [], files: [], gaps: [] };
+    const result = { affected: true, ...nothing, diagnostics: [folder.failure] };
     return { result, survey: undefined, origins: new Map() };
   }
   const { listing, diagnostics: ofChanges } = listChanges(folder, { files, since });
@@ -73,8 +79,10 @@ export async function traceRepository(name: string, options: AffectedRootsOption
   const followed = survey && followLinks(all, survey);
   const unseen = survey === undefined ? new Set() : new Set(ignoredFolders(survey, inside));
   const quotes = new Quotes(checkout);
+  const originsOf = (member: Inspection): readonly Origin[] =>
+    followed === undefined ? [unknownOrigin(UNLISTED)] : (followed.origins.get(member) ?? []);
   const deployments = inside.flatMap((member) => {
-    const origins = followed === undefined ? [unknownOrigin(UNLISTED)] : (followed.origins.get(member) ?? []);
+    const origins = originsOf(member);
     return origins.length === 0
       ? []
       : [{ ...member.deployment, causes: origins.map(({ cause }) => quotes.of(cause, member.id)) }];
@@ -83,7 +91,7 @@ export async function traceRepository(name: string, options: AffectedRootsOption
     const { id, failure, tracing, deployment } = member;
     const ofLinks = followed?.reportOn(member);
     const gaps = [
-      ...member.gaps,
+      ...(originsOf(member).length > 0 ? member.gaps : []),
       ...(tracing?.gaps ?? []),
       ...(ofLinks?.gaps ?? []),
       ...(unseen.has(id.path) ? [ignoredGap(deployment)] : []),
@@ -98,26 +106,31 @@ export async function traceRepository(name: string, options: AffectedRootsOption
       diagnostics: [...ofLoad, ...(ofLinks?.diagnostics ?? []).map((each) => quotes.of(each, id))],
     };
   });
-  const removed = survey === undefined ? [] : emptiedFolders(survey, scan);
-  const outcomes = survey && outcomesOf(survey, inside, removed);
+  const removals = survey && (await removalsIn(survey, scan));
+  const { folders: removed = [], deployments: removedDeployments = [] } = removals ?? {};
+  const outcomes = survey && removals && outcomesOf(survey, inside, removals);
   const isEmpty = scan.modules.size + scan.units.length + scan.stacks.length + removed.length + inside.length === 0;
+  const diagnostics = [
+    ...ofChanges,
+    ...declarationsIn(checkout).diagnostics,
+    ...scan.diagnostics,
+    ...(isEmpty ? noDeployments(name, checkout) : []),
+    ...reports.flatMap((report) => report.diagnostics),
+    ...(removals?.diagnostics ?? []),
+  ];
+  const isOpen = hasErrors(diagnostics) || outcomes?.files.some(({ outcome }) => outcome === "untraced") === true;
   const result = {
+    affected: deployments.length + removedDeployments.length > 0 || isOpen,
     roots: rootsOf(deployments),
     deployments,
     removed,
+    removedDeployments,
     files: outcomes?.files ?? [],
-    diagnostics: [
-      ...ofChanges,
-      ...declarationsIn(checkout).diagnostics,
-      ...scan.diagnostics,
-      ...(isEmpty ? noDeployments(name, checkout) : []),
-      ...reports.flatMap(({ diagnostics }) => diagnostics),
-      ...removed.map(removalWarning),
-      ...(survey === undefined ? [] : undeclaredWarnings(survey)),
-    ],
+    diagnostics,
     gaps: distinctGaps([...(outcomes?.gaps ?? []), ...reports.flatMap(({ gaps }) => gaps)]),
   };
-  const origins = inside.map((member) => [member.id, followed?.origins.get(member) ?? []] as const);
+  const comparable = inside.filter(({ isStack }) => !isStack);
+  const origins = comparable.map((member) => [member.id, followed?.origins.get(member) ?? []] as const);
   return { result, survey, origins: new Map(origins.filter(([, { length }]) => length > 0)) };
 }
 
@@ -150,19 +163,4 @@ function ignoredGap({ directory }: Deployment): Gap {
     subject: directory,
     detail: "Git ignores this folder, so a change there is not seen.",
   };
-}
-
-function removalWarning(directory: string): Diagnostic {
-  const detail = `${directory} no longer holds any configuration. If it was a root module, what it deployed is still there.`;
-  return warning("Module removed", detail);
-}
-
-function undeclaredWarnings({ checkout, earlier }: Survey): Diagnostic[] {
-  const { byName, diagnostics } = declarationsIn(checkout);
-  const before = earlier === undefined || hasErrors(diagnostics) ? [] : [...declarationsIn(earlier).byName.values()];
-  return before
-    .filter(({ name, root }) => !byName.has(name) && isWithin(checkout.directory, root))
-    .map(({ name }) =>
-      warning("Deployment removed", `${DEPLOYMENT_FILE} no longer declares ${name}. What it deployed is still there.`),
-    );
 }

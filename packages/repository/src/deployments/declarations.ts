@@ -30,7 +30,7 @@ export interface Declaration {
   readonly mockFile: string | undefined;
   readonly backendFiles: readonly string[];
   readonly backendValues: ReadonlyMap<string, Value>;
-  /** The names of the deployments that it waits for. */
+  /** The names of the deployments that it waits for. A label with `for_each` is replaced by its instances. */
   readonly dependsOn: readonly string[];
   readonly range: Range;
 }
@@ -39,6 +39,8 @@ export interface Declaration {
 export interface Declarations {
   readonly path: string;
   readonly byName: ReadonlyMap<string, Declaration>;
+  /** The names of the deployments that the blocks with each label declare. */
+  readonly byLabel: ReadonlyMap<string, readonly string[]>;
   /** The files and folders that its expressions read. */
   readonly read: ReadonlySet<string>;
   readonly diagnostics: readonly Diagnostic[];
@@ -69,7 +71,7 @@ const picomatch = lazy(() => require("picomatch") as typeof import("picomatch"))
 
 export const declarationsIn = perCheckout((checkout): Declarations => {
   const path = join(checkout.top(), DEPLOYMENT_FILE);
-  const nothing = { path, byName: new Map<string, Declaration>(), read: new Set<string>(), ignores: () => false };
+  const nothing = { path, byName: new Map(), byLabel: new Map(), read: new Set<string>(), ignores: () => false };
   if (kindAt(checkout.files, path) === undefined) return { ...nothing, diagnostics: [] };
   const { body: content, diagnostics } = checkout.parse(path, declarationsSchema);
   if (content === undefined || hasErrors(diagnostics)) return { ...nothing, diagnostics };
@@ -88,6 +90,7 @@ class DeclarationReader {
   readonly #decoder: Decoder;
   readonly #range: Range;
   readonly #byName = new Map<string, Declaration>();
+  readonly #byLabel = new Map<string, string[]>();
 
   constructor(checkout: Checkout, path: string, content: Body) {
     this.#checkout = checkout;
@@ -101,11 +104,11 @@ class DeclarationReader {
 
   read(): Declarations {
     const { attributes, blocks } = this.#content;
-    const found = { path: this.#path, byName: this.#byName, read: this.#expressions.read };
+    const found = { path: this.#path, byName: this.#byName, byLabel: this.#byLabel, read: this.#expressions.read };
     const ofVersion = this.#checkVersion(attributes.get("format_version"));
     if (ofVersion !== undefined) return { ...found, diagnostics: [ofVersion], ignores: () => false };
     for (const each of blocks) if (each.type === "deployment") this.#addBlock(each);
-    for (const declaration of this.#byName.values()) this.#checkDependencies(declaration);
+    for (const [name, each] of this.#byName) this.#byName.set(name, { ...each, dependsOn: this.#dependenciesOf(each) });
     const globs = this.#expressions.texts(attributes.get("ignore"), NO_NAMES);
     return { ...found, ignores: matcherOf(globs, dirname(this.#path)), diagnostics: this.#decoder.diagnostics };
   }
@@ -130,12 +133,15 @@ class DeclarationReader {
     if (!NAME.test(label)) {
       this.#decoder.error("Invalid deployment name", 'Use letters, digits, "_", "-" and ".".', syntax.range);
     }
+    const instances = this.#byLabel.get(label) ?? [];
+    this.#byLabel.set(label, instances);
     for (const [key, names] of this.#expressions.instances(attributes.get("for_each"))) {
       const name = key === undefined ? label : `${label}:${key}`;
       const first = this.#byName.get(name);
       if (first !== undefined)
         this.#decoder.duplicate("Duplicate deployment", `The deployment ${name}`, first.range, syntax.range);
       this.#byName.set(name, this.#declaration(name, attributes, names, syntax.range));
+      instances.push(name);
     }
   }
 
@@ -158,11 +164,16 @@ class DeclarationReader {
     };
   }
 
-  #checkDependencies({ dependsOn, range }: Declaration): void {
-    for (const name of dependsOn.filter((each) => !this.#byName.has(each))) {
-      const detail = `depends_on names ${quote(name)}, which no deployment block declares.${didYouMean(name, this.#byName.keys())}`;
+  #dependenciesOf({ dependsOn, range }: Declaration): string[] {
+    const names = dependsOn.flatMap((name) => {
+      const meant = this.#byName.has(name) ? [name] : this.#byLabel.get(name);
+      if (meant !== undefined) return meant;
+      const advice = didYouMean(name, [...this.#byName.keys(), ...this.#byLabel.keys()]);
+      const detail = `depends_on names ${quote(name)}, which no deployment block declares.${advice}`;
       this.#decoder.error("Unknown deployment", detail, range);
-    }
+      return [];
+    });
+    return [...new Set(names)];
   }
 }
 

@@ -3,11 +3,11 @@ import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Checkout } from "../checkout/checkout";
 import type { ExtraArguments } from "../terragrunt/arguments";
 import type { Unit } from "../terragrunt/unit";
-import type { Declaration } from "./declarations";
+import { declarationsIn, type Declaration } from "./declarations";
 
 /** One thing that is planned and applied: a root module or a Terragrunt unit, with its settings. It is plain data. */
 export interface DeploymentId {
-  /** As tfwalk.hcl declares it, or else the folder's name. */
+  /** As tfwalk.hcl declares it, or else the folder's name. No two deployments share one. */
   readonly name: string;
   /** The absolute folder. */
   readonly path: string;
@@ -38,5 +38,13 @@ export function hasChosenFiles({ checkout }: Opened): boolean {
 }
 
 export function inferredAt(checkout: Checkout, path: string): DeploymentId {
-  return { name: checkout.nameOf(path), path, isDeclared: false };
+  const name = checkout.nameOf(path);
+  // No declared name starts with a dot, so loading a plain root module never reads tfwalk.hcl.
+  const isTaken = !name.startsWith(".") && namesDeclared(checkout, name);
+  return { name: isTaken ? `./${name}` : name, path, isDeclared: false };
+}
+
+function namesDeclared(checkout: Checkout, name: string): boolean {
+  const { byName, byLabel } = declarationsIn(checkout);
+  return byName.has(name) || (byLabel.get(name) ?? []).length > 0;
 }

@@ -8,7 +8,7 @@ import { textOf } from "../evaluation/values";
 
 /** One thing that is planned and applied, with what a job needs to run it. */
 export interface Deployment {
-  /** As tfwalk.hcl declares it, or else the same as `directory`. */
+  /** As tfwalk.hcl declares it, or else `directory`, with `./` before it where a declared one has that name. */
   readonly name: string;
   /** Its folder, relative to the one that was searched. */
   readonly directory: string;
@@ -17,7 +17,7 @@ export interface Deployment {
   // The rest is what tfwalk.hcl declares. Paths are relative to the deployment's own folder.
   readonly workspace: string | undefined;
   readonly variableFiles: readonly string[];
-  /** Each as the text that `-var NAME=TEXT` takes. Sensitive ones are left out. */
+  /** Each as the text that `-var NAME=TEXT` takes. Those that are marked sensitive or ephemeral are left out. */
   readonly variables: Readonly<Record<string, string>>;
   readonly backendFiles: readonly string[];
   /** Each as the text that `-backend-config NAME=TEXT` takes. Credentials are left out. */
@@ -35,6 +35,7 @@ export function describeDeployment({ id, checkout, config, declaration, terragru
     terragrunt: terragrunt !== undefined,
     workspace: declaration?.workspace,
     variableFiles: fromRoot(declaration?.variableFiles),
+    // A name such as `db_password` is only a guess, and a job that lacked the value could plan with a default.
     variables: asFlags(declaration?.variables, (name) => {
       const variable = variables.get(name);
       return variable !== undefined && !isSecret(variable);

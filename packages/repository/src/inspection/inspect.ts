@@ -27,6 +27,8 @@ export interface Inspection extends Usage, Profiled {
   readonly deployment: Deployment;
   /** Why it does not load, as the end of a sentence. */
   readonly failure: string | undefined;
+  /** It is a Terragrunt stack, which is not read. */
+  readonly isStack: boolean;
   readonly tracing: Tracing | undefined;
   /** What it leaves unknown of the deployments that it needs. */
   readonly gaps: readonly Gap[];
@@ -63,6 +65,7 @@ export function inspectOpened(opened: Opened, scenarios: Scenarios, survey: Surv
     ...usageOf(opened),
     deployment: describeDeployment(opened),
     failure: failure && !isStack ? `${failure.summary}${place}: ${failure.detail}` : undefined,
+    isStack,
     profile: profileOf(opened, scenarios),
     tracing: survey && findOrigins(opened, survey, scenarios),
     gaps: isStack ? [{ kind: "terragrunt-stack", subject: id.name, detail }] : [],

@@ -18,17 +18,18 @@ export function affectedDocument({ affected, causes, nodes, outputs }: AffectedR
   );
 }
 
-export function rootsDocument({ roots, deployments, removed, files }: AffectedRootsResult, findings: Findings): Pieces {
+export function rootsDocument(result: AffectedRootsResult, findings: Findings): Pieces {
+  const { affected, roots, deployments, removed, removedDeployments, files } = result;
   const causes = deployments.flatMap(({ name, directory, causes }) =>
     causes.map((cause) => ({ name, directory, cause })),
   );
-  const isOpen = exitStatus(findings) !== 0 || files.some(({ outcome }) => outcome === "untraced");
   return jsonDocument(
     {
-      affected: [json(roots.length > 0 || isOpen)],
+      affected: [json(affected || exitStatus(findings) !== 0)],
       roots: jsonList(roots, ({ directory }) => json(directory)),
       removed: jsonList(removed, json),
       deployments: jsonList(deployments, (deployment) => json(deploymentShape(deployment))),
+      removed_deployments: jsonList(removedDeployments, ({ name, directory }) => json({ name, root: directory })),
       files: jsonList(files, ({ file, outcome, detail }) => json({ file, outcome, detail })),
       causes: jsonList(causes, ({ name, directory, cause }) =>
         json({ root: directory, deployment: name, ...causeShape(cause) }),

@@ -20,11 +20,15 @@ export function affectedLines({ affected, causes, nodes, outputs }: AffectedResu
   ]);
 }
 
-export function rootLines({ deployments, files }: AffectedRootsResult, full: boolean): Iterable<Line> {
+export function rootLines(
+  { deployments, removedDeployments, files }: AffectedRootsResult,
+  full: boolean,
+): Iterable<Line> {
   const listed = deployments.flatMap(({ name, directory, causes }): Line[] => [
-    [styled("bold", name), name === directory ? "" : styled("dim", `  ${directory}`)],
+    nameLine(name, directory, ""),
     ...folded(causes, full ? Infinity : SHOWN.causesOfRoot, (cause) => [causeLine(cause, "  ")], "  ", "cause"),
   ]);
+  const removed = removedDeployments.map(({ name, directory }) => nameLine(name, directory, "  "));
   const isOpen = files.some(({ outcome }) => outcome === "untraced");
   const none = isOpen
     ? "No root module is known to be affected, but not every file could be traced."
@@ -32,7 +36,8 @@ export function rootLines({ deployments, files }: AffectedRootsResult, full: boo
   const unreached = files.filter(({ outcome, detail }) => outcome === "unreached" && detail !== undefined);
   const fileLine = ({ file, detail = "" }: ChangedFile): Line[] => [[`  ${file}  `, styled("dim", detail)]];
   return sections([
-    listed.length > 0 ? listed : [none],
+    listed.length + removed.length > 0 ? listed : [none],
+    removed.length === 0 ? [] : [heading("Removed"), ...removed],
     unreached.length === 0
       ? []
       : [
@@ -40,6 +45,10 @@ export function rootLines({ deployments, files }: AffectedRootsResult, full: boo
           ...folded(unreached, full ? Infinity : SHOWN.files, fileLine, "  ", "file"),
         ],
   ]);
+}
+
+function nameLine(name: string, directory: string, margin: string): Line {
+  return [margin, styled("bold", name), name === directory ? "" : styled("dim", `  ${directory}`)];
 }
 
 function causeLine({ detail, range }: Cause, margin: string): Line {
