@@ -15,7 +15,7 @@ import { declarationsIn } from "./declarations";
 import { hasChosenFiles, isDefinite, type Opened } from "./deployment";
 import { FOR_ANY_JOB } from "./open";
 
-interface VariableFile {
+export interface VariableFile {
   readonly path: string;
   readonly values: Assignments;
 }

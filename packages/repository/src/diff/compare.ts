@@ -15,7 +15,6 @@ import { walkForComparing, type Walked } from "../symbolic/side";
 import { NO_INPUTS } from "../terragrunt/merge";
 import { Comparison } from "./comparison";
 import { compareBackends, compareCall, compareOutputs } from "./items";
-import { workspaceGaps } from "./other-runs";
 import { NOTHING_OUTSIDE, outsideOf } from "./outside";
 import { ProviderChanges } from "./providers";
 import { ResourceComparer } from "./resources";
@@ -23,6 +22,7 @@ import { NO_DIFFERENCES, type DiffCause, type DiffResult, type ItemDiff, type Re
 import { SettingChanges } from "./settings";
 import { compareDeclarations, compareUnits } from "./units";
 import { itemsOf, unshownEdits } from "./unshown";
+import { workspaceGaps } from "./workspaces";
 
 /** The options of a plan that bear on a comparison. A state and providers only add each change's `action`. */
 export type CompareOptions = Pick<

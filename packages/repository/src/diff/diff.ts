@@ -3,19 +3,17 @@ import type { Config } from "@tfwalk/core/config/model";
 import { filenameOf } from "@tfwalk/core/files/source";
 import { hasErrors, isError, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { originsIn } from "../affected/single";
-import type { Checkout } from "../checkout/checkout";
-import { declarationsIn } from "../deployments/declarations";
 import type { Opened } from "../deployments/deployment";
 import { deploymentOf } from "../deployments/loaded";
 import { FOR_ANY_JOB, openDeployment } from "../deployments/open";
-import { isVariableFile, kindAt, realPathOf } from "../files/paths";
+import { isVariableFile, realPathOf } from "../files/paths";
 import { changesSince } from "../git/since";
 import type { Origin } from "../pieces/cause";
 import { startSurvey, type Survey } from "../tracing/survey";
 import { compareDeployments, type CompareOptions } from "./compare";
-import { untriedFiles } from "./other-runs";
+import { diffReached } from "./reached";
 import { NO_DIFFERENCES, type DiffResult } from "./result";
-import { showsMore, unshownEdits } from "./unshown";
+import { VariableRuns } from "./variable-runs";
 
 /** Compares a configuration with what it was at the merge base of `since` and HEAD. */
 export async function diffSince(config: Config, since: string, options: CompareOptions): Promise<DiffResult> {
@@ -30,12 +28,16 @@ export async function diffSince(config: Config, since: string, options: CompareO
       : openDeployment(survey.checkout, id, FOR_ANY_JOB);
   const searchesTexts = survey.searchesTexts && !(isPlain && changesOnlyInputs(after, survey));
   const found = await originsIn(after, { ...survey, searchesTexts }, listing, true);
-  const result = await diffReached(after, survey.earlier ?? working, found.origins, options);
+  const earlier = survey.earlier ?? working;
+  const result = await diffReached(after, earlier, found.origins, options);
+  const runs = new VariableRuns(after, earlier, survey.sources, found.origins, options);
+  const others = await runs.withOtherFiles([result], true);
   const gaps = [
     ...found.gaps.filter(({ kind }) => kind === "outside-repository"),
     ...submoduleGaps(found.origins, survey),
+    ...others.gaps,
   ];
-  for (const [path] of await diffWithOtherFiles(after, survey, found.origins, result, options)) {
+  for (const path of others.results.keys()) {
     const detail = `This file may serve this root module and was not given. With it, ${result.changed ? "more" : "the two revisions"} may differ.`;
     gaps.push({ kind: "unused-variable-file", subject: filenameOf(after.config.directory, path), detail });
   }
@@ -59,26 +61,6 @@ export function diffAgainst(config: Config, other: Config, options: CompareOptio
   return compareDeployments(before, after, undefined, options);
 }
 
-/** Compares a root module once with each variable file that it may be given, if some edit does not show in `first`. It keeps those that show more. */
-export async function diffWithOtherFiles(
-  opened: Opened,
-  { earlier, sources }: Survey,
-  origins: readonly Origin[],
-  first: DiffResult,
-  options: CompareOptions,
-): Promise<Map<string, DiffResult>> {
-  const found = new Map<string, DiffResult>();
-  if (earlier === undefined || hasErrors(first.diagnostics) || unshownEdits(first, origins).length === 0) return found;
-  const { id, checkout } = opened;
-  for (const path of untriedFiles(opened, openDeployment(earlier, id, FOR_ANY_JOB).config, sources)) {
-    const after = openDeployment(withFile(checkout, path), id, FOR_ANY_JOB);
-    // A state belongs to the run that the caller described.
-    const result = await diffReached(after, withFile(earlier, path), origins, { ...options, state: undefined });
-    if (showsMore(result, first)) found.set(path, result);
-  }
-  return found;
-}
-
 /** A loaded variable file is compared by its values, so it matters as data only where something spells its name. */
 function changesOnlyInputs({ config, checkout }: Opened, { data }: Survey): boolean {
   const loaded = config.inputs.filenames.map((name) => realPathOf(config.files, resolve(config.directory, name)));
@@ -99,29 +81,6 @@ export function submoduleGaps(origins: readonly Origin[], { checkout, changes }:
     const why = isAbsentSubmodule === true ? "is not checked out" : "this clone lacks its earlier commit";
     return { kind: "absent-submodule", subject, detail: `This submodule changed and ${why}, so it is not compared.` };
   });
-}
-
-export function withFile(side: Checkout, path: string): Checkout {
-  return kindAt(side.files, path) === "file" ? side.withInput(path) : side;
-}
-
-export async function diffReached(
-  after: Opened,
-  earlier: Checkout,
-  origins: readonly Origin[],
-  options: CompareOptions,
-): Promise<DiffResult> {
-  if (origins.length === 0 && after.failure === undefined)
-    return { ...NO_DIFFERENCES, changed: false, diagnostics: [], gaps: [] };
-  const { name, isDeclared } = after.id;
-  // A declaration may have pointed at another folder.
-  const path = isDeclared ? declarationsIn(earlier).byName.get(name)?.root : undefined;
-  return compareDeployments(
-    openDeployment(earlier, { ...after.id, path: path ?? after.id.path }, FOR_ANY_JOB),
-    after,
-    origins,
-    options,
-  );
 }
 
 function failed(diagnostics: readonly Diagnostic[]): DiffResult {

@@ -1,15 +1,13 @@
-import { dirname, resolve } from "node:path";
 import { hasErrors, isError, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { traceRepository } from "../affected/recursive";
 import { DEPLOYMENT_FILE } from "../checkout/checkout";
-import { isDefinite } from "../deployments/deployment";
+import type { Opened } from "../deployments/deployment";
 import { FOR_ANY_JOB, openDeployment } from "../deployments/open";
-import { isAutomaticVariableFile, isVariableFile, realPathOf } from "../files/paths";
 import type { RepositoryOptions } from "../inspection/repository";
-import type { Origin } from "../pieces/cause";
 import type { CompareOptions } from "./compare";
-import { diffReached, diffWithOtherFiles, submoduleGaps, withFile } from "./diff";
+import { submoduleGaps } from "./diff";
 import type { DiffResult } from "./result";
+import { VariableRuns } from "./variable-runs";
 
 export type DiffRootsOptions = RepositoryOptions &
   Omit<CompareOptions, "state" | "askProviders" | "mock" | "schemaFile"> & { readonly since: string };
@@ -51,39 +49,11 @@ export async function diffRoots(name: string, options: DiffRootsOptions): Promis
   const { checkout } = survey;
   for (const [id, all] of origins) {
     const opened = openDeployment(checkout, id, FOR_ANY_JOB);
-    const loaded = new Set(
-      opened.config.inputs.filenames.map((file) => realPathOf(checkout.files, resolve(opened.config.directory, file))),
-    );
-    const isStray = ({ cause: { file = "" }, isAssignment }: Origin): boolean =>
-      !isDefinite(opened) &&
-      (isVariableFile(file) || isAssignment === true) &&
-      !(isAutomaticVariableFile(file) && dirname(resolve(checkout.directory, file)) === opened.config.directory) &&
-      !loaded.has(resolve(checkout.directory, file));
-    const strays = [...new Set(all.filter(isStray).map(({ cause }) => cause.file))];
     const directory = checkout.nameOf(opened.config.directory);
-    const diffs: DeploymentDiff[] = [];
-    for (const variableFile of strays.length > 0 ? strays : [undefined]) {
-      const own = all.filter((origin) => !isStray(origin) || origin.cause.file === variableFile);
-      const path = resolve(checkout.directory, variableFile ?? "");
-      const after = variableFile === undefined ? opened : openDeployment(withFile(checkout, path), id, FOR_ANY_JOB);
-      const found = await diffReached(after, withFile(earlier, path), own, comparing);
-      diffs.push({
-        name: id.name,
-        directory,
-        variableFile,
-        ...(variableFile === undefined || opened.failure ? found : asGuess(found, variableFile)),
-      });
-    }
-    const shared = all.filter((origin) => !isStray(origin));
-    const first = diffs.find(({ changed }) => changed) ?? diffs[0];
-    for (const [path, found] of first ? await diffWithOtherFiles(opened, survey, shared, first, comparing) : []) {
-      const variableFile = checkout.nameOf(path);
-      if (strays.includes(variableFile)) continue;
-      diffs.push({ name: id.name, directory, variableFile, ...asGuess(found, variableFile) });
-    }
+    const diffs = await diffEachWay(opened, new VariableRuns(opened, earlier, survey.sources, all, comparing));
     const unseen = submoduleGaps(all, survey);
-    for (const each of diffs)
-      deployments.push(unseen.length === 0 ? each : { ...each, changed: true, gaps: [...each.gaps, ...unseen] });
+    for (const [variableFile, found] of diffs)
+      deployments.push({ name: id.name, directory, variableFile, ...withGaps(found, unseen) });
   }
   const gaps = result.gaps.filter(
     ({ kind }) => kind === "untraced-file" || kind === "outside-repository" || kind === "terragrunt-stack",
@@ -99,6 +69,29 @@ export async function diffRoots(name: string, options: DiffRootsOptions): Promis
     diagnostics: result.diagnostics.filter(({ code }) => code !== "root-module-does-not-load"),
     gaps,
   };
+}
+
+/** By variable file: the run with each changed one, or else with none, and then any other that shows more. */
+async function diffEachWay(
+  { checkout, failure }: Opened,
+  runs: VariableRuns,
+): Promise<Map<string | undefined, DiffResult>> {
+  const diffs = new Map<string | undefined, DiffResult>();
+  const add = (path: string, found: DiffResult): void => {
+    const name = checkout.nameOf(path);
+    diffs.set(name, failure ? found : asGuess(found, name));
+  };
+  for (const path of runs.changedFiles) add(path, await runs.withChangedFile(path));
+  const plain = await (diffs.size === 0 ? runs.withNoFile() : runs.withNoFileIfMore([...diffs.values()]));
+  if (plain !== undefined) diffs.set(undefined, plain);
+  const { results, gaps } = await runs.withOtherFiles([...diffs.values()], plain !== undefined);
+  for (const [path, found] of results) add(path, found);
+  const [first] = diffs;
+  return first === undefined ? diffs : diffs.set(first[0], withGaps(first[1], gaps));
+}
+
+function withGaps(result: DiffResult, gaps: readonly Gap[]): DiffResult {
+  return gaps.length === 0 ? result : { ...result, changed: true, gaps: [...result.gaps, ...gaps] };
 }
 
 /** Nothing says that the root module is given this file, or only this one, so failing with it is no error of its own. */

@@ -3,6 +3,7 @@ import { isLikelySecret } from "@tfwalk/core/state/likely-secrets";
 import { withMarks } from "@tfwalk/hcl/values/marking";
 import { SENSITIVE } from "@tfwalk/hcl/values/marks";
 import { objectValue, stringValue, tupleValue, type Value } from "@tfwalk/hcl/values/value";
+import { readAssignments } from "../checkout/variable-files";
 import type { Opened } from "../deployments/deployment";
 import { asPartsOf, computed } from "../symbolic/terms";
 import { NO_INPUTS } from "../terragrunt/merge";
@@ -15,14 +16,15 @@ import { differencesBetween } from "./values";
 
 /** Compares what tfwalk.hcl says of where a deployment keeps its state. */
 export function compareDeclarations(before: Opened, after: Opened, showSensitive: boolean): ItemDiff[] {
-  const [old, fresh] = [before, after].map(({ declaration }) => {
+  const [old, fresh] = [before, after].map(({ checkout, declaration }) => {
     if (declaration === undefined) return undefined;
     const { workspace = "default", backendFiles, backendValues, root } = declaration;
+    const inFiles = backendFiles.flatMap((file) => [...readAssignments(checkout, file)]);
     return objectValue(
       new Map<string, Value>([
         ["workspace", stringValue(workspace)],
         ["backend_files", tupleValue(backendFiles.map((file) => stringValue(relative(root, file))))],
-        ["backend_config", objectValue(backendValues)],
+        ["backend_config", objectValue(new Map([...inFiles, ...backendValues]))],
       ]),
     );
   });

@@ -38,7 +38,21 @@ type Arrival = Pick<AffectedNode, "cause" | "via">;
  * that is gone.
  */
 export function spread(origins: readonly Origin[], now: Version, before: Version | undefined): AffectedNode[] {
-  const graph = new MergedGraph(before === undefined ? [now] : [now, before]);
+  return spreadIn(new MergedGraph(before === undefined ? [now] : [now, before]), origins, now);
+}
+
+/** The names of the root module's variables that are read, however indirectly, by anything that the origins reach. */
+export function variablesBehind(origins: readonly Origin[], now: Version, before: Version): Set<string> {
+  const graph = new MergedGraph([now, before]);
+  const dependencies = graph.dependencies();
+  const nodes = new Set(spreadIn(graph, origins, now).flatMap(({ address }) => graph.find(address)));
+  // A set visits what is added to it on the way.
+  for (const node of nodes) for (const dependency of dependencies.get(node) ?? []) nodes.add(dependency);
+  const variables = [...nodes].filter(({ kind, module }) => kind === "variable" && module === "");
+  return new Set(variables.map(({ address }) => address.slice("var.".length)));
+}
+
+function spreadIn(graph: MergedGraph, origins: readonly Origin[], now: Version): AffectedNode[] {
   const arrivals = new Map<GraphNode, Arrival>();
   const spent = new Set<string>();
   for (const { cause, targets } of origins) {
@@ -84,6 +98,12 @@ class MergedGraph {
 
   dependentsOf({ id }: GraphNode): readonly GraphNode[] {
     return this.#dependents.get(id) ?? [];
+  }
+
+  dependencies(): Map<GraphNode, GraphNode[]> {
+    const found = new Map<GraphNode, GraphNode[]>();
+    for (const node of this.#nodes.values()) for (const user of this.dependentsOf(node)) appendTo(found, user, node);
+    return found;
   }
 
   #add(node: GraphNode, { modules }: Config): void {

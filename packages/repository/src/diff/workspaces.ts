@@ -1,30 +1,10 @@
-import { resolve } from "node:path";
 import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { stepName, traversalsIn } from "@tfwalk/core/decoding/names";
-import type { Config } from "@tfwalk/core/config/model";
-import { hasChosenFiles, isDefinite, type Opened } from "../deployments/deployment";
-import type { VariableSources } from "../deployments/variable-sources";
-import { realPathOf } from "../files/paths";
+import { isDefinite, type Opened } from "../deployments/deployment";
 import type { Origin } from "../pieces/cause";
 import { piecesIn } from "../pieces/pieces";
 import type { Walked } from "../symbolic/side";
 import { spread } from "../tracing/spread";
-
-// A root module that nothing describes is compared with its defaults, under which an edit for production may not show.
-
-/** The variable files that may be given to a root module, and would replace a value that it was compared with. */
-export function untriedFiles(opened: Opened, earlier: Config, sources: VariableSources): string[] {
-  const { checkout, config } = opened;
-  if (isDefinite(opened) || hasChosenFiles(opened)) return [];
-  const names = [config, earlier].flatMap(({ root, inputs }) =>
-    [...root.module.variables.values()]
-      .filter((variable) => variable.default !== undefined || inputs.rangeOf(variable.name) !== undefined)
-      .map(({ name }) => name),
-  );
-  const loaded = config.inputs.filenames.map((file) => realPathOf(checkout.files, resolve(config.directory, file)));
-  const paths = [...new Set(names)].flatMap((name) => sources.filesFor(config.directory, name).map(({ path }) => path));
-  return [...new Set(paths)].filter((path) => !loaded.includes(path) && !sources.isSpokenFor(path)).sort();
-}
 
 /** A gap where nothing chooses the workspace, and the change reaches something that depends on it. */
 export function workspaceGaps(opened: Opened, origins: readonly Origin[], before: Walked, after: Walked): Gap[] {

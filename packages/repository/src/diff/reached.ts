@@ -1,0 +1,45 @@
+import type { Checkout } from "../checkout/checkout";
+import { declarationsIn } from "../deployments/declarations";
+import type { Opened } from "../deployments/deployment";
+import { FOR_ANY_JOB, openDeployment } from "../deployments/open";
+import { kindAt } from "../files/paths";
+import type { Origin } from "../pieces/cause";
+import { compareDeployments, type CompareOptions } from "./compare";
+import { NO_DIFFERENCES, type DiffResult } from "./result";
+
+/** Compares a deployment with its earlier revision, unless no change enters it. */
+export async function diffReached(
+  after: Opened,
+  earlier: Checkout,
+  origins: readonly Origin[],
+  options: CompareOptions,
+): Promise<DiffResult> {
+  if (origins.length === 0 && after.failure === undefined)
+    return { ...NO_DIFFERENCES, changed: false, diagnostics: [], gaps: [] };
+  const { name, isDeclared } = after.id;
+  // A declaration may have pointed at another folder.
+  const path = isDeclared ? declarationsIn(earlier).byName.get(name)?.root : undefined;
+  return compareDeployments(
+    openDeployment(earlier, { ...after.id, path: path ?? after.id.path }, FOR_ANY_JOB),
+    after,
+    origins,
+    options,
+  );
+}
+
+/** The same, where each revision is also given those of some variable files that it has. */
+export function diffWithFiles(
+  { checkout, id }: Opened,
+  earlier: Checkout,
+  paths: readonly string[],
+  origins: readonly Origin[],
+  options: CompareOptions,
+): Promise<DiffResult> {
+  const after = openDeployment(paths.reduce(withFile, checkout), id, FOR_ANY_JOB);
+  // A state belongs to the run that the caller described.
+  return diffReached(after, paths.reduce(withFile, earlier), origins, { ...options, state: undefined });
+}
+
+function withFile(side: Checkout, path: string): Checkout {
+  return kindAt(side.files, path) === "file" ? side.withInput(path) : side;
+}
