@@ -47,7 +47,7 @@ export default defineConfig({
     "roots-worker": "packages/repository/src/inspection/worker.ts",
     ...libraryEntries,
   },
-  plugins: [viewerBundle, thirdPartyNotices, engineChunks, oneCopy],
+  plugins: [viewerBundle, thirdPartyNotices, engineChunks, oneCopy(Object.keys(libraryEntries))],
   hooks: { "build:done": saveCompiledCode },
   format: "cjs",
   platform: "node",

@@ -1,19 +1,44 @@
 // After `jest.resetModules()`, a chunk that loads on first use would load a second engine, whose classes and tables the
-// first does not know. So the chunks of one installation find each other through a table that outlives such a reset.
+// first does not know. So a chunk's file exports only a function that defines it, and each copy of tfwalk calls that
+// once. The table of a copy is in the bundler's runtime, which its entry points share.
 
-const REQUIRE_CHUNK = /\brequire\((`\.\/[\w-]+\.js`)\)/g;
+const REQUIRE_CHUNK = /\brequire\((`\.\/(?!rolldown-runtime)[\w-]+\.js`)\)/g;
 const SHEBANG = /^(#!.*\n)?/;
 
-export const oneCopy = {
-  name: "one-copy",
-  generateBundle(_, files) {
-    const chunks = Object.values(files).filter(({ type }) => type === "chunk");
-    // The engine's name tells builds apart. `__dirname` would throw in a user's bundle that is an ES module.
-    const build = chunks.find(({ name }) => name === "engine").fileName;
-    const table = `var loadedChunks=globalThis[Symbol.for("tfwalk ${build} in "+module.path)]??={};`;
-    for (const chunk of chunks) {
-      const code = chunk.code.replace(REQUIRE_CHUNK, "(loadedChunks[$1]??=require($1))");
-      if (code !== chunk.code) chunk.code = code.replace(SHEBANG, (line) => line + table);
-    }
-  },
+const LOADER = `
+var chunks = new Map();
+exports.loadChunk = function loadChunk(name, requireDefinition) {
+  if (chunks.has(name)) return chunks.get(name);
+  var chunk = {};
+  chunks.set(name, chunk);
+  try {
+    requireDefinition()(chunk, loadChunk);
+  } catch (failure) {
+    chunks.delete(name);
+    throw failure;
+  }
+  return chunk;
 };
+`;
+
+/** `libraryNames` are those of the entry points that other programs load. */
+export function oneCopy(libraryNames) {
+  return {
+    name: "one-copy",
+    generateBundle(_, files) {
+      const chunks = Object.values(files).filter(({ type }) => type === "chunk");
+      const runtime = chunks.find(({ name }) => name === "rolldown-runtime");
+      const header = `var{loadChunk}=require("./${runtime.fileName}");`;
+      for (const chunk of chunks.filter((each) => each !== runtime)) {
+        // A test may replace the file system once the library is loaded, and still call a function.
+        if (chunk.isEntry && libraryNames.includes(chunk.name)) chunk.code += "\nrequire(`./builtins.js`);\n";
+        const code = chunk.code.replace(REQUIRE_CHUNK, "loadChunk($1,()=>require($1))");
+        chunk.code =
+          chunk.isEntry && chunk.name !== "builtins"
+            ? code.replace(SHEBANG, (line) => line + header)
+            : `module.exports=(function(exports,loadChunk){${code}\n});`;
+      }
+      runtime.code += LOADER;
+    },
+  };
+}

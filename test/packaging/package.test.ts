@@ -188,3 +188,17 @@ test("the parts that load on first use still work where jest resets its modules 
   const output = await succeed("jest --no-cache --resetModules", seedProject({ "reset.test.js": source }));
   expect(output).toMatch(/Tests: +6 passed/);
 });
+
+test("a reset gives a fresh copy, which sees the mocks of its own test", async () => {
+  const source = `
+    const outputWith = async (text) => {
+      const fs = jest.requireActual("node:fs");
+      const edited = (path) => Buffer.from(fs.readFileSync(path, "utf8").replace("disk", text));
+      jest.doMock("node:fs", () => ({ ...fs, readFileSync: edited }));
+      const { load, plan } = require("tfwalk");
+      return (await plan(await load("."))).outputs.a.value;
+    };
+    test.each(["one", "two"])("%s", async (text) => expect(await outputWith(text)).toBe(text));`;
+  const folder = project({ "main.tf": 'output "a" { value = "disk" }', "mock.test.js": source });
+  expect(await succeed("jest --no-cache --resetModules", folder)).toMatch(/Tests: +2 passed/);
+});

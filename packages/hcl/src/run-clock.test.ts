@@ -20,8 +20,8 @@ test("a run is long after a second, and says so once", () => {
 });
 
 test("it is long at once where its files together are large", () => {
-  clock.noteProgress(2_000_000);
+  clock.noteProgress(5_000_000);
   expect(whenLong).not.toHaveBeenCalled();
-  clock.noteProgress(2_000_000);
+  clock.noteProgress(5_000_000);
   expect(whenLong).toHaveBeenCalledTimes(1);
 });

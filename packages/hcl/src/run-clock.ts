@@ -12,7 +12,7 @@ let charactersParsed = 0;
 
 const LONG_RUN_MS = 1000;
 /** So much source makes a run long, which is then known early in the load. */
-const LONG_RUN_CHARACTERS = 3_000_000;
+const LONG_RUN_CHARACTERS = 8_000_000;
 
 /** For the command line, whose process is one run however many calls it makes. It hears once if the run gets long. */
 export function timeWholeProcess(whenLong?: () => void): void {

@@ -20,14 +20,20 @@ const OPTIMISER: readonly Setting[] = [
  * V8 would collect the old generation at about 15 MB, nearly all of it alive. The triggers are percentages of that.
  * The soft one lets the heap grow and only asks for a task, which is off, so marking waits for the hard one.
  */
-const LATE_MARKING: readonly Setting[] = [
-  ["--no-incremental-marking-task", "--incremental-marking-task"],
+const LATE_MARKING = [
   changed("incremental-marking-soft-trigger", 1, 0),
   changed("incremental-marking-hard-trigger", 300, 0),
 ];
 
-/** Fresh memory costs a short run more than collecting garbage often does, so the young generation stays small. */
-const FOR_SHORT_RUN = [...OPTIMISER, ...LATE_MARKING, changed("semi-space-growth-factor", 1, 2)];
+/** Fresh memory costs little pieces of work more than collecting garbage often does, so the young generation stays small. */
+const FOR_SESSION: readonly Setting[] = [
+  ...OPTIMISER,
+  changed("semi-space-growth-factor", 1, 2),
+  ["--no-incremental-marking-task", "--incremental-marking-task"],
+];
+/** These may answer for hours, and late marking would let their garbage pile up. */
+const SESSION_COMMANDS = new Set(["eval", "explain", "provider serve"]);
+const FOR_SHORT_RUN = [...FOR_SESSION, ...LATE_MARKING];
 /** One large configuration runs the same few functions for long enough to repay the whole optimiser. */
 const FOR_LONG_RUN = [changed("semi-space-growth-factor", 32, 2)];
 /** These commands run far more functions, each less often, and make much garbage from the start. */
@@ -42,10 +48,11 @@ export function tuneForShortRun(): void {
 
 export function tuneForCommand(name: string): void {
   if (WIDE_COMMANDS.has(name)) apply(FOR_WIDE_RUN);
+  else if (SESSION_COMMANDS.has(name)) apply(FOR_SESSION);
 }
 
 export function tuneForLongRun(): void {
-  if (settings === FOR_SHORT_RUN) apply(FOR_LONG_RUN);
+  if (settings !== FOR_WIDE_RUN) apply(FOR_LONG_RUN);
 }
 
 /** Bytecode is valid only under the flags that made it, and the build saves that of tfwalk under these. */
