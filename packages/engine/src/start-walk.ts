@@ -39,13 +39,13 @@ export interface StartedWalk {
 /** Builds the graph and walks it, as far as errors allow. */
 export async function startWalk(
   config: Config,
-  options: PlanOptions & Pick<WalkSetup, "hasUnreadState">,
+  options: PlanOptions & Pick<WalkSetup, "hasUnreadState" | "markVariable">,
   offering?: Offering,
 ): Promise<StartedWalk> {
   const session = await openProviders(config, options, options.signal);
   try {
     const { schemas, findSupplier } = session;
-    const { hasUnreadState } = options;
+    const { hasUnreadState, markVariable } = options;
     const isLoaded = !hasErrors(config.diagnostics);
     const { state, diagnostics: ofState } = priorState(config, isLoaded ? options : {});
     const built = isLoaded
@@ -61,7 +61,10 @@ export async function startWalk(
     const walk =
       built === undefined || hasErrors(diagnostics)
         ? undefined
-        : await Walk.run({ config, built, state, schemas, findSupplier, hasUnreadState, ...starting }, options);
+        : await Walk.run(
+            { config, built, state, schemas, findSupplier, hasUnreadState, markVariable, ...starting },
+            options,
+          );
     const close = async (): Promise<void> => {
       await walk?.close();
       await session.close();

@@ -6,7 +6,7 @@ import type { Attribute, Block, Body, Expression } from "@tfwalk/hcl/syntax/ast"
 import { borrowExpression } from "@tfwalk/hcl/syntax/skimmed";
 import { convert } from "@tfwalk/hcl/values/convert";
 import { withMarks } from "@tfwalk/hcl/values/marking";
-import { NO_MARKS, SECRET, type Marks } from "@tfwalk/hcl/values/marks";
+import { NO_MARKS, DECLARED_SECRET, type Marks } from "@tfwalk/hcl/values/marks";
 import type { Origin } from "@tfwalk/hcl/values/origin";
 import { dynamicType, stringType, type Type } from "@tfwalk/hcl/values/type";
 import { withoutOptional } from "@tfwalk/hcl/values/type-measure";
@@ -188,7 +188,7 @@ class BodyDecoder {
       return undefined;
     }
     const label = value.kind === "number" || value.kind === "bool" ? convert(value, stringType) : value;
-    if (label.kind === "string" && (label.marks & SECRET) === 0) return label.value;
+    if (label.kind === "string" && (label.marks & DECLARED_SECRET) === 0) return label.value;
     const detail = "A label must be a string that is known while planning, and is not sensitive.";
     this.#report([error("Invalid dynamic block label", detail, expression.range)]);
     return undefined;

@@ -36,7 +36,7 @@ import { Orphans } from "./resources/orphans";
 import { Replacements } from "./resources/replacements";
 import { Resources } from "./resources/resources";
 import { RootInputs } from "./root-inputs";
-import { Variables } from "./variables";
+import { Variables, type MarkVariable } from "./variables";
 
 export interface WalkSetup {
   readonly config: Config;
@@ -52,6 +52,7 @@ export interface WalkSetup {
   readonly keepOpen: boolean;
   /** There is a state, and it was not read. So an object that the configuration lacks may be in it. */
   readonly hasUnreadState?: boolean | undefined;
+  readonly markVariable?: MarkVariable | undefined;
 }
 
 /** The services that nodes call, and what those share. */
@@ -138,7 +139,7 @@ export async function assembleWalk(setup: WalkSetup, options: WalkOptions): Prom
     providers,
     inputs,
     orphans,
-    variables: new Variables(scopes, shared.checks, inputs),
+    variables: new Variables(scopes, shared.checks, inputs, setup.markVariable),
     locals: new Locals(scopes),
     outputs: new Outputs(scopes, shared.checks),
     modules: new Modules(shared),

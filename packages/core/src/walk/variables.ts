@@ -2,6 +2,7 @@ import { hasErrors } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { formatPlace } from "@tfwalk/hcl/diagnostics/range";
 import type { Evaluation } from "@tfwalk/hcl/eval/scope";
 import type { Expression } from "@tfwalk/hcl/syntax/ast";
+import type { Value } from "@tfwalk/hcl/values/value";
 import type { ModuleTree, Variable } from "../config/model";
 import { finalValue } from "../config/variable-value";
 import type { Checks } from "../evaluation/checks";
@@ -11,23 +12,28 @@ import type { Work } from "../nodes/capabilities";
 import type { VariableService } from "../nodes/variable";
 import type { RootInputs } from "./root-inputs";
 
+/** Adds marks to the final value of a variable. */
+export type MarkVariable = (value: Value, variable: Variable, tree: ModuleTree) => Value;
+
 /** Gives variables their values, and validates them. */
 export class Variables implements VariableService {
   readonly #scopes: Scopes;
   readonly #checks: Checks;
   readonly #inputs: RootInputs;
+  readonly #mark: MarkVariable;
 
-  constructor(scopes: Scopes, checks: Checks, inputs: RootInputs) {
+  constructor(scopes: Scopes, checks: Checks, inputs: RootInputs, mark: MarkVariable = (value) => value) {
     this.#scopes = scopes;
     this.#checks = checks;
     this.#inputs = inputs;
+    this.#mark = mark;
   }
 
   assign(tree: ModuleTree, variable: Variable): Work {
     return this.#scopes.inEachInstance(tree, (scope) => {
       const { value, diagnostics } =
         tree.caller === undefined ? this.#inputs.valueOf(variable) : argumentValue(variable, scope);
-      if (!hasErrors(diagnostics)) scope.instance.variables.set(variable.name, value);
+      if (!hasErrors(diagnostics)) scope.instance.variables.set(variable.name, this.#mark(value, variable, tree));
       return diagnostics;
     });
   }

@@ -1,6 +1,8 @@
 import type { InstanceAddress } from "@tfwalk/core/addresses/instance";
 import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Syntax } from "@tfwalk/hcl/syntax/walk";
+import { unmarkDeep } from "@tfwalk/hcl/values/marking";
+import { LIKELY_SECRET } from "@tfwalk/hcl/values/marks";
 import { compareText } from "@tfwalk/hcl/values/text";
 import { isMapping, objectValue, type Value } from "@tfwalk/hcl/values/value";
 import { Side, type Walked } from "../symbolic/side";
@@ -86,7 +88,8 @@ export class Comparison {
   unseenBy(block: string, ...values: readonly (Value | undefined)[]): string[] {
     const { unseen, read } = this.outside;
     const isUnread = read.has(block) && readingsOf(...values.flatMap((value) => value ?? [])).has(UNREAD_FILES);
-    const named = values.flatMap((value) => (value && this.#files.changedIn(value)) ?? []);
+    // What was only guessed to be a secret may be the path of one.
+    const named = values.flatMap((value) => (value && this.#files.changedIn(unmarkDeep(value, LIKELY_SECRET))) ?? []);
     return [unseen.get(block), isUnread ? read.get(block) : undefined, ...named].filter((name) => name !== undefined);
   }
 
@@ -120,12 +123,13 @@ export class Comparison {
     after: Value | undefined,
     causesOf: (found: readonly Difference[]) => readonly DiffCause[],
     because: readonly string[] = [],
+    rules: Partial<Rules> = {},
     isDoubtful?: () => boolean,
   ): ItemDiff[] {
     const other = before ?? after;
     const nothing =
       other !== undefined && isMapping(other) && !address.startsWith("output.") ? objectValue(new Map()) : undefined;
-    const { found, reports } = this.differences(before ?? nothing, after ?? nothing, {}, isDoubtful);
+    const { found, reports } = this.differences(before ?? nothing, after ?? nothing, rules, isDoubtful);
     const behind = before && after ? [...new Set([...because, ...this.changesBehind(after)])] : [];
     const change = before === undefined ? "added" : after === undefined ? "removed" : kindOf(found, behind);
     return change === undefined || other === undefined

@@ -2,19 +2,20 @@ import { withoutKeys } from "@tfwalk/core/addresses/contains";
 import { formatInstance } from "@tfwalk/core/addresses/instance";
 import { formatProviderReference } from "@tfwalk/core/addresses/provider";
 import { parseModuleAddress } from "@tfwalk/core/config/modules/address";
+import { changeParts, partAt } from "@tfwalk/core/schemas/parts";
 import { removalFinder } from "@tfwalk/core/state/placement";
 import { withMarks } from "@tfwalk/hcl/values/marking";
-import { LIKELY_SECRET, SENSITIVE } from "@tfwalk/hcl/values/marks";
+import { AS_WRITTEN, LIKELY_SECRET, SENSITIVE } from "@tfwalk/hcl/values/marks";
 import { compareText } from "@tfwalk/hcl/values/text";
 import { objectValue, stringValue, type MappingValue, type Value } from "@tfwalk/hcl/values/value";
 import { NO_NAMES } from "../evaluation/bindings";
-import { textOf } from "../evaluation/values";
+import { entriesOf, itemsOf, textOf } from "../evaluation/values";
 import { formatWithAnyKey } from "../symbolic/instances";
 import type { ModuleFrame } from "../symbolic/module-frame";
+import { namesSecret } from "../symbolic/secret-variables";
 import { distinctCauses } from "./causes";
 import type { Comparison } from "./comparison";
 import type { DiffCause, ItemDiff } from "./result";
-import { namesSecret } from "./secrets";
 import type { Difference } from "./values";
 
 /** Compares one call of a remote module. The arguments count only where its resources cannot be seen. */
@@ -55,6 +56,8 @@ export function compareCall(comparison: Comparison, path: string): ItemDiff[] {
       fresh && withoutCredentials(fresh),
       causesOf,
       comparison.unseenBy(path, fresh),
+      // A variable with no type keeps what it is given, and a null takes the place of its default.
+      { isVerbatim: isHidden && old !== undefined && fresh !== undefined, mayBeConverted: true },
     );
     if (!isHidden) return items.slice(0, 1);
     for (const { change, because, arguments: differences } of items) {
@@ -131,17 +134,39 @@ export function compareOutputs(comparison: Comparison): ItemDiff[] {
       comparison.unseenBy(address, after.root.output(name)),
       old && fresh && old.sensitive !== fresh.sensitive ? "its sensitivity" : [],
     ].flat();
-    const shown = (value: Value | undefined): Value | undefined =>
-      value?.kind === "string" && namesSecret(name) ? withMarks(value, LIKELY_SECRET) : value;
+    const [from, to] = [before, after].map(({ root }) => {
+      const evaluated = root.output(name);
+      const value = evaluated && withTypesOf(root.walked?.outputs.get(name), evaluated);
+      return value?.kind === "string" && namesSecret(name) ? withMarks(value, LIKELY_SECRET) : value;
+    });
+    // A state does not keep an output that is null.
+    if (!(from && to) && (from ?? to)?.kind === "null") return [];
     return comparison.item(
       address,
-      shown(before.root.output(name)),
-      shown(after.root.output(name)),
+      from,
+      to,
       () => causes.ofExpression(address, "", [fresh?.value.expression]),
       because,
+      { isVerbatim: true },
       () => old !== undefined && comparison.readsIgnored("", () => (fresh ? [fresh.value.expression] : [])),
     );
   });
+}
+
+/** The evaluation that gives unknowns their terms skips some conversions, such as a conditional's, which the walk makes. */
+function withTypesOf(walked: Value | undefined, value: Value): Value {
+  if (walked === value || value.kind === "unknown") return value;
+  if (walked?.whollyKnown === true) return withMarks(walked, value.marks);
+  const count = (whole: Value): number => itemsOf(whole).length + entriesOf(whole).size;
+  const isAligned =
+    walked !== undefined &&
+    !["unknown", "set"].includes(walked.kind) &&
+    value.kind !== "set" &&
+    count(walked) === count(value);
+  // The mark leaves a difference in its type uncertain.
+  if (!isAligned) return withMarks(value, AS_WRITTEN);
+  const typed = changeParts(walked, (part, key) => withTypesOf(part, partAt(value, key) ?? part));
+  return withMarks(typed, value.marks);
 }
 
 export function compareBackends(comparison: Comparison): ItemDiff[] {

@@ -1,3 +1,4 @@
+import { gunzipSync } from "node:zlib";
 import { changeParts } from "@tfwalk/core/schemas/parts";
 import { isLikelySecret } from "@tfwalk/core/state/likely-secrets";
 import { withMarks } from "@tfwalk/hcl/values/marking";
@@ -5,6 +6,7 @@ import { LIKELY_SECRET } from "@tfwalk/hcl/values/marks";
 import { isMapping, type Value } from "@tfwalk/hcl/values/value";
 import { isTrue, textOf } from "../evaluation/values";
 import { termOf } from "../symbolic/terms";
+import { outlineOfText } from "../symbolic/text";
 
 const URL_PASSWORD = /:\/\/[^\s/:@"]*:[^\s/@"$][^\s/@"]*@/;
 const WELL_KNOWN = /-----BEGIN [A-Z ]*PRIVATE KEY|\bBearer [\w.~+/-]{8}/;
@@ -13,6 +15,9 @@ const ASSIGNMENT =
   /\b(\w{1,80})(?:[ \t]*=[ \t]*|:[ \t]+)(?=["']?[^\s"'$`({[]|"[^"$])(?!(?:true|false|null|\d{1,5})\b)/g;
 /** Headers, Helm values and the like, whose names are not in the style of an argument. */
 const FOREIGN_NAME = /(passw(or)?d|api[-.]?key|client[-.]?secret|[-.]token|^authorization|^set_sensitive)$/i;
+/** With `{12,}`, a very long run would overflow the stack. */
+const BASE64 = /[A-Za-z0-9+/]{12}[A-Za-z0-9+/]*/g;
+const LONGEST_UNZIPPED = 1 << 20;
 
 function isSecretName(name: string): boolean {
   return isLikelySecret(name, "") || FOREIGN_NAME.test(name);
@@ -20,7 +25,31 @@ function isSecretName(name: string): boolean {
 
 /** Whether text spells out a private key or a password in a URL, or gives a value to a name such as `token`. */
 export function spellsSecret(value: Value): boolean {
-  const text = textOf(value) ?? (termOf(value)?.pieces ?? []).map((piece) => textOf(piece) ?? "$").join("");
+  const text = textOf(value) ?? shownText(value);
+  // Encoded JSON is not compared by its parts, so its members are read as assignments.
+  const isEncodedSecret = (run: string): boolean => isTelling(fromBase64(run).replace(/"\s*:\s*"/g, '="'));
+  return isTelling(text) || (text.match(BASE64) ?? []).some(isEncodedSecret);
+}
+
+/** The expression that is printed for an unknown, less the escapes and comparisons that would mislead the patterns. */
+function shownText(value: Value): string {
+  const term = termOf(value);
+  if (term === undefined || term.encoded !== undefined) return "";
+  return (term.pieces ? outlineOfText(term.pieces) : term.text).replace(/\\[nrt]| == /g, " ");
+}
+
+function fromBase64(text: string): string {
+  const bytes = Buffer.from(text, "base64");
+  if (!text.startsWith("H4sI")) return bytes.toString();
+  try {
+    return gunzipSync(bytes, { maxOutputLength: LONGEST_UNZIPPED }).toString();
+  } catch {
+    // It only starts as gzip does, or is too large to search.
+    return "";
+  }
+}
+
+function isTelling(text: string): boolean {
   return (
     URL_PASSWORD.test(text) ||
     WELL_KNOWN.test(text) ||
@@ -45,9 +74,4 @@ export function withNamedSecret(object: Value): Value {
 export function mayHoldText(value: Value): boolean {
   const term = termOf(value);
   return value.kind === "string" || value.depth > 0 || term?.pieces !== undefined || term?.encoded !== undefined;
-}
-
-/** Whether the name of a variable or an output says that it is itself a secret. */
-export function namesSecret(name: string): boolean {
-  return isLikelySecret(name, "") && /(passw(or)?d|passphrase|token|secret|key)$/i.test(name);
 }

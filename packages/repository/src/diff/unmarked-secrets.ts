@@ -1,18 +1,19 @@
 import { changeParts } from "@tfwalk/core/schemas/parts";
 import { withMarks } from "@tfwalk/hcl/values/marking";
-import { LIKELY_SECRET, SECRET } from "@tfwalk/hcl/values/marks";
+import { DECLARED_SECRET, LIKELY_SECRET } from "@tfwalk/hcl/values/marks";
 import type { Value } from "@tfwalk/hcl/values/value";
 import { entriesOf, itemsOf } from "../evaluation/values";
+import { namesSecret } from "../symbolic/secret-variables";
 import type { Side } from "../symbolic/side";
 import { termOf } from "../symbolic/terms";
-import { namesSecret } from "./secrets";
 
 /** Shorter text turns up in other values by chance. */
 const SHORTEST = 6;
 
 /**
  * The secrets that a revision holds with no mark: the value of a variable that only the other revision calls sensitive,
- * and that of a variable with a name such as `db_password`. They are found by their text, wherever they end up.
+ * and that of a variable with a name such as `db_password`. The walk marks what is computed from them. This finds their
+ * text where no mark reaches, as in `each.key` or a copy that is written out.
  */
 export class UnmarkedSecrets {
   readonly #texts: readonly string[];
@@ -69,7 +70,9 @@ function unmarkedIn(own: Side, other: Side): Value[] {
       const isOneSided = sensitive !== (counterparts?.get(name)?.sensitive ?? false);
       if (!isOneSided && !namesSecret(name)) return [];
       const values = frames.flatMap((frame) => frame.walked?.variables.get(name) ?? []);
-      return isOneSided ? values : values.filter(({ kind, marks }) => kind === "string" && (marks & SECRET) === 0);
+      return isOneSided
+        ? values
+        : values.filter(({ kind, marks }) => kind === "string" && (marks & DECLARED_SECRET) === 0);
     });
   });
 }

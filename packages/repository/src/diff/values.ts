@@ -1,12 +1,13 @@
 import { appendTo } from "@tfwalk/core/lists";
 import { isLikelySecret } from "@tfwalk/core/state/likely-secrets";
 import { endsHere, partOf as partAt, pathsUnder, type Path } from "@tfwalk/core/state/paths";
-import { SECRET } from "@tfwalk/hcl/values/marks";
+import { identical, mayBeEqual as mayBeSameValue } from "@tfwalk/hcl/values/equality";
+import { AS_WRITTEN, INEXACT, NO_MARKS, SECRET } from "@tfwalk/hcl/values/marks";
 import { compareText } from "@tfwalk/hcl/values/text";
 import { isNotNull } from "@tfwalk/hcl/values/unknown";
 import { isMapping, isSequence, nullValue, type SequenceValue, type Value } from "@tfwalk/hcl/values/value";
 import { ANYTHING, mayBeEqual, patternsOfValue } from "../evaluation/patterns";
-import { entriesOf, textOf } from "../evaluation/values";
+import { entriesOf, itemsOf, textOf } from "../evaluation/values";
 import { keyOf, termOf } from "../symbolic/terms";
 import { decoded } from "./documents";
 import { mayHoldText, spellsSecret, withNamedSecret } from "./secrets";
@@ -24,6 +25,8 @@ export interface Difference {
 export interface Rules {
   /** The values are kept as they are, so their types and their order count. A provider would convert them. */
   readonly isVerbatim: boolean;
+  /** With `isVerbatim`: what takes the values cannot be seen, so a difference in type or order only may count. */
+  readonly mayBeConverted?: boolean | undefined;
   readonly ignored: readonly Path[];
   /** For telling which arguments hold secrets by their names. */
   readonly resourceType: string;
@@ -55,6 +58,26 @@ class Comparer {
   }
 
   compare(before: Value | undefined, after: Value | undefined, place: Place): Difference[] {
+    if (!this.#rules.isVerbatim || this.#isDocument) return this.#compareHiding(before, after, place);
+    const [old, fresh] = [before?.marks ?? NO_MARKS, after?.marks ?? NO_MARKS];
+    const isUnsure =
+      ((old | fresh) & (AS_WRITTEN | INEXACT)) !== 0 ||
+      (this.#rules.mayBeConverted === true && place.path.length === 0);
+    if (!isUnsure) return this.#compareHiding(before, after, place);
+    const inContent = this.#inner(false).compare(before, after, place);
+    // Both are read back from a provider, which gives them its own type however they are written.
+    if ((old & INEXACT) !== 0 && (fresh & INEXACT) !== 0) return inContent;
+    const listed = new Set(inContent.map(({ path }) => JSON.stringify(path)));
+    const inForm = this.#compareHiding(before, after, place).filter(({ path }) => !listed.has(JSON.stringify(path)));
+    return [...inContent, ...inForm.map((each) => ({ ...each, isCertain: false }))];
+  }
+
+  /** A comparer for a part of the present place. A secret around that part is hidden as a whole already. */
+  #inner(isVerbatim: boolean): Comparer {
+    return new Comparer({ ...this.#rules, isVerbatim, showSensitive: this.#rules.showSensitive || this.#isInSecret });
+  }
+
+  #compareHiding(before: Value | undefined, after: Value | undefined, place: Place): Difference[] {
     const { path, ignored } = place;
     if (endsHere(ignored) || this.#isSame(before, after, place)) return [];
     if (this.#isInSecret || this.#rules.showSensitive || !this.#isSecret([before, after], place))
@@ -77,24 +100,19 @@ class Comparer {
       const names = [...new Set([...before.entries.keys(), ...after.entries.keys()])].sort(compareText);
       const [old, fresh] = [before, after].map((side) => entriesOf(withNamedSecret(side)));
       const inside = names.flatMap((name) => this.compare(old?.get(name), fresh?.get(name), this.#into(place, name)));
-      return inside.length === 0 && this.#changesKind(before, after, place) ? whole(true) : inside;
+      return inside.length === 0 && this.#changesType(before, after) ? whole(true) : inside;
     }
     if (isSequence(before) && isSequence(after)) {
       const inside = this.#compareSequences(before, after, place);
       return inside === undefined
-        ? whole(this.#rules.isVerbatim)
-        : inside.length === 0 && this.#changesKind(before, after, place)
+        ? whole(this.#rules.isVerbatim && (this.#isDocument || !mayBeSameValue(before, after)))
+        : inside.length === 0 && this.#changesType(before, after)
           ? whole(true)
           : inside;
     }
     const [earlier, later] = [decoded(before), decoded(after)];
     if (earlier !== undefined && earlier.format === later?.format) {
-      const inner = new Comparer({
-        ...this.#rules,
-        isVerbatim: true,
-        showSensitive: this.#rules.showSensitive || this.#isInSecret,
-      });
-      const inside = inner.#compareDocuments(earlier.value, later.value, { ...place, marked: [] });
+      const inside = this.#inner(true).#compareDocuments(earlier.value, later.value, { ...place, marked: [] });
       // Text with the same structure may still count as a change. In YAML it often holds a comment or is a script.
       return inside.length > 0
         ? inside
@@ -138,8 +156,11 @@ class Comparer {
     return this.compare(before, after, place);
   }
 
-  #changesKind(before: Value, after: Value, { path }: Place): boolean {
-    return this.#rules.isVerbatim && !this.#isDocument && path.length > 0 && before.kind !== after.kind;
+  /** For two values whose parts are the same. With no parts, as in a null or an empty list, only the type can tell. */
+  #changesType(before: Value, after: Value): boolean {
+    if (!this.#rules.isVerbatim || this.#isDocument) return false;
+    const hasParts = itemsOf(before).length + entriesOf(before).size > 0;
+    return hasParts ? before.kind !== after.kind : !identical(before, after);
   }
 
   /** Undefined where only the order differs. */
@@ -201,10 +222,12 @@ class Comparer {
 
   #isSame(before: Value | undefined, after: Value | undefined, { path }: Place): boolean {
     // An argument that is null, or a type of block with no blocks, is as good as left out.
-    const mayBeLeftOut =
-      typeof path.at(-1) === "string" && (!this.#rules.isVerbatim || (path.length === 1 && !this.#isDocument));
+    const isArgument = path.length === 1 && !this.#isDocument && this.#rules.resourceType !== "";
+    const mayBeLeftOut = typeof path.at(-1) === "string" && (!this.#rules.isVerbatim || isArgument);
     if (before === undefined || after === undefined)
       return before === after || (mayBeLeftOut && (before ?? after)?.kind === "null");
+    if (before.kind === "null" && after.kind === "null")
+      return path.length === 0 || mayBeLeftOut || !this.#changesType(before, after);
     const isShallow = before.depth === 0 || !this.#rules.isVerbatim || this.#isDocument || before === after;
     return isShallow && this.#key(before) === this.#key(after) && (before.depth === 0) === (after.depth === 0);
   }
@@ -216,7 +239,7 @@ class Comparer {
     return [...values, ...marked].some((value) => {
       if (value === undefined) return false;
       // Encoded text is compared by its parts, each of which is secret or not by itself.
-      const isHiddenTerm = termOf(value)?.isSecret === true && termOf(value)?.encoded === undefined;
+      const isHiddenTerm = (termOf(value)?.secrecy ?? NO_MARKS) !== NO_MARKS && termOf(value)?.encoded === undefined;
       const isSpelled = spellsSecret(value) && decoded(value) === undefined;
       return (value.marks & SECRET) !== 0 || isHiddenTerm || isSpelled || (isNamedSecret && mayHoldText(value));
     });

@@ -12,6 +12,7 @@ import type { ModuleInstance } from "@tfwalk/core/evaluation/module-instance";
 import { appendTo } from "@tfwalk/core/lists";
 import { changeParts } from "@tfwalk/core/schemas/parts";
 import { partOf as partAt } from "@tfwalk/core/state/paths";
+import type { MarkVariable } from "@tfwalk/core/walk/variables";
 import { hasErrors } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Resolution, Scope } from "@tfwalk/hcl/eval/scope";
 import type { Block, Body, Expression, Traversal } from "@tfwalk/hcl/syntax/ast";
@@ -49,6 +50,8 @@ export interface Revised {
   moved(address: InstanceAddress): InstanceAddress;
   /** What else tells two unknown values of a root variable apart. */
   fingerprintOf(variable: string): string;
+  /** The one that the walk was given. */
+  readonly markVariable: MarkVariable | undefined;
 }
 
 /** One instance of a module. It takes known values from the walk, and evaluates the others again to give them terms. */
@@ -216,7 +219,10 @@ export class ModuleFrame {
     return (
       variable &&
       (this.#known(this.walked?.variables.get(name)) ??
-        this.#once(`var.${name}`, () => this.#unknownVariable(variable)))
+        this.#once(`var.${name}`, () => {
+          const value = this.#unknownVariable(variable);
+          return this.#revised.markVariable?.(value, variable, this.tree) ?? value;
+        }))
     );
   }
 

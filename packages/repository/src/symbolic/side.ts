@@ -9,6 +9,7 @@ import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { basicScope } from "@tfwalk/hcl/eval/basic-scope";
 import { formatWithAnyKey, type Repeated } from "./instances";
 import { ModuleFrame, type Revised } from "./module-frame";
+import { secretVariableMarker } from "./secret-variables";
 
 /** One instance of a resource or a data source, or all those of a block whose instances cannot be listed. */
 export interface ResourceEntry {
@@ -26,18 +27,23 @@ export interface Walked {
   readonly steps: readonly Step[];
   readonly diagnostics: readonly Diagnostic[];
   readonly fingerprintOf: Revised["fingerprintOf"];
+  readonly markVariable: Revised["markVariable"];
 }
 
+/** `other` is the revision that it is compared with. */
 export async function walkForComparing(
   config: Config,
   options: PlanOptions,
   fingerprintOf: Revised["fingerprintOf"],
+  other?: Config,
 ): Promise<Walked> {
+  const markVariable = options.showSensitive === true ? undefined : secretVariableMarker(other);
   const started = await startWalk(config, {
     unknownVariables: true,
     ...options,
     showValues: true,
     hasUnreadState: true,
+    markVariable,
   });
   const finished = started.walk?.finish();
   return {
@@ -46,6 +52,7 @@ export async function walkForComparing(
     steps: finished?.steps ?? [],
     diagnostics: [...started.diagnostics, ...(finished?.diagnostics ?? [])],
     fingerprintOf,
+    markVariable,
   };
 }
 
@@ -59,7 +66,7 @@ export class Side {
 
   /** `moves` gives the later address of an instance, by its printed address here. */
   constructor(walked: Walked, moves: ReadonlyMap<string, InstanceAddress>) {
-    const { config, started, fingerprintOf } = walked;
+    const { config, started, fingerprintOf, markVariable } = walked;
     const scopes = started.walk?.parts.scopes;
     const builtins = basicScope(
       environmentOf(config, () => undefined),
@@ -68,6 +75,7 @@ export class Side {
     const revised: Revised = {
       config,
       fingerprintOf,
+      markVariable,
       scopeOf: (tree, instance) => (instance ? scopes?.root.within(instance) : scopes?.standIn(tree)) ?? builtins,
       moved: (address) => (moves.size === 0 ? address : (moves.get(formatWithAnyKey(address)) ?? address)),
     };

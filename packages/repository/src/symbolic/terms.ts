@@ -3,7 +3,7 @@ import { changeParts } from "@tfwalk/core/schemas/parts";
 import { isLikelySecret } from "@tfwalk/core/state/likely-secrets";
 import { isIdentifier } from "@tfwalk/hcl/syntax/identifier";
 import { valueKey } from "@tfwalk/hcl/values/identical";
-import { NO_MARKS, SECRET } from "@tfwalk/hcl/values/marks";
+import { NO_MARKS, SECRET, type Marks } from "@tfwalk/hcl/values/marks";
 import type { Origin } from "@tfwalk/hcl/values/origin";
 import { quote } from "@tfwalk/hcl/values/quote";
 import { dynamicType } from "@tfwalk/hcl/values/type";
@@ -40,8 +40,8 @@ export interface Term {
   readonly operator: string;
   readonly operands: readonly Value[];
   readonly readings: ReadonlySet<Reading>;
-  /** Its text would give away a secret. */
-  readonly isSecret: boolean;
+  /** The marks of the secrets that its text would give away. */
+  readonly secrecy: Marks;
   /** For a whole instance, whose attributes are read one by one. */
   readonly instance?: string | undefined;
   /** That instance is a module whose files cannot be seen. */
@@ -70,11 +70,11 @@ let strangers = 0;
 
 /** A new unknown, which is `operator` applied to `operands`. */
 export function computed({ operator, operands, like, text, readings, ...more }: Recipe): Value {
-  const isSecret = operands.some(holdsSecret);
+  const secrecy = secrecyOf(operands);
   const key = hash([operator, ...operands.map(keyOf)]);
   const shown = text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
   const origin = {
-    subject: isSecret ? "a sensitive value" : shown,
+    subject: secrecy === NO_MARKS ? shown : "a sensitive value",
     reason: "is not known before the apply",
     offline: true,
   };
@@ -85,7 +85,7 @@ export function computed({ operator, operands, like, text, readings, ...more }: 
     key,
     text: shown,
     readings: readings ?? readingsOf(...operands),
-    isSecret,
+    secrecy,
   });
   const model = like?.kind === "unknown" ? like : undefined;
   return new UnknownValue(
@@ -165,9 +165,18 @@ export function keyOf(value: Value): string {
 }
 
 export function holdsSecret(value: Value): boolean {
-  if ((value.deepMarks & SECRET) !== 0) return true;
-  if (value.whollyKnown || value.kind === "unknown") return termOf(value)?.isSecret === true;
-  return [...itemsOf(value), ...entriesOf(value).values()].some(holdsSecret);
+  return secrecyOf([value]) !== NO_MARKS;
+}
+
+/** The marks of the secrets in some values, and in what their unknown parts are computed from. */
+export function secrecyOf(values: readonly Value[]): Marks {
+  let marks = NO_MARKS;
+  for (const value of values) {
+    marks |= (value.deepMarks & SECRET) | (termOf(value)?.secrecy ?? NO_MARKS);
+    if (!value.whollyKnown && value.kind !== "unknown")
+      marks |= secrecyOf([...itemsOf(value), ...entriesOf(value).values()]);
+  }
+  return marks;
 }
 
 /** A value as a short expression. */

@@ -1,11 +1,11 @@
 import { ValueError } from "@tfwalk/hcl/diagnostics/failure";
 import { convert } from "@tfwalk/hcl/values/convert";
 import { withMarks } from "@tfwalk/hcl/values/marking";
-import { NO_MARKS, SENSITIVE } from "@tfwalk/hcl/values/marks";
+import { DECLARED_SECRET, NO_MARKS, SENSITIVE } from "@tfwalk/hcl/values/marks";
 import { stringType } from "@tfwalk/hcl/values/type";
 import { stringValue, unknownValue, type Value } from "@tfwalk/hcl/values/value";
 import { textOf } from "../evaluation/values";
-import { computed, describeValue, holdsSecret, termOf } from "./terms";
+import { computed, describeValue, secrecyOf, termOf } from "./terms";
 
 /** Joins strings and unknowns. However the text was put together, the same pieces give the same term. */
 export function joinedText(parts: readonly Value[]): Value {
@@ -21,7 +21,8 @@ export function joinedText(parts: readonly Value[]): Value {
     pieces.push(...(text === "" ? [] : [stringValue(text)]), piece);
     text = "";
   }
-  const marks = parts.some(holdsSecret) ? SENSITIVE : NO_MARKS;
+  const secrecy = secrecyOf(parts);
+  const marks = (secrecy & DECLARED_SECRET) === NO_MARKS ? secrecy : SENSITIVE;
   if (pieces.length === 0) return withMarks(stringValue(text), marks);
   if (text !== "") pieces.push(stringValue(text));
   const start = textOf(pieces[0]) ?? "";
