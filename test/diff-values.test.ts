@@ -1,5 +1,6 @@
-import { diff, load } from "@tfwalk/library/index";
+import { diff, diffRoots, load } from "@tfwalk/library/index";
 import { temporaryFolder } from "./support/cli";
+import { repository } from "./support/git";
 import { block, output, thing, variable } from "./support/repository";
 
 const aws = (name: string, ...lines: string[]) => block(`resource "aws_x" "${name}"`, ...lines);
@@ -80,6 +81,16 @@ test.each([
     change,
     paths,
   ]);
+});
+
+test("the type of an input may matter to a Terragrunt unit with a remote source", async () => {
+  const unit = (port: string) => ({
+    "u/terragrunt.hcl": block("terraform", 'source = "git::https://example.com/m.git"') + `inputs = { x = [${port}] }`,
+  });
+  const { folder, edit } = repository(unit("80"));
+  edit(unit('"80"'));
+  const { deployments } = await diffRoots(folder, { since: "HEAD", env: {} });
+  expect(deployments).toMatchObject([{ settings: [{ address: "inputs.x", change: "may-change" }] }]);
 });
 
 const password = (word: string) => variable("db_password", `default = "${word}"`);
@@ -173,4 +184,12 @@ test("a file that a guessed secret names is still compared", async () => {
   const folder = temporaryFolder({ "a/main.tf": main, "a/key.pem": "a", "b/main.tf": main, "b/key.pem": "b" });
   const [against, config] = await Promise.all(["a", "b"].map((name) => load(`${folder}/${name}`, { env: {} })));
   expect(changeOf((await diff(config, { against })).resources)).toBe("may-change");
+});
+
+test.each([false, true])("a variable that one revision calls sensitive is hidden in both: %s", async (isLater) => {
+  const files = (name: string, sensitive: boolean) =>
+    variable("k", 'default = "hunter22"', `sensitive = ${String(sensitive)}`) + aws(name, "x = base64encode(var.k)");
+  const result = await between(files("a", !isLater), files("b", isLater));
+  expect(result.resources).toHaveLength(2);
+  expect(JSON.stringify(result)).not.toContain(btoa("hunter22"));
 });

@@ -74,6 +74,11 @@ test("a refactoring says so, and exits 0 with --detailed-exitcode", async () => 
   expect(await run("--detailed-exitcode")).toEqual({ status: 0, stderr: "", stdout });
 });
 
+test("a value that only changes its type names both types", async () => {
+  const main = (convert: string) => ({ "main.tf": `output "a" { value = ${convert}(["x"]) }` });
+  expect((await edited(main("tolist"), main("toset"))()).stdout).toContain('["x"]  (changes from list to set)');
+});
+
 test("a line that takes the place of another is named once", async () => {
   const run = edited({ "main.tf": aws("a", "old = 1") }, { "main.tf": aws("a", "new = 2") });
   expect((await run()).stdout).toContain("    from main.tf:2\n");

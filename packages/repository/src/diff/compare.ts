@@ -85,7 +85,9 @@ export async function compareDeployments(
   try {
     for (const { config, terragrunt } of [before, after]) {
       const { values, rest } = terragrunt?.unit.inputs ?? NO_INPUTS;
-      walks.push(await walkForComparing(config, stateless, (name) => (values.get(name) ?? rest)?.fingerprint() ?? ""));
+      const fingerprintOf = (name: string): string => (values.get(name) ?? rest)?.fingerprint() ?? "";
+      const other = config === before.config ? after.config : before.config;
+      walks.push(await walkForComparing(config, stateless, fingerprintOf, other));
     }
     const [earlier, later] = walks as [Walked, Walked];
     const result = compareWalks(

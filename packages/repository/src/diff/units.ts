@@ -51,7 +51,8 @@ export function compareUnits(before: Opened, after: Opened, showSensitive: boole
         : !/^inputs\b/.test(address));
     if (!isNeeded || old?.fingerprint() === fresh?.fingerprint()) return [];
     const [from, to] = [old, fresh].map((traced) => traced && withTerms(traced));
-    const found = differencesBetween(from, to, rules);
+    const isInput = /^inputs\b/.test(address);
+    const found = differencesBetween(from, to, { ...rules, isVerbatim: isInput, mayBeConverted: true });
     // With no module to say which inputs are sensitive, they go by their names, as an opaque module's arguments do.
     const shown = found.map((each) => ({
       ...each,

@@ -29,7 +29,16 @@ export function argumentLines({ path, before, after, certain }: ArgumentDiff, vi
   if (old !== fresh) return [[...start, `: ${old} -> ${fresh}`, certain ? "" : styled("dim", "  (may be the same)")]];
   if (earlier !== undefined && later !== undefined && earlier !== later)
     return [[...start, `: ${aroundEdit(earlier, later)} -> ${aroundEdit(later, earlier)}`]];
-  return [[...start, `: ${fresh}`, styled("dim", certain ? "  (changes)" : "  (may change)")]];
+  return [[...start, `: ${fresh}`, styled("dim", `  (${whatDiffers(before, after, certain)})`)]];
+}
+
+/** For two values that print alike. */
+function whatDiffers(before: DiffValue | undefined, after: DiffValue | undefined, certain: boolean): string {
+  const [old, fresh] = [before, after].map((side) =>
+    side?.unknown === true || side?.sensitive === true ? undefined : [side?.type].flat()[0],
+  );
+  const how = certain ? "changes" : "may change";
+  return typeof old === "string" && typeof fresh === "string" && old !== fresh ? `${how} from ${old} to ${fresh}` : how;
 }
 
 /** Undefined unless it is text that may be shown, with an expression in place of each unknown part. */
