@@ -2,7 +2,7 @@
 // first does not know. So a chunk's file exports only a function that defines it, and each copy of tfwalk calls that
 // once. The table of a copy is in the bundler's runtime, which its entry points share.
 
-const REQUIRE_CHUNK = /\brequire\((`\.\/(?!rolldown-runtime)[\w-]+\.js`)\)/g;
+const REQUIRE_CHUNK = /\brequire\(`\.\/([\w-]+\.js)`\)/g;
 const SHEBANG = /^(#!.*\n)?/;
 
 const LOADER = `
@@ -29,14 +29,16 @@ export function oneCopy(libraryNames) {
       const chunks = Object.values(files).filter(({ type }) => type === "chunk");
       const runtime = chunks.find(({ name }) => name === "rolldown-runtime");
       const header = `var{loadChunk}=require("./${runtime.fileName}");`;
+      // Node runs an entry point as it is, even where a chunk requires it.
+      const isDefinition = (chunk) => chunk !== runtime && (!chunk.isEntry || chunk.name === "builtins");
+      const throughTable = (call, name) => (isDefinition(files[name]) ? `loadChunk("${name}",()=>${call})` : call);
       for (const chunk of chunks.filter((each) => each !== runtime)) {
         // A test may replace the file system once the library is loaded, and still call a function.
         if (chunk.isEntry && libraryNames.includes(chunk.name)) chunk.code += "\nrequire(`./builtins.js`);\n";
-        const code = chunk.code.replace(REQUIRE_CHUNK, "loadChunk($1,()=>require($1))");
-        chunk.code =
-          chunk.isEntry && chunk.name !== "builtins"
-            ? code.replace(SHEBANG, (line) => line + header)
-            : `module.exports=(function(exports,loadChunk){${code}\n});`;
+        const code = chunk.code.replace(REQUIRE_CHUNK, throughTable);
+        chunk.code = isDefinition(chunk)
+          ? `module.exports=(function(exports,loadChunk){${code}\n});`
+          : code.replace(SHEBANG, (line) => line + header);
       }
       runtime.code += LOADER;
     },

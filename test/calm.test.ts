@@ -26,6 +26,25 @@ describe("the run-time limit", () => {
   });
 });
 
+test("a signal during the last expression is not lost", () => {
+  const cwd = temporaryFolder({
+    "main.tf": `terraform {
+      required_providers {
+        busy = { source = "acme/busy" }
+      }
+    }
+    output "a" { value = provider::busy::work() }`,
+    "busy.cjs": `const run = () => {
+      process.kill(process.pid, "SIGTERM");
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
+      return "done";
+    };
+    module.exports = { functions: { work: { parameters: {}, returns: "string", run } } };`,
+  });
+  const { status, stdout } = runCli(["plan", "--json", "--provider", "acme/busy=busy.cjs"], { cwd });
+  expect([status, JSON.parse(stdout).status]).toEqual([1, "aborted"]);
+});
+
 test("a signal ends a run that still waits for its state, with a whole document", async () => {
   const cwd = temporaryFolder({ "main.tf": slow });
   const child = spawn(process.execPath, [cliPath, "plan", "--json", "--state", "-"], { cwd, env: cleanEnv });

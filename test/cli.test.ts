@@ -17,6 +17,13 @@ test("plans the founding example", () => {
   );
 });
 
+test.each([["--version"], ["--help"], ["plan", "--help"], ["completion", "bash"]].map((args) => [args]))(
+  "the built program answers %j",
+  (args) => {
+    expect(runCli(args)).toEqual({ status: 0, stderr: "", stdout: expect.stringContaining("tfwalk") });
+  },
+);
+
 test("-chdir moves the paths of other options too", () => {
   const folder = temporaryFolder({ "main.tf": 'variable "v" {}', "site.vars": "v = 7" });
   expect(runCli([`-chdir=${folder}`, "eval", "-var-file=site.vars"], { input: "var.v\n" }).stdout).toBe("7\n");

@@ -107,6 +107,8 @@ export class Walk {
       parallelism,
       execute: (node) => this.#execute(node),
     });
+    // A signal that came during the last expression has had no turn yet.
+    await cancellation.pause();
   }
 
   #execute(node: GraphNode): readonly Diagnostic[] | Promise<readonly Diagnostic[]> {
