@@ -2,6 +2,7 @@ import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
 import { AddressBook } from "../graph/address-book";
 import type { DependencyGraph } from "../graph/graph";
+import { mainSteps, namesWhole, selectedByKeys, type Named } from "./instances";
 
 /** With no vertex, there is an error that says so. */
 export interface Found {
@@ -13,11 +14,21 @@ const STEP = /\.[^.[\s]+|\[(?:\d+|\*|"(?:[^"\\]|\\.)*")\]/g;
 
 /** Indexes a graph for looking up addresses. `provider::NAME::function` stands for the configurations that supply it. */
 export function vertexFinder(graph: DependencyGraph): (address: string) => Found {
-  const book = new AddressBook(graph.mapNodes((id, attributes) => ({ ...attributes, id })));
+  const all = graph.mapNodes((id, attributes): Named => ({ ...attributes, id }));
+  const book = new AddressBook(all);
   return (address) => {
     if (address.startsWith("provider::")) return findSuppliers(graph, address);
-    const ids = book.find(address).map(({ id }) => id);
-    if (ids.length > 0) return { ids, diagnostics: [] };
+    const name = address.trim().replace(/^\[root\] /, "");
+    const named = book.find(name);
+    if (named.length === 1 && named[0]?.id === name) return { ids: [name], diagnostics: [] };
+    const plain = name.replace(/ \(destroy\)$/, "");
+    if (plain === name && named.length > 0) return found(name, mainSteps(selectedByKeys(name, named, all)), named);
+    const whole = plain === name ? [] : all.filter((vertex) => namesWhole(plain, vertex));
+    if (whole.length > 0) {
+      const inside = [...new Set([...whole, ...book.find(plain)])];
+      const destroys = inside.filter(({ action }) => action === "destroy");
+      return found(name, selectedByKeys(plain, destroys, all), inside);
+    }
     const unused = /(^|\.)provider[.[]/.test(address) ? " A provider that nothing uses has no vertex." : "";
     const advice =
       book.suggest(address) || unused || " Write an address such as output.id, module.net or aws_vpc.main.";
@@ -51,6 +62,14 @@ function findSuppliers(graph: DependencyGraph, name: string): Found {
   });
   if (suppliers.size > 0) return { ids: [...suppliers], diagnostics: [] };
   return notFound(`Nothing in the graph calls ${name}.${didYouMean(name, called)}`);
+}
+
+/** Fails where the graph has the declaration, but none of its `candidates` was selected. */
+function found(name: string, selected: readonly Named[], candidates: readonly Named[]): Found {
+  if (selected.length > 0) return { ids: selected.map(({ id }) => id), diagnostics: [] };
+  const example = candidates.find(({ resourceType, bookkeeping }) => resourceType !== undefined && !bookkeeping);
+  const advice = example === undefined ? "Check the keys, or leave them out." : `It has ${example.id}, for example.`;
+  return notFound(`The graph has no step for ${name}. An instance that does not change has none. ${advice}`);
 }
 
 function notFound(detail: string): Found {

@@ -62,14 +62,14 @@ function chainBetween(
 }
 
 /**
- * Where one side holds the other, as a module does, the question is about the rest of it. When both are the same
- * vertex, the caller is asking for a cycle through it.
+ * Where one side holds the other, as a module does, the question is about the rest of it. Two instances of a module
+ * are compared without what they share. When both are the same vertex, the caller is asking for a cycle through it.
  */
 function separate(first: readonly string[], second: readonly string[]): [ReadonlySet<string>, ReadonlySet<string>] {
   const [sources, targets] = [new Set(first), new Set(second)];
   const onlySources = new Set(first.filter((id) => !targets.has(id)));
   const onlyTargets = new Set(second.filter((id) => !sources.has(id)));
-  if (onlyTargets.size > 0) return [sources, onlyTargets];
+  if (onlyTargets.size > 0) return [onlySources.size > 0 ? onlySources : sources, onlyTargets];
   if (onlySources.size > 0) return [onlySources, targets];
   const one = new Set(first.slice(0, 1));
   return [one, one];

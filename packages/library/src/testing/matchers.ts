@@ -18,6 +18,8 @@ interface Verdict {
   message: () => string;
 }
 
+const NOT_KNOWN = "is not known until tofu get installs a module";
+
 type Matcher = (received: unknown, one: string, other: string) => Verdict;
 
 /** For `expect.extend`, in jest or vitest. A question with no sure answer throws, so that `.not` cannot make it pass. */
@@ -33,7 +35,12 @@ export const matchers: Record<keyof GraphMatchers, Matcher> = {
     const find = vertexFinder(graph);
     const unordered = depends ? findUnordered(graph, find(first).ids, find(second).ids) : undefined;
     const pass = depends && unordered === undefined;
-    const exception = unordered ? `${unordered.later} does not wait for ${unordered.earlier}, although ` : "";
+    if (unordered?.certain === false) {
+      throw new Error(`Whether ${first} runs before ${second} ${NOT_KNOWN}, although ${account}`);
+    }
+    const exception = unordered
+      ? `${nameOf(graph, unordered.later)} does not wait for ${nameOf(graph, unordered.earlier)}, although `
+      : "";
     return {
       pass,
       message: () => `Expected ${first} ${pass ? "not " : ""}to run before ${second}.\n\n${exception}${account}`,
@@ -48,20 +55,25 @@ function dependence(graph: DependencyGraph, from: string, to: string): { pass: b
   const chain = chainText(graph, edges);
   if (reversed) return { pass: false, account: `It is ${to} that depends on ${from}:\n\n${chain}` };
   if (edges.some(({ reasons }) => reasons.some(({ kind }) => kind === "assumed"))) {
-    throw new Error(`Whether ${from} depends on ${to} is not known until tofu get installs a module:\n\n${chain}`);
+    throw new Error(`Whether ${from} depends on ${to} ${NOT_KNOWN}:\n\n${chain}`);
   }
   return { pass: true, account: `${from} depends on ${to}:\n\n${chain}` };
 }
 
 function chainText(graph: DependencyGraph, edges: readonly Edge[]): string {
-  const addressOf = (id: string): string => graph.getNodeAttribute(id, "address");
   const lines = edges.flatMap(({ from, to, reasons }, index) => [
-    ...(index === 0 ? [addressOf(from)] : []),
+    ...(index === 0 ? [nameOf(graph, from)] : []),
     ...reasons.slice(0, 1).flatMap(reasonLines),
     "  v",
-    addressOf(to),
+    nameOf(graph, to),
   ]);
   return lines.join("\n");
+}
+
+/** The address, with the suffix where that tells a destroy from a create, or a module's end from its start. */
+function nameOf(graph: DependencyGraph, id: string): string {
+  const { kind, address, resourceType } = graph.getNodeAttributes(id);
+  return kind === "module" || (resourceType !== undefined && !id.endsWith(" (expand)")) ? id : address;
 }
 
 function reasonLines({ kind, function: called, range, note }: EdgeReason): string[] {
