@@ -64,6 +64,20 @@ describe("a changed variable file does not hide the other ways to run a root", (
     expect(runs).toEqual(["a/prod.tfvars: added x[5]", "none: removed x[1]"]);
   });
 
+  test("an edit that only may change something", async () => {
+    const main = (to: string) =>
+      variable("on", "default = true") +
+      thing("a") +
+      thing("b") +
+      variable("n", "default = 0") +
+      thing("x", "count = var.on ? 1 : 0", `input = [var.n, terraform_data.${to}.id]`);
+    const runs = await runsOf(
+      { "a/main.tf": main("a"), "a/dev.tfvars": "on = false\nn = 1" },
+      { "a/main.tf": main("b"), "a/dev.tfvars": "on = false\nn = 2" },
+    );
+    expect(runs).toEqual(["a/dev.tfvars: ", "none: may-change x[0]"]);
+  });
+
   test("a new variable that each file sets adds no run", async () => {
     const runs = await runsOf(
       { "a/main.tf": required, ...named },
@@ -114,9 +128,19 @@ describe("an edit that shows under the defaults", () => {
   });
 
   test("is listed once where it is the same in each environment", async () => {
-    const main = (word: string) => env + thing("x", `input = "\${var.env}-${word}"`) + thing(word, "input = var.env");
+    const main = (word: string) =>
+      env + thing("x", `input = md5("\${var.env}-${word}")`) + thing(word, "input = var.env");
     const runs = await runsOf({ ...files, "a/main.tf": main("old") }, { "a/main.tf": main("new") });
     expect(runs).toEqual(["none: removed old, changed x, added new"]);
+  });
+
+  test("does not hide that production no longer plans", async () => {
+    const main = (map: string) => `${env}locals { n = ${map} }\n${thing("x", "input = local.n[var.env]")}`;
+    const before = { ...files, "a/main.tf": main("{ dev = 1, prod = 5 }") };
+    expect(await runsOf(before, { "a/main.tf": main("{ dev = 2 }") })).toEqual([
+      "none: changed x",
+      expect.stringMatching(/^a\/prod.tfvars: .*guessed-variable-file$/),
+    ]);
   });
 
   test("is a gap where the workspace chooses between two edits", async () => {
@@ -126,28 +150,60 @@ describe("an edit that shows under the defaults", () => {
   });
 });
 
-test("an edit that shows only with two files together is a gap", async () => {
+test("one file's error is not blamed on another", async () => {
+  const variables = variable("on", "default = false") + variable("n", "type = number", "default = 0");
+  const files = { "a/example.tfvars": 'on = true\nn = "CHANGE_ME"', "a/prod.tfvars": "on = true\nn = 2" };
+  const before = { ...files, "a/main.tf": variables + thing("x", "count = var.on ? 1 : 0") };
+  expect(await runsOf(before, { "a/main.tf": variables })).toContain("a/prod.tfvars: removed x[0]");
+});
+
+describe("an edit that shows only with two files together", () => {
   const flags = variable("on", "default = false") + variable("big", "default = false");
   const main = (size: string) => ({ "a/main.tf": flags + thing("x", `input = var.on && var.big ? ${size} : 1`) });
-  const files = { ...main("5"), "a/common.tfvars": "on = true", "a/env/prod.tfvars": "big = true" };
-  expect(await runsOf(files, main("6"))).toEqual(["none: unused-variable-file"]);
-  expect(await ofOne(edited(files, main("6")))).toMatchObject({
-    changed: true,
-    gaps: [{ subject: "env/prod.tfvars" }],
+
+  test.each<Edits>([
+    { "a/common.tfvars": "on = true\nbig = false", "a/prod.tfvars": "big = true" },
+    { "a/x.tfvars": "on = true", "a/env/prod.tfvars": "big = true", "a/env/qa.tfvars": "on = false\nbig = false" },
+    { "a/regions/eu.tfvars": "on = true", "a/env/prod.tfvars": "big = true" },
+  ])("is a gap with %j", async (layers) => {
+    const files = { ...main("5"), ...layers };
+    expect(await runsOf(files, main("6"))).toEqual(["none: unused-variable-file"]);
+    expect(await ofOne(edited(files, main("6")))).toMatchObject({ changed: true });
+    expect(await ofAll(edited(files, main("2 + 3")))).toMatchObject({ changed: false });
   });
-  expect(await ofAll(edited(files, main("2 + 3")))).toMatchObject({ changed: false });
+
+  test("is a gap where it is in one of them", async () => {
+    const files = { ...main("5"), "a/common.tfvars": "on = true", "a/prod.tfvars": "big = false" };
+    expect(await runsOf(files, { "a/prod.tfvars": "big = true" })).toEqual(["a/prod.tfvars: unused-variable-file"]);
+  });
+
+  test("is none where they are those of two environments", async () => {
+    const files = { ...main("5"), "a/dev.tfvars": "big = true", "a/prod.tfvars": "on = true\nbig = false" };
+    expect(await ofAll(edited(files, main("6")))).toMatchObject({ changed: false });
+  });
+
+  test("is a gap where there are too many pairs to try", async () => {
+    const sum = (text: string) => ({
+      "a/main.tf": variable("a", "default = 0") + variable("b", "default = 0") + thing("x", `input = ${text}`),
+    });
+    const layers = ["a", "b"].flatMap((name) =>
+      [...Array(8).keys()].map((n) => [`a/${name}${n}.tfvars`, `${name} = ${n}`]),
+    );
+    const folder = edited({ ...sum("var.a + var.b"), ...Object.fromEntries(layers) }, sum("var.b + var.a"));
+    expect((await ofOne(folder)).gaps).toMatchObject([{ detail: expect.stringContaining("too many") }]);
+  });
 });
 
 describe("a backend's file outside the root", () => {
-  const files = (name: string) => ({ "a/main.tf": backend("s3"), [name]: 'key = "a"\nsecret_key = "hunter2"' });
+  const files = (name: string) => ({ "a/main.tf": backend("s3"), [name]: 'key = "a"\nhttp_auth = "me:hunter2"' });
   const declared = {
     ...files("prod.tfbackend"),
     "tfwalk.hcl": `format_version = 1\n${block('deployment "a"', 'root = "a"', 'backend_files = ["prod.tfbackend"]')}`,
   };
 
   test("is compared where a deployment names it", async () => {
-    const result = await ofAll(edited(declared, { "prod.tfbackend": 'key = "b"\nsecret_key = "hunter3"' }));
-    const paths = [{ path: "backend_config.key", after: { value: "b" } }, { path: "backend_config.secret_key" }];
+    const result = await ofAll(edited(declared, { "prod.tfbackend": 'key = "b"\nhttp_auth = "me:hunter3"' }));
+    const paths = [{ path: "backend_config.http_auth" }, { path: "backend_config.key", after: { value: "b" } }];
     expect(result).toMatchObject({ changed: true, deployments: [{ settings: [{ arguments: paths }] }] });
     expect(JSON.stringify(result)).not.toContain("hunter");
   });

@@ -1,6 +1,7 @@
+import { hasErrors } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Checkout } from "../checkout/checkout";
 import { declarationsIn } from "../deployments/declarations";
-import type { Opened } from "../deployments/deployment";
+import type { DeploymentId, Opened } from "../deployments/deployment";
 import { FOR_ANY_JOB, openDeployment } from "../deployments/open";
 import { kindAt } from "../files/paths";
 import type { Origin } from "../pieces/cause";
@@ -38,6 +39,18 @@ export function diffWithFiles(
   const after = openDeployment(paths.reduce(withFile, checkout), id, FOR_ANY_JOB);
   // A state belongs to the run that the caller described.
   return diffReached(after, paths.reduce(withFile, earlier), origins, { ...options, state: undefined });
+}
+
+/** Whether a root module has no error in one revision, when it is given a variable file. */
+export async function plansWithFile(
+  side: Checkout,
+  id: DeploymentId,
+  path: string,
+  options: CompareOptions,
+): Promise<boolean> {
+  const opened = openDeployment(withFile(side, path), id, FOR_ANY_JOB);
+  const { diagnostics } = await compareDeployments(opened, opened, undefined, { ...options, state: undefined });
+  return !hasErrors(diagnostics);
 }
 
 function withFile(side: Checkout, path: string): Checkout {

@@ -1,27 +1,28 @@
 // Whether a diff with other variables is worth listing beside those that are listed already.
-import type { ArgumentDiff, DiffResult, DiffValue, ItemDiff } from "./result";
-import { itemsOf } from "./unshown";
+import type { ArgumentDiff, DiffResult, ItemDiff } from "./result";
+import { hasOnlyNeededCauses, itemsOf } from "./unshown";
 
-/** Whether a diff has a change that no known one has, or something uncertain in a block that none of them lists. */
+/** Where no known diff changes anything, a gap or an error is enough. */
 export function showsMore(result: DiffResult, known: readonly DiffResult[]): boolean {
-  if (!known.some(({ changed }) => changed)) return result.changed;
-  const blocks = new Set(known.flatMap(itemsOf).map(blockOf));
-  return itemsOf(result).some((item) => !blocks.has(blockOf(item))) || showsMoreForCertain(result, known);
+  return known.some(({ changed }) => changed) ? listsMore(result, known) : result.changed;
 }
 
-/** Leaves out what a variable with no value gives: doubts, and the news that it is required. */
-export function showsMoreForCertain(result: DiffResult, known: readonly DiffResult[]): boolean {
+/** Whether a diff has a certain change that no known one has, or anything in a block that none of them lists. */
+export function listsMore(result: DiffResult, known: readonly DiffResult[]): boolean {
+  const blocks = new Set(known.flatMap(itemsOf).map(blockOf));
+  if (itemsOf(result).some((item) => item.change !== "moved" && !blocks.has(blockOf(item)))) return true;
+
   const deferred = new Set(known.flatMap(({ deferred }) => deferred.map(blockOf)));
   const doubts = new Set(known.flatMap(itemsOf).flatMap(doubtsOf));
   const counts = known.map((each) => countsOf(itemsOf(each).flatMap(factsOf)));
   const facts = itemsOf({ ...result, deferred: [] })
-    .filter((item) => !deferred.has(blockOf(item)) && !item.address.startsWith("var."))
+    .filter((item) => !deferred.has(blockOf(item)))
     .flatMap(factsOf)
     .filter(({ place }) => !doubts.has(place));
   return [...countsOf(facts)].some(([key, count]) => counts.every((each) => count > (each.get(key) ?? 0)));
 }
 
-/** One certain thing that a diff says. Environments that differ only in their names give the same facts. */
+/** One certain thing that a diff says. One edit gives the same facts in each environment, whatever the values. */
 interface Fact {
   readonly place: string;
   readonly what: string;
@@ -34,7 +35,7 @@ function factsOf(item: ItemDiff): Fact[] {
   if (change !== "changed") return [{ place: change === "added" ? blockOf(item) : address, what: change }];
   return differences
     .filter(({ certain }) => certain)
-    .map((each) => ({ place: placeOf(item, each), what: editOf(each) }));
+    .map((each) => ({ place: placeOf(item, each), what: editOf(item, each) }));
 }
 
 function doubtsOf(item: ItemDiff): string[] {
@@ -55,13 +56,8 @@ function placeOf(item: ItemDiff, { path }: ArgumentDiff): string {
   return `${blockOf(item)} ${path.replace(/[.[].*/s, "")}`;
 }
 
-/** The words that go and come, so that `dev-old` to `dev-new` is the same edit as `prod-old` to `prod-new`. */
-function editOf({ before, after }: ArgumentDiff): string {
-  if (before === undefined || after === undefined) return before === undefined ? "set" : "unset";
-  const [old, fresh] = [wordsOf(before), wordsOf(after)];
-  return JSON.stringify([[...old].filter((word) => !fresh.has(word)), [...fresh].filter((word) => !old.has(word))]);
-}
-
-function wordsOf({ value, expression }: DiffValue): Set<string> {
-  return new Set((expression ?? JSON.stringify(value)).match(/[\p{L}\p{N}]+|[^]/gu));
+/** Where several lines may be behind a difference, only its values tell which of them it is. */
+function editOf(item: ItemDiff, { before, after }: ArgumentDiff): string {
+  if (!hasOnlyNeededCauses(item)) return JSON.stringify([before, after].map((side) => side?.expression ?? side?.value));
+  return item.causes.map(({ file, range }) => `${file}:${range?.start.line ?? ""}`).join();
 }

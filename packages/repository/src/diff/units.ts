@@ -2,9 +2,11 @@ import { relative } from "node:path";
 import { isLikelySecret } from "@tfwalk/core/state/likely-secrets";
 import { withMarks } from "@tfwalk/hcl/values/marking";
 import { SENSITIVE } from "@tfwalk/hcl/values/marks";
+import { mapEntries } from "@tfwalk/hcl/values/parts";
 import { objectValue, stringValue, tupleValue, type Value } from "@tfwalk/hcl/values/value";
 import { readAssignments } from "../checkout/variable-files";
 import type { Opened } from "../deployments/deployment";
+import { CREDENTIAL } from "../inspection/describe";
 import { asPartsOf, computed } from "../symbolic/terms";
 import { NO_INPUTS } from "../terragrunt/merge";
 import { derived, tracedObject, type Traced } from "../terragrunt/traced";
@@ -24,7 +26,7 @@ export function compareDeclarations(before: Opened, after: Opened, showSensitive
       new Map<string, Value>([
         ["workspace", stringValue(workspace)],
         ["backend_files", tupleValue(backendFiles.map((file) => stringValue(relative(root, file))))],
-        ["backend_config", objectValue(new Map([...inFiles, ...backendValues]))],
+        ["backend_config", objectValue(mapEntries(new Map([...inFiles, ...backendValues]), hideCredential))],
       ]),
     );
   });
@@ -35,6 +37,10 @@ export function compareDeclarations(before: Opened, after: Opened, showSensitive
   const causes = distinctCauses([{ file: range.filename, range, removed: false }]);
   const reports = found.map((each) => reportDifference(each, rules));
   return [{ address: "deployment", change, arguments: reports, because: [], causes }];
+}
+
+function hideCredential(value: Value, name: string): Value {
+  return CREDENTIAL.test(name) ? withMarks(value, SENSITIVE) : value;
 }
 
 /** Compares the settings of a Terragrunt unit that its module's evaluation does not show. */

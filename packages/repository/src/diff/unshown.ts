@@ -21,7 +21,7 @@ export function unshownEdits(result: DiffResult, origins: readonly Origin[]): re
 }
 
 /** Causes include the branch that was not taken, so one of several may have had no effect. */
-function hasOnlyNeededCauses({ change, arguments: differences, causes }: ItemDiff): boolean {
+export function hasOnlyNeededCauses({ change, arguments: differences, causes }: ItemDiff): boolean {
   const most = change === "changed" || change === "may-change" ? Math.max(differences.length, 1) : 1;
   return causes.filter(({ removed }) => !removed).length <= most;
 }

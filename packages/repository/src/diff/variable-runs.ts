@@ -16,10 +16,14 @@ import { isAutomaticVariableFile, isVariableFile, realPathOf } from "../files/pa
 import type { Origin } from "../pieces/cause";
 import { variablesBehind, type Version } from "../tracing/spread";
 import type { CompareOptions } from "./compare";
-import { diffReached, diffWithFiles } from "./reached";
+import { layersAmong } from "./layers";
+import { diffReached, diffWithFiles, plansWithFile } from "./reached";
 import type { DiffResult } from "./result";
-import { showsMore, showsMoreForCertain } from "./shows-more";
+import { listsMore, showsMore } from "./shows-more";
 import { unshownEdits } from "./unshown";
+
+/** Each pair is one more diff. */
+const MOST_PAIRS = 50;
 
 /** The ways to run a root module that differ in their variable files. */
 export class VariableRuns {
@@ -33,6 +37,7 @@ export class VariableRuns {
   /** The origins that hold whichever file is given. */
   readonly #shared: readonly Origin[];
   readonly #loaded: readonly string[];
+  readonly #results = new Map<string, DiffResult>();
 
   constructor(
     opened: Opened,
@@ -57,8 +62,7 @@ export class VariableRuns {
   }
 
   withChangedFile(path: string): Promise<DiffResult> {
-    const origins = this.#origins.filter((origin) => (this.#optionalFileOf(origin) ?? path) === path);
-    return diffWithFiles(this.#opened, this.#earlier, [path], origins, this.#options);
+    return diffWithFiles(this.#opened, this.#earlier, [path], this.#originsWith([path]), this.#options);
   }
 
   /** The run with no file, if the root module can do without one and that shows more than `known`. */
@@ -68,7 +72,7 @@ export class VariableRuns {
       isUnset(config, name) && this.#sources.filesFor(config.directory, name).length > 0;
     if (!hasChosenFiles(this.#opened) && [...config.root.module.variables.keys()].some(needsFile)) return undefined;
     const result = await this.withNoFile();
-    return showsMoreForCertain(result, known) ? result : undefined;
+    return showsMore(result, known) ? result : undefined;
   }
 
   /**
@@ -81,49 +85,73 @@ export class VariableRuns {
   ): Promise<{ results: Map<string, DiffResult>; gaps: Gap[] }> {
     const results = new Map<string, DiffResult>();
     const hasFailed = known.every(({ diagnostics }) => hasErrors(diagnostics));
-    if (this.#shared.length === 0 || hasFailed || isDefinite(this.#opened) || hasChosenFiles(this.#opened))
+    if (this.#origins.length === 0 || hasFailed || isDefinite(this.#opened) || hasChosenFiles(this.#opened))
       return { results, gaps: [] };
 
+    const tried = [...known];
+    for (const file of this.#shared.length === 0 ? [] : this.#unchangedFiles(known, knowsPlainRun)) {
+      const result = await this.#withFiles([file]);
+      tried.push(result);
+      if (showsMore(result, known) || (await this.#stopsPlanning(file, result))) results.set(file.path, result);
+    }
+    return { results, gaps: hasUnshownEdit(this.#origins, tried) ? await this.#layerGaps(tried) : [] };
+  }
+
+  #unchangedFiles(known: readonly DiffResult[], knowsPlainRun: boolean): VariableFile[] {
     // A large repository has another root's files by the thousand, so those are only a last resort.
-    const isUnexplained = this.#hasUnshownEdit(known);
-    const files = this.#filesSetting(
+    const isUnexplained = hasUnshownEdit(this.#shared, known);
+    return this.#filesSetting(
       (name) => this.#mayReplace(name) || (!knowsPlainRun && isUnset(this.#opened.config, name)),
     ).filter(({ path }) => !this.changedFiles.includes(path) && (isUnexplained || !this.#isAnothers(path)));
-    const byValues = new Map<string, DiffResult>();
-    for (const file of files) {
-      const key = JSON.stringify([...this.#deciding()].map((name) => keyIn(file, name)));
-      const result = byValues.get(key) ?? (await this.#withFiles([file]));
-      byValues.set(key, result);
-      if (showsMore(result, known)) results.set(file.path, result);
-    }
-    const all = [...known, ...byValues.values()];
-    return { results, gaps: this.#hasUnshownEdit(all) ? await this.#layerGaps(all) : [] };
+  }
+
+  async #stopsPlanning({ path }: VariableFile, { diagnostics }: DiffResult): Promise<boolean> {
+    return hasErrors(diagnostics) && (await plansWithFile(this.#earlier, this.#opened.id, path, this.#options));
   }
 
   /** Which files go together is a guess, so what they show is no more than a gap. */
   async #layerGaps(known: readonly DiffResult[]): Promise<Gap[]> {
-    const files = this.#filesSetting((name) => this.#mayReplace(name)).filter(({ path }) => !this.#isAnothers(path));
+    const isEdited = (name: string): boolean => this.changedFiles.length > 0 && this.#deciding().has(name);
+    const files = this.#filesSetting((name) => this.#mayReplace(name) || isEdited(name));
+    const own = files.filter(({ path }) => !this.#isAnothers(path));
+    const variables = own.length < 2 ? [] : [...this.#deciding()].filter((name) => this.#mayReplace(name));
     const nameOf = ({ path }: VariableFile): string => filenameOf(this.#opened.config.directory, path);
-    for (const file of files) {
-      const unset = [...this.#deciding()].filter((name) => this.#mayReplace(name) && !file.values.has(name));
-      const below = files.filter(
-        ({ path, values }) => isWithin(dirname(path), file.path) && unset.some((name) => values.has(name)),
-      );
-      const result = below.length === 0 ? undefined : await this.#withFiles([...below, file]);
-      if (result === undefined || !showsMoreForCertain(result, known)) continue;
-      const detail = `This file may serve this root module together with ${below.map(nameOf).join(", ")}. The two revisions then differ in more than is listed.`;
-      return [{ kind: "unused-variable-file", subject: nameOf(file), detail }];
+    const seen = new Set<string>();
+    for (const [lower, upper] of layersAmong(own, variables)) {
+      if (seen.has(this.#keyOf([lower, upper]))) continue;
+      const isTooMany = seen.add(this.#keyOf([lower, upper])).size > MOST_PAIRS;
+      if (!isTooMany && !listsMore(await this.#withFiles([lower, upper]), known)) continue;
+      const outcome = isTooMany ? "There are too many such pairs to compare." : "More then differs than is listed.";
+      const detail = `This file may serve this root module together with ${nameOf(lower)}. ${outcome}`;
+      return [{ kind: "unused-variable-file", subject: nameOf(upper), detail }];
     }
     return [];
   }
 
-  #withFiles(files: readonly VariableFile[]): Promise<DiffResult> {
+  async #withFiles(files: readonly VariableFile[]): Promise<DiffResult> {
     const paths = files.map(({ path }) => path);
-    return diffWithFiles(this.#opened, this.#earlier, paths, this.#shared, this.#options);
+    const key = this.#keyOf(files);
+    const result =
+      this.#results.get(key) ??
+      (await diffWithFiles(this.#opened, this.#earlier, paths, this.#originsWith(paths), this.#options));
+    // An error may come from any other value in the files.
+    if (!hasErrors(result.diagnostics)) this.#results.set(key, result);
+    return result;
   }
 
-  #hasUnshownEdit(results: readonly DiffResult[]): boolean {
-    return results.reduce((origins, result) => unshownEdits(result, origins), this.#shared).length > 0;
+  /** Files with the same key give the same diff. */
+  #keyOf(files: readonly VariableFile[]): string {
+    const values = new Map(files.flatMap((file) => [...file.values]));
+    const deciding = [...values].filter(([name]) => this.#deciding().has(name));
+    const changed = files.map(({ path }) => path).filter((path) => this.changedFiles.includes(path));
+    return JSON.stringify([changed, deciding.map(([name, value]) => `${name}=${valueKey(value)}`).sort()]);
+  }
+
+  #originsWith(paths: readonly string[]): Origin[] {
+    return this.#origins.filter((origin) => {
+      const path = this.#optionalFileOf(origin);
+      return path === undefined || paths.includes(path);
+    });
   }
 
   #filesSetting(isWanted: (name: string) => boolean): VariableFile[] {
@@ -145,7 +173,7 @@ export class VariableRuns {
   /** With any value of another variable, the change does the same. */
   readonly #deciding = lazy((): ReadonlySet<string> => {
     const [now, before] = this.#configs().map((config) => ({ config, built: build(config) })) as [Version, Version];
-    return variablesBehind(this.#shared, now, before);
+    return variablesBehind(this.#origins, now, before);
   });
 
   /** Whether a variable bears on the change, and was compared with a value that a file may replace. */
@@ -176,7 +204,6 @@ function hasFallback({ root, inputs }: Config, name: string): boolean {
   return inputs.has(name) ? inputs.rangeOf(name) !== undefined : root.module.variables.get(name)?.default !== undefined;
 }
 
-function keyIn({ values }: VariableFile, name: string): string | undefined {
-  const value = values.get(name);
-  return value && valueKey(value);
+function hasUnshownEdit(origins: readonly Origin[], results: readonly DiffResult[]): boolean {
+  return results.reduce((left, result) => unshownEdits(result, left), origins).length > 0;
 }

@@ -24,7 +24,9 @@ export interface Deployment {
   readonly backendConfig: Readonly<Record<string, string>>;
 }
 
-const CREDENTIAL = /secret|token|password|access_key|encryption_key|customer_key|credentials|conn_str/;
+/** The names of a backend's settings that may hold one. */
+export const CREDENTIAL =
+  /secret|token|password|access_key|encryption_key|customer_key|credentials|conn_str|http_auth|headers/;
 
 export function describeDeployment({ id, checkout, config, declaration, terragrunt }: Opened): Deployment {
   const fromRoot = (paths: readonly string[] = []): string[] => paths.map((path) => filenameOf(id.path, path));
