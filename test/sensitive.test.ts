@@ -1,6 +1,7 @@
 import { inspect } from "node:util";
 import { runOn } from "@tfwalk/cli/test-support/configurations";
 import { load, plan } from "@tfwalk/library/index";
+import { planOf, stateOf } from "@tfwalk/library/test-support/plans";
 
 const SECRET = "hunter2";
 
@@ -102,4 +103,53 @@ test("a secret shows where it is asked for", async () => {
   await plan(await load({ files: { "main.tf": base }, env: {} }), { hooks, showSensitive: true });
   expect(results).toEqual([SECRET]);
   expect((await runOn(base, ["plan", "--show-sensitive"])).stdout).toContain(SECRET);
+});
+
+describe("a secret key that terraform_data copies to its output", () => {
+  const holding = (input: string, value = "terraform_data.a.output") => `
+variable "map" {
+  sensitive = true
+  default   = { ${SECRET} = 1 }
+}
+resource "terraform_data" "a" { input = ${input} }
+resource "terraform_data" "b" { input = terraform_data.a.output }
+output "o" { value = ${value} }
+`;
+
+  test.each([
+    ["var.map", "terraform_data.a.output"],
+    ["{ (keys(var.map)[0]) = 1 }", "terraform_data.a.output"],
+    ["{ inner = [var.map] }", "terraform_data.a.output.inner[0]"],
+    ["var.map", "terraform_data.b.output"],
+    ["var.map", "merge(terraform_data.a.output, { more = 1 })"],
+    ["var.map", "tolist([terraform_data.a.output])"],
+    ["var.map", "true ? null : terraform_data.a.output"],
+  ])("from %s is not in the type of %s", async (input, value) => {
+    const result = await planOf(holding(input, value), { showValues: true });
+    expect(result).toMatchObject({ diagnostics: [], gaps: [], outputs: { o: { sensitive: false } } });
+    expect(JSON.stringify(result)).not.toContain(SECRET);
+    expect(JSON.stringify((await planOf(holding(input, value), { showSensitive: true })).outputs)).toContain(SECRET);
+  });
+
+  test("still decides what the output has", async () => {
+    const { diagnostics } = await planOf(holding("var.map", "terraform_data.a.output.other"));
+    expect(diagnostics).toMatchObject([{ summary: "Unsupported attribute" }]);
+    const { outputs } = await planOf(holding("var.map", "{ n = length(terraform_data.a.output) }"));
+    expect(outputs.o).toMatchObject({ value: { n: 1 }, type: ["object", { n: "number" }], sensitive: false });
+  });
+
+  test("is not assumed where only a value is secret", async () => {
+    const { outputs } = await planOf(holding('{ name = sensitive("x") }'));
+    expect(outputs.o.type).toEqual(["object", { name: "string" }]);
+  });
+
+  test("is hidden in the stored object too", async () => {
+    const copy = { value: { [SECRET]: true }, type: ["object", { [SECRET]: "bool" }] };
+    const attributes = { id: "stored", input: copy, output: copy, triggers_replace: null };
+    const sensitive_attributes = [[{ type: "get_attr", value: "input" }]];
+    const state = stateOf({ "terraform_data.a": { attributes, sensitive_attributes } });
+    const { resources } = await planOf(holding("var.map"), { state, showValues: true });
+    expect(resources[0].before.value).toMatchObject({ id: "stored" });
+    expect(JSON.stringify(resources)).not.toContain(SECRET);
+  });
 });

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { load, plan } from "@tfwalk/library/index";
+import { planOf, stateOf as stateWith, storedData } from "@tfwalk/library/test-support/plans";
 import { temporaryFolder } from "./support/cli";
 
 // In each folder, `tofu apply` on before/ wrote before.tfstate, and actions.json holds what `tofu plan` then gave.
@@ -193,4 +194,115 @@ test("a state with a BOM and CRLF gives the same plan", async () => {
   const saved = `\ufeff${JSON.stringify(JSON.parse(stateOf("moved")), null, 2).replaceAll("\n", "\r\n")}`;
   const state = join(temporaryFolder({ "saved.tfstate": saved }), "saved.tfstate");
   expect((await planWith("moved", undefined, { state })).resources).toEqual((await planWith("moved")).resources);
+});
+
+const orderOf = ({ applyOrder }) => applyOrder.map(({ action, address }) => `${action} ${address}`);
+
+describe.each(["null_resource", "terraform_data"])("a %s that an assumed update may trigger", (type) => {
+  const triggered = (name, by) => `resource "${type}" "${name}" {\n lifecycle { replace_triggered_by = [${by}] }\n}\n`;
+  const stored = type === "terraform_data" ? storedData() : { attributes: { id: "stored" } };
+  const state = stateWith({
+    "aws_x.a": { attributes: { id: "1", size: "old", zone: "same" } },
+    [`${type}.b`]: stored,
+    [`${type}.c`]: stored,
+  });
+  const planBy = (trigger) =>
+    planOf(
+      `resource "aws_x" "a" {\n size = "new"\n zone = "same"\n}\n` +
+        triggered("b", trigger) +
+        triggered("c", `${type}.b.id`),
+      { state },
+    );
+
+  test.each(["aws_x.a", "aws_x.a.size"])("is assumed to be replaced by %s, as is what it triggers", async (trigger) => {
+    const result = await planBy(trigger);
+    expect(orderOf(result)).toEqual([
+      `destroy ${type}.c`,
+      `destroy ${type}.b`,
+      "update aws_x.a",
+      `create ${type}.b`,
+      `create ${type}.c`,
+    ]);
+    expect(result.applyOrder.every(({ assumed }) => assumed)).toBe(true);
+    expect(result.resources[1]).toMatchObject({ action: "exists" });
+    expect(result.resources[1].reason).toBeUndefined();
+    expect(result.gaps[1].detail).toContain("assumes a replacement");
+  });
+
+  test.each(["aws_x.a.id", "aws_x.a.zone"])("is assumed to stay with %s", async (trigger) => {
+    expect(orderOf(await planBy(trigger))).toEqual(["update aws_x.a"]);
+  });
+});
+
+test("a cycle that only assumed replacements close is a warning", async () => {
+  const body = 'input = "new"\n lifecycle { replace_triggered_by = [aws_x.a] }';
+  const source = `resource "aws_x" "a" { size = "new" }
+resource "terraform_data" "b" {\n ${body}\n depends_on = [terraform_data.c]\n}
+resource "terraform_data" "c" {\n ${body}\n}`;
+  const state = stateWith({
+    "aws_x.a": { attributes: { size: "old" } },
+    "terraform_data.b": storedData(),
+    "terraform_data.c": storedData(undefined, { dependencies: ["terraform_data.b"] }),
+  });
+  expect((await planOf(source, { state })).diagnostics).toMatchObject([
+    { severity: "warning", detail: expect.stringContaining("plans a replacement") },
+  ]);
+});
+
+describe("a plan file with targets", () => {
+  const source = `
+resource "terraform_data" "a" { count = 2 }
+resource "terraform_data" "b" { input = terraform_data.a[0].id }
+resource "terraform_data" "c" {}
+`;
+  const names = ["terraform_data.a[0]", "terraform_data.a[1]", "terraform_data.b"];
+  const state = stateWith({
+    "terraform_data.a[0]": storedData(),
+    "terraform_data.a[1]": storedData(),
+    "terraform_data.b": storedData(undefined, { dependencies: ["terraform_data.a"] }),
+  });
+  const planned = (actions, options) => {
+    const resource_changes = [["a", 0], ["a", 1], ["b"]].map(([name, index], at) => ({
+      address: names[at],
+      mode: "managed",
+      type: "terraform_data",
+      name,
+      index,
+      provider_name: "terraform.io/builtin/terraform",
+      change: { actions },
+    }));
+    const text = JSON.stringify({ format_version: "1.2", planned_values: {}, resource_changes });
+    return planOf(source, { state, planFile: { filename: "plan.json", text }, ...options });
+  };
+
+  test.each([
+    [["delete", "create"], { target: ["terraform_data.c"] }],
+    [["delete", "create"], { target: ["terraform_data.a"] }],
+    [["update"], { target: ["terraform_data.a[0]", "terraform_data.b"] }],
+    [["update"], { exclude: ["terraform_data.b"] }],
+    [["delete"], { target: ["terraform_data.b"] }],
+  ])("is refused where it has a %j outside %j", async (actions, options) => {
+    const { status, diagnostics } = await planned(actions, options);
+    expect(status).toBe("failed");
+    expect(diagnostics).toMatchObject([{ detail: expect.stringContaining("that it was made with") }]);
+  });
+
+  test.each([
+    [["update"], { target: ["terraform_data.a", "terraform_data.b"] }],
+    [["update"], { exclude: ["terraform_data.c"] }],
+    [["delete"], { target: ["terraform_data.a"] }],
+  ])("orders each %j inside %j", async (actions, options) => {
+    const { diagnostics, applyOrder } = await planned(actions, options);
+    expect(diagnostics).toEqual([]);
+    expect(applyOrder).toHaveLength(3);
+  });
+
+  // OpenTofu 1.11.5 plans to replace a[1], and its apply then destroys it and never creates it.
+  test("warns of a step that OpenTofu plans and then skips", async () => {
+    const result = await planned(["delete", "create"], { target: ["terraform_data.b"] });
+    expect(orderOf(result)).not.toContain("create terraform_data.a[1]");
+    expect(result.diagnostics).toMatchObject([
+      { severity: "warning", detail: expect.stringContaining("terraform_data.a[1]") },
+    ]);
+  });
 });

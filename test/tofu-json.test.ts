@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { runOn } from "@tfwalk/cli/test-support/configurations";
 import { cleanEnv, runCli, temporaryFolder } from "./support/cli";
 
 const mirror = process.env.TFWALK_TEST_PLUGIN_DIR;
@@ -64,4 +65,10 @@ where(has("trivy"))("trivy reads it", () => {
   const { stdout } = judge("public-read", "trivy", ["config", "--quiet", "--format", "json", ...offline, "plan.json"]);
   const messages = JSON.parse(stdout).Results.flatMap(({ Misconfigurations: found = [] }) => found);
   expect(messages.map(({ Message }) => Message)).toContainEqual(expect.stringContaining("public-read"));
+});
+
+test("the configuration lists managed resources before data sources", async () => {
+  const data = 'data "terraform_remote_state" "a" {\n  count   = 0\n  backend = "local"\n}\n';
+  const { stdout } = await runOn(`${data}resource "terraform_data" "z" {}`, ["plan", "--format", "tofu-json"]);
+  expect(JSON.parse(stdout).configuration.root_module.resources.map(({ mode }) => mode)).toEqual(["managed", "data"]);
 });

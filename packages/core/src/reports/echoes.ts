@@ -16,7 +16,7 @@ export function hideEchoes<Given extends Value | undefined>(
   const collect = (value: Value | undefined, isSecret: boolean): void => {
     if (value === undefined || (!isSecret && (value.deepMarks & SECRET) === 0)) return;
     const isMarked = isSecret || (value.marks & SECRET) !== 0;
-    if (isMarked && isTelling(value)) secrets.add(valueKey(value));
+    if (isMarked) for (const trace of tracesOf(value)) secrets.add(trace);
     for (const part of isSequence(value) ? value.items : isMapping(value) ? value.entries.values() : [])
       collect(part, isMarked);
   };
@@ -25,13 +25,19 @@ export function hideEchoes<Given extends Value | undefined>(
   if (secrets.size === 0) return [before, after];
   const hide = (value: Value): Value => {
     if ((value.marks & SECRET) !== 0) return value;
-    return isTelling(value) && secrets.has(valueKey(value))
+    return tracesOf(value).some((trace) => secrets.has(trace))
       ? withMarks(value, LIKELY_SECRET)
       : changeParts(value, hide);
   };
-  return [before && hide(before), after && hide(after)];
+  return [before && changeParts(before, hide), after && changeParts(after, hide)];
 }
 
-function isTelling(value: Value): boolean {
-  return value.kind === "number" || (value.kind === "string" && value.value !== "");
+/** What a copy is recognised by. Keys are secret too, and a provider may add entries to its copy of a map. */
+function tracesOf(value: Value): string[] {
+  if (value.kind === "map") return Array.from(value.entries, ([key, part]) => `=${key}=${valueKey(part)}`);
+  const isTelling =
+    value.kind === "number" ||
+    (value.kind === "string" && value.value !== "") ||
+    (value.kind === "object" && value.entries.size > 0);
+  return isTelling ? [valueKey(value)] : [];
 }

@@ -2,12 +2,17 @@ import { compareAddresses } from "@tfwalk/core/addresses/order";
 import { isCertain, objectName, type Action, type Change } from "@tfwalk/core/changes/change";
 import { checkDestroy } from "@tfwalk/core/changes/prevent-destroy";
 import type { BuiltGraph } from "@tfwalk/core/graph/built";
+import type { Cycle } from "@tfwalk/core/graph/cycles";
+import { isStep } from "@tfwalk/core/nodes/capabilities";
 import type { ApplyStep, WayOut } from "@tfwalk/core/reports/result";
 import { isError, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { explainCycle, possibleCycle } from "./explain-cycle";
 import { orderOfActions } from "./order";
 import { buildScenario, stepsIn, type Scenario } from "./scenario";
+import { skippedSteps } from "./targeted";
 import { findWaysOut } from "./ways-out";
+
+const MILDEST_FIRST: readonly Action[] = ["no-op", "update"];
 
 /** The apply of a plan. */
 export interface Apply {
@@ -35,7 +40,12 @@ export function planApply(given: Scenario): Apply {
   return {
     built,
     changes,
-    diagnostics: [...errors, ...kept.filter((diagnostic) => !isError(diagnostic)), ...cycles.diagnostics],
+    diagnostics: [
+      ...errors,
+      ...kept.filter((diagnostic) => !isError(diagnostic)),
+      ...cycles.diagnostics,
+      ...(isOrdered ? skippedSteps(changes, built) : []),
+    ],
     waysOut: cycles.waysOut,
     order: () => (isOrdered ? orderOfActions(built, scenario) : []),
   };
@@ -56,11 +66,17 @@ function judgeCycles(scenario: Scenario, built: BuiltGraph): { diagnostics: Diag
   });
   const hasChoices = scenario.changes.some(isOpen);
   if (built.cycles.length > 0) {
-    const least = choosing(({ alternatives }) => alternatives.find((action) => action === "no-op"));
+    const least = choosing(({ action, alternatives }) =>
+      MILDEST_FIRST.find((mild) => mild === action || alternatives.includes(mild)),
+    );
     const sure = hasChoices ? buildScenario(least).built : built;
     const waysOut = findWaysOut(scenario, built);
+    const choiceIn = ({ members }: Cycle): string =>
+      members.filter(isStep).some(({ change }) => isOpen(change) && change.action === "replace")
+        ? "a replacement"
+        : "an update";
     const diagnostics = (sure.cycles.length > 0 ? sure : built).cycles.map((cycle) =>
-      sure.cycles.length > 0 ? explainCycle(cycle, waysOut) : possibleCycle(cycle, waysOut, "an update"),
+      sure.cycles.length > 0 ? explainCycle(cycle, waysOut) : possibleCycle(cycle, waysOut, choiceIn(cycle)),
     );
     return { diagnostics, waysOut };
   }

@@ -12,6 +12,7 @@ import { savedSchemas } from "@tfwalk/providers/schema/saved";
 import type { PlanOptions } from "../options";
 import { priorState } from "../prior-state";
 import { planGraphOf, storedName, type Scenario } from "./scenario";
+import { outsideTargets } from "./targeted";
 
 interface FromFile {
   /** Undefined after an error. */
@@ -60,13 +61,11 @@ export function scenarioFromFile(config: Config, options: PlanOptions, file: Fil
     ...mismatch(strangers, options.destroy === true && changes.some(({ action }) => KEEPING.has(action))),
   ];
   if (hasErrors(diagnostics)) return failed(diagnostics);
+  const whole = { ...scenario, planGraph: plan.graph, ...(isDestroy && { state: onlyDestroyed(state, changes) }) };
+  const outside = outsideTargets(whole, plan);
+  if (outside.length > 0) return failed([...diagnostics, ...outside]);
   const gaps = lackingState(changes, isDestroy, options.state === undefined ? undefined : given.state);
-  return {
-    scenario: { ...scenario, planGraph: plan.graph, ...(isDestroy && { state: onlyDestroyed(state, changes) }) },
-    deferrals,
-    diagnostics,
-    gaps,
-  };
+  return { scenario: whole, deferrals, diagnostics, gaps };
 }
 
 const KEEPING: ReadonlySet<Action> = new Set(["create", "update", "replace"]);

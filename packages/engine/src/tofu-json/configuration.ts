@@ -24,6 +24,8 @@ import type { Walked } from "../plan";
 import { ExpressionWriter, isMasked } from "./expressions";
 import { present, unlessEmpty, type Json, type ValueWriter } from "./values";
 
+const MODES = ["managed", "data", "ephemeral"];
+
 /** The `configuration` member: what is written, before any evaluation. */
 export class ConfigurationWriter {
   readonly #config: Config;
@@ -79,7 +81,8 @@ export class ConfigurationWriter {
     const { outputs, resources, variables } = tree.module;
     const table = <Item>(items: ReadonlyMap<string, Item>, write: (item: Item) => Json): Json | undefined =>
       unlessEmpty(Object.fromEntries(Array.from(items, ([name, item]) => [name, write(item)])));
-    const sorted = [...resources].sort(([a], [b]) => compareText(a, b));
+    const rank = ({ address }: Resource): number => MODES.indexOf(address.mode);
+    const sorted = [...resources].sort(([a, first], [b, second]) => rank(first) - rank(second) || compareText(a, b));
     return present({
       outputs: table(outputs, (output) => this.#output(output)),
       resources: unlessEmpty(sorted.map(([name, resource]) => this.#resource(tree, name, resource))),

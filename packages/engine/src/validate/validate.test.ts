@@ -112,3 +112,8 @@ test("an output's type is checked, and a store is a gap and no error", async () 
   expect(diagnostics.filter(({ severity }) => severity === "error")).toMatchObject([{ range: { start: { line: 3 } } }]);
   expect(gaps).toMatchObject([{ range: { start: { line: 5 } } }]);
 });
+
+test("an import needs no resource block, since a plan can generate one", async () => {
+  const { diagnostics } = await validate({ "main.tf": 'import {\n to = terraform_data.a\n id = "x"\n}' });
+  expect(diagnostics).toEqual([]);
+});

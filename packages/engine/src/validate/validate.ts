@@ -38,6 +38,7 @@ const IN_FLIGHT = 10;
 
 /** The graph finds these too, but OpenTofu reports them only in a plan. */
 const LEFT_TO_THE_PLAN = new Set<string | undefined>([
+  "configuration-for-import-target-does-not-exist",
   "self-referential-block",
   "value-derived-from-a-deprecated-source",
   "variable-marked-as-deprecated-by-the-module-author",

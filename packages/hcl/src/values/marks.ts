@@ -10,6 +10,8 @@ export const AS_WRITTEN = 4;
 export const AS_STORED = 8;
 /** Its name suggests a secret. It is hidden like one, but causes none of the errors that a sensitive value does. */
 export const LIKELY_SECRET = 16;
+/** Its type is copied from a secret, so the names of its attributes are hidden. It is no secret in any other way. */
+export const SECRET_TYPE = 1024;
 
 /** The marks that OpenTofu has too, and that make some uses of a value an error. */
 export const DECLARED_SECRET = SENSITIVE | EPHEMERAL;

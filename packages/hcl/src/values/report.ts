@@ -1,8 +1,9 @@
 import { valueToData, type Data } from "./data";
-import { AS_STORED, AS_WRITTEN, NO_MARKS, SECRET, type Marks } from "./marks";
+import { AS_STORED, AS_WRITTEN, NO_MARKS, SECRET, SECRET_TYPE, type Marks } from "./marks";
 import type { Origin } from "./origin";
 import { mapEntries } from "./parts";
 import { dynamicType, isCollectionType, objectType, tupleType, type Type } from "./type";
+import { typesEqual } from "./type-compare";
 import { typeToJson, type TypeJson } from "./type-json";
 import { isMapping, isSequence, type Value } from "./value";
 
@@ -33,11 +34,13 @@ export interface UnknownPart {
   readonly origin: Origin;
 }
 
+const HIDES_TYPE = SECRET | SECRET_TYPE;
+
 export function reportValue(value: Value, options: { readonly showSensitive?: boolean | undefined }): ValueReport {
   const hidden = options.showSensitive === true ? NO_MARKS : SECRET;
   return {
     value: visibleData(value, hidden),
-    type: typeToJson(visibleType(value, hidden)),
+    type: typeToJson(options.showSensitive === true ? value.type : visibleType(value)),
     unknown: unknownMask(value, hidden),
     sensitive: (value.deepMarks & SECRET) !== 0,
     sensitiveParts: secretMask(value),
@@ -67,15 +70,22 @@ function visibleData(value: Value, hidden: Marks): Data {
   return Object.fromEntries(known.map(([key, entry]) => [key, visibleData(entry, hidden)]));
 }
 
-function visibleType(value: Value, hidden: Marks): Type {
-  if ((value.deepMarks & hidden) === 0) return value.type;
-  if ((value.marks & hidden) !== 0) return withoutStructure(value.type);
-  if (value.kind === "tuple") return tupleType(value.items.map((item) => visibleType(item, hidden)));
-  if (value.kind === "object") return objectType(mapEntries(value.entries, (entry) => visibleType(entry, hidden)));
+/** Whether its type gives away a secret, such as the keys of a sensitive object. */
+export function hasSecretType(value: Value): boolean {
+  return (value.deepMarks & HIDES_TYPE) !== 0 && !typesEqual(visibleType(value), value.type);
+}
+
+function visibleType(value: Value): Type {
+  if ((value.deepMarks & HIDES_TYPE) === 0) return value.type;
+  // The type of a value that is shown in full tells nothing more.
+  const isShown = value.whollyKnown && value.kind !== "null";
+  if ((value.marks & (isShown ? SECRET : HIDES_TYPE)) !== 0) return withoutStructure(value.type);
+  if (value.kind === "tuple") return tupleType(value.items.map(visibleType));
+  if (value.kind === "object") return objectType(mapEntries(value.entries, visibleType));
   const parts = isSequence(value) ? value.items : isMapping(value) ? [...value.entries.values()] : [];
-  const sample = parts.find((part) => (part.deepMarks & hidden) === 0) ?? parts[0];
+  const sample = parts.find((part) => (part.deepMarks & HIDES_TYPE) === 0) ?? parts[0];
   if (sample === undefined || !isCollectionType(value.type)) return value.type;
-  return { kind: value.type.kind, element: visibleType(sample, hidden) };
+  return { kind: value.type.kind, element: visibleType(sample) };
 }
 
 /** The type of an object gives away its keys, and that of a tuple its length. */

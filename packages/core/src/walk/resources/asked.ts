@@ -52,7 +52,8 @@ async function planExisting(talk: ProviderTalk, facts: TypedFacts): Promise<Outc
     before: prior.value,
   });
 
-  const isOpen = config.origin?.offline === true || isInexact(config) || forced === "maybe";
+  const mayDiffer = config.origin?.offline === true || isInexact(config);
+  const isOpen = mayDiffer || forced === "maybe";
   const restsOnState = (config.deepMarks & AS_STORED) !== 0 || forced === "unlikely";
   if (!isOpen && !restsOnState) {
     return finish(await planOnce(talk, facts, config, prior, forced === "yes"), CERTAIN);
@@ -81,10 +82,11 @@ async function planExisting(talk: ProviderTalk, facts: TypedFacts): Promise<Outc
       : commonValue(least.value.entries.get(name) ?? part, most.value.entries.get(name) ?? part, origin);
   });
   if (possible.length <= 1) return finish({ ...least, changedArguments: most.changedArguments }, CERTAIN, value);
-  const verdict = { action: "update" as const, value, changedArguments: most.changedArguments };
+  // A trigger that may fire is no reason to assume an update.
+  const action = mayDiffer ? "update" : least.action;
   return finish(
-    verdict,
-    possible.filter((action) => action !== "update"),
+    { action, value, changedArguments: most.changedArguments },
+    possible.filter((other) => other !== action),
   );
 }
 

@@ -1,5 +1,5 @@
 import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
-import { isCertain } from "../../changes/change";
+import { isCertain, type Action } from "../../changes/change";
 import type { Notes } from "../../evaluation/notes";
 import type { GraphNode } from "../../nodes/capabilities";
 import type { InstanceFacts, Outcome } from "./outcome";
@@ -10,6 +10,7 @@ export function noteGap(
   { address: subject, range }: GraphNode,
   facts: InstanceFacts,
   outcome: Outcome,
+  assumed: Action,
 ): void {
   const { unread, unanswered } = outcome;
   const gap = (kind: string, detail: string): Gap => ({ kind, subject, detail, range });
@@ -23,7 +24,8 @@ export function noteGap(
   } else if (!isCertain(outcome)) {
     const cause = unanswered === undefined ? "tfwalk cannot tell" : `its provider ${unanswered}, so tfwalk cannot tell`;
     const where = facts.stored === undefined ? "It is imported" : "It is in the state";
-    const assumption = `The order of the apply assumes ${outcome.action === "update" ? "an update" : "that it stays"}.`;
+    const choice = assumed === "replace" ? "a replacement" : assumed === "update" ? "an update" : "that it stays";
+    const assumption = `The order of the apply assumes ${choice}.`;
     notes.addGap(
       gap("undiffed-resource", `${where}, and ${cause} whether it stays, is updated or is replaced. ${assumption}`),
     );

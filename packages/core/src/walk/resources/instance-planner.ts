@@ -4,7 +4,7 @@ import { formatKey, inModule, type ResourceInstanceAddress } from "../../address
 import { impliedSource } from "../../addresses/provider";
 import { formatResource } from "../../addresses/resource";
 import type { StoredProvider } from "../../addresses/stored-provider";
-import { strongest, type Certainty } from "../../changes/certainty";
+import type { Certainty } from "../../changes/certainty";
 import { isCertain, type Action, type ActionReason, type Change } from "../../changes/change";
 import type { Protection } from "../../changes/prevent-destroy";
 import type { Resource } from "../../config/model";
@@ -31,7 +31,7 @@ import type { ImportTargets } from "./imports";
 import type { InstanceFacts, Outcome } from "./outcome";
 import { protectionOf, refuseIfProtected } from "./protection";
 import type { Replacements } from "./replacements";
-import { isTriggered } from "./triggers";
+import { assumeReplaced, isTriggered, strongestFiring, type Firing } from "./triggers";
 import { evaluateWritten, shownArguments } from "./written";
 
 export interface PlannerParts {
@@ -76,7 +76,7 @@ export interface PlannedInstance {
 interface Gathered {
   readonly facts: InstanceFacts;
   readonly provider: ProviderInstance | undefined;
-  readonly isTriggered: boolean;
+  readonly firing: Firing;
   readonly protection: Protection | undefined;
 }
 
@@ -164,7 +164,7 @@ export class InstancePlanner {
     const { binding, imports, schema } = this.#block;
     const resource = this.#resource;
     const written = evaluateWritten(resource, schema, scope, diagnostics);
-    const triggers: Certainty[] = [];
+    const triggers: Firing[] = [];
     for (const reference of resource.replaceTriggeredBy) {
       const fired = isTriggered(reference, scope);
       if (typeof fired === "string") triggers.push(fired);
@@ -178,30 +178,32 @@ export class InstancePlanner {
 
     const stored = state.at(name);
     const target = stored === undefined && imports.targets.size > 0 ? imports.targets.get(name) : undefined;
+    const firing = strongestFiring(triggers);
     const facts = {
       address: name,
       resource,
       written,
       stored,
       importing: target && { id: target.id },
-      forced: replacements.has(name) ? "yes" : strongest(triggers),
+      forced: replacements.has(name) ? "yes" : firing === "assumed" ? "maybe" : firing,
       waits: this.#block.waits(scope.instance),
       mocked: mocks.valuesFor(address, binding?.node),
     };
     return {
       facts,
       provider: provider instanceof ProviderInstance ? provider : undefined,
-      isTriggered: triggers.includes("yes"),
+      firing,
       protection: stored && protectionOf(resource, scope),
     };
   }
 
-  #settle(instance: PlannedInstance, { facts, provider, isTriggered, protection }: Gathered, outcome: Outcome): void {
+  #settle(instance: PlannedInstance, { facts, provider, firing, protection }: Gathered, outcome: Outcome): void {
     const { node, binding, schema } = this.#block;
     const { address, name } = instance;
     const { stored, importing } = facts;
     const resource = this.#resource;
-    const { action, alternatives, presumed, replacePaths, changedArguments, before, value } = outcome;
+    const { action, alternatives } = firing === "assumed" ? assumeReplaced(outcome) : outcome;
+    const { presumed, replacePaths, changedArguments, before, value } = outcome;
     instance.value = value;
     instance.change = {
       address,
@@ -209,7 +211,7 @@ export class InstancePlanner {
       action,
       alternatives,
       presumed,
-      reason: isTriggered ? "replace_by_triggers" : (outcome.reason ?? reasonFor(facts, action)),
+      reason: firing === "yes" ? "replace_by_triggers" : (outcome.reason ?? reasonFor(facts, outcome.action)),
       replacePaths,
       changedArguments,
       previousAddress: address.resource.mode === "managed" ? stored?.movedFrom : undefined,
@@ -226,7 +228,7 @@ export class InstancePlanner {
     };
     if (action === "replace" && !resource.skipDestroy && isCertain(outcome))
       instance.diagnostics.push(...refuseIfProtected(instance.change, this.#parts.notes));
-    noteGap(this.#parts.notes, node, facts, outcome);
+    noteGap(this.#parts.notes, node, facts, outcome, action);
     this.#parts.notes.noteUse(instance.change.written?.origin);
   }
 }

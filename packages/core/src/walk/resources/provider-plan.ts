@@ -1,6 +1,8 @@
 import { identical } from "@tfwalk/hcl/values/identical";
-import { SENSITIVE } from "@tfwalk/hcl/values/marks";
+import { withMarks } from "@tfwalk/hcl/values/marking";
+import { SECRET_TYPE, SENSITIVE } from "@tfwalk/hcl/values/marks";
 import type { Origin } from "@tfwalk/hcl/values/origin";
+import { hasSecretType } from "@tfwalk/hcl/values/report";
 import { isMapping, isSequence, nullValue, type MappingValue, type Value } from "@tfwalk/hcl/values/value";
 import type { Verdict } from "../../changes/change";
 import type { Resource } from "../../config/model";
@@ -119,7 +121,11 @@ function withMarksOf(
   return changeMembers(schema, planned, (part, name) => {
     const [written, given] = [config.entries.get(name), plain.entries.get(name)];
     const isUntouched = given === part || (part.whollyKnown && given !== undefined && identical(given, part));
-    return written !== undefined && isUntouched ? written : copyMarks(part, written);
+    if (written !== undefined && isUntouched) return written;
+    // An attribute of dynamic type may take its type from an argument, as the `output` of terraform_data does.
+    const isBare = (part.kind === "unknown" || part.kind === "null") && part.depth > 0;
+    const mayEcho = isBare && schema.attributes.get(name)?.type.kind === "dynamic" && hasSecretType(config);
+    return copyMarks(mayEcho ? withMarks(part, SECRET_TYPE) : part, written);
   });
 }
 

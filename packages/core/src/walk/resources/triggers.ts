@@ -7,14 +7,28 @@ import { toDouble } from "@tfwalk/hcl/values/number";
 import type { Value } from "@tfwalk/hcl/values/value";
 import { formatKey, type InstanceKey } from "../../addresses/instance";
 import { certaintyOf, strongest, type Certainty } from "../../changes/certainty";
-import { isCertain, type Change } from "../../changes/change";
+import { isCertain, type Action, type Change, type Verdict } from "../../changes/change";
 import type { InstanceScope } from "../../evaluation/instance-scope";
 import type { ResourceInstances } from "../../evaluation/module-instance";
 import { partOf } from "../../state/paths";
 import { matchesStored } from "./compare";
 
+/** Whether a trigger fires. `assumed` is a `maybe` that comes true if the assumed actions of other instances do. */
+export type Firing = Certainty | "assumed";
+
+export function strongestFiring(firings: readonly Firing[]): Firing {
+  if (!firings.includes("assumed")) return strongest(firings as readonly Certainty[]);
+  return firings.includes("yes") ? "yes" : "assumed";
+}
+
+/** Makes the replacement the assumed action of an instance whose trigger is assumed to fire. */
+export function assumeReplaced({ action, alternatives }: Verdict): Pick<Verdict, "action" | "alternatives"> {
+  if (!alternatives.includes("replace")) return { action, alternatives };
+  return { action: "replace", alternatives: [action, ...alternatives.filter((other) => other !== "replace")] };
+}
+
 /** Whether one entry of `replace_triggered_by` fires. */
-export function isTriggered(reference: Expression, scope: InstanceScope): Certainty | Diagnostic {
+export function isTriggered(reference: Expression, scope: InstanceScope): Firing | Diagnostic {
   const traversal = reference.kind === "access" ? reference.source : reference;
   if (traversal.kind !== "traversal") return "maybe";
   const [nameStep, ...steps] = [...traversal.steps, ...(reference.kind === "access" ? reference.steps : [])];
@@ -43,20 +57,25 @@ export function isTriggered(reference: Expression, scope: InstanceScope): Certai
   return attributeChanges(change, path);
 }
 
-function isAltered(change: Change): Certainty {
-  return certaintyOf(change, (action) => action === "update" || action === "replace");
+function alters(action: Action): boolean {
+  return action === "update" || action === "replace";
+}
+
+function isAltered(change: Change): Firing {
+  const certainty = certaintyOf(change, alters);
+  return certainty === "maybe" && alters(change.action) ? "assumed" : certainty;
 }
 
 // Each instance of the triggered block asks about all those of the other.
-const wholes = new WeakMap<ResourceInstances, Certainty>();
+const wholes = new WeakMap<ResourceInstances, Firing>();
 
-function anyIsAltered(planned: ResourceInstances): Certainty {
-  const certainty = wholes.get(planned) ?? strongest(Array.from(planned.changes.values(), isAltered));
+function anyIsAltered(planned: ResourceInstances): Firing {
+  const certainty = wholes.get(planned) ?? strongestFiring(Array.from(planned.changes.values(), isAltered));
   wholes.set(planned, certainty);
   return certainty;
 }
 
-function attributeChanges(change: Change, path: readonly { key: InstanceKey; isAttribute: boolean }[]): Certainty {
+function attributeChanges(change: Change, path: readonly { key: InstanceKey; isAttribute: boolean }[]): Firing {
   const follow = (start: Value | undefined): Value | undefined =>
     path.reduce((part, { key, isAttribute }) => {
       // Unlike in an expression, `.name` finds nothing in a map here, nor `["name"]` in an object.
@@ -66,13 +85,16 @@ function attributeChanges(change: Change, path: readonly { key: InstanceKey; isA
       return part.refinements.attributes?.get(String(key)) ?? part;
     }, start);
   const [old, planned] = [follow(change.before), follow(change.after)];
+  // An update is assumed to change only the arguments that differ, and a replacement all that is not known to stay.
+  const isNamed = change.changedArguments?.includes(String(path[0]?.key)) === true;
+  const unsure = change.action === "replace" || (change.action === "update" && isNamed) ? "assumed" : "maybe";
   if (old === undefined || planned === undefined)
-    return old === planned ? "no" : isCertain(change) && change.schema ? "yes" : "maybe";
-  if (planned.origin?.offline === true) return "maybe";
-  if (change.schema === undefined || isInexact(planned)) return matchesStored(planned, old) ? "no" : "maybe";
+    return old === planned ? "no" : isCertain(change) && change.schema ? "yes" : unsure;
+  if (planned.origin?.offline === true) return unsure;
+  if (change.schema === undefined || isInexact(planned)) return matchesStored(planned, old) ? "no" : unsure;
   if (planned.whollyKnown && identical(planned, old)) return (planned.deepMarks & AS_STORED) === 0 ? "no" : "unlikely";
   // Whether a difference is a change is up to the provider.
-  return isAltered(change) === "yes" ? "yes" : "maybe";
+  return isAltered(change) === "yes" ? "yes" : unsure;
 }
 
 function keyOf(step: Step, scope: InstanceScope): InstanceKey {

@@ -34,7 +34,8 @@ export function planUnasked({ address, stored, importing, forced }: InstanceFact
     return { action: "replace", alternatives: CERTAIN, value: created(), before, changedArguments };
   }
   if (stored === undefined) return { action: "no-op", alternatives: UNLIKELY, value: changed("is read by the import") };
-  if (before !== undefined && differing.length === 0 && forced !== "maybe" && !movesBetweenTypes(stored)) {
+  const isSame = before !== undefined && differing.length === 0 && !movesBetweenTypes(stored);
+  if (isSame && forced !== "maybe") {
     return {
       action: "no-op",
       alternatives: UNLIKELY,
@@ -45,5 +46,6 @@ export function planUnasked({ address, stored, importing, forced }: InstanceFact
     };
   }
   const value = changed("may be changed by its provider, as the instance may differ from its state");
+  if (isSame) return { action: "no-op", alternatives: UNLIKELY, value, before, changedArguments };
   return { action: "update", alternatives: UNDECIDED, value, before, changedArguments };
 }
