@@ -131,6 +131,12 @@ output "o" { value = ${value} }
     expect(JSON.stringify((await planOf(holding(input, value), { showSensitive: true })).outputs)).toContain(SECRET);
   });
 
+  test("is not in what the type function gives", async () => {
+    const args = ["eval", "-e", "type(terraform_data.a.output)"];
+    expect((await runOn(holding("var.map"), args)).stdout).toBe("(sensitive value)\n");
+    expect((await runOn(holding("var.map"), [...args, "--show-sensitive"])).stdout).toContain(SECRET);
+  });
+
   test("still decides what the output has", async () => {
     const { diagnostics } = await planOf(holding("var.map", "terraform_data.a.output.other"));
     expect(diagnostics).toMatchObject([{ summary: "Unsupported attribute" }]);
