@@ -46,6 +46,7 @@ test.each<[string, Files, Files]>([
   ["a loop's variable over an unknown", zones + aws("a", "x = [for z in data.aws_zones.all.names : upper(z)]"), zones + aws("a", "x = [for name in data.aws_zones.all.names : upper(name)]")],
   ["a block whose instances are unknown", zones + aws("a", "for_each = data.aws_zones.all.names", "x = each.key"), zones + "locals { all = data.aws_zones.all.names }\n" + aws("a", "for_each = local.all", 'x = "${each.key}"')],
   ["an ignored argument", aws("a", "tags = { a = 1 }", block("lifecycle", "ignore_changes = [tags.a]")), aws("a", "tags = { a = 2 }", block("lifecycle", 'ignore_changes = [tags["a"]]'))],
+  ["a whole instance that is kept as it is", aws("a", "n = 1") + thing("b", "input = aws_x.a") + output("c", "{ a = aws_x.a }"), aws("a", "n = 1") + "locals { a = aws_x.a }\n" + thing("b", "input = local.a") + output("c", "{ a = local.a }")],
   ["a renamed remote module", call("acme/net/aws") + output("id", "module.m.id"), call("acme/net/aws").replace('"m"', '"n"') + moved("module.m", "module.n") + output("id", "module.n.id")],
 ])("%s is no change", async (_, before, after) => {
   const result = await between(before, after);

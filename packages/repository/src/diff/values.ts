@@ -228,7 +228,8 @@ class Comparer {
       return before === after || (mayBeLeftOut && (before ?? after)?.kind === "null");
     if (before.kind === "null" && after.kind === "null")
       return path.length === 0 || mayBeLeftOut || !this.#changesType(before, after);
-    const isShallow = before.depth === 0 || !this.#rules.isVerbatim || this.#isDocument || before === after;
+    const hasNoParts = before.depth === 0 || before.kind === "unknown";
+    const isShallow = hasNoParts || !this.#rules.isVerbatim || this.#isDocument || before === after;
     return isShallow && this.#key(before) === this.#key(after) && (before.depth === 0) === (after.depth === 0);
   }
 
