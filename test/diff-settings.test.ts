@@ -1,9 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { diff, diffRoots, load } from "@tfwalk/library/index";
 import { repository } from "./support/git";
-import { block, variable } from "./support/repository";
+import { aws, between, block, variable } from "./support/repository";
 
-const aws = (name: string, ...lines: string[]) => block(`resource "aws_x" "${name}"`, ...lines);
 const a = (...lines: string[]) => aws("o") + aws("a", ...lines);
 const life = (...lines: string[]) => a(block("lifecycle", ...lines));
 const run = (...lines: string[]) => a(block('provisioner "local-exec"', ...lines));
@@ -23,13 +22,6 @@ const linesOf = ({ settings }) =>
       ({ path, before, after }) => `${address.replace(" (settings)", "")} ${path}: ${side(before)} > ${side(after)}`,
     ),
   );
-
-async function between(before, after) {
-  const [against, config] = await Promise.all(
-    [before, after].map((files) => load({ files: typeof files === "string" ? { "main.tf": files } : files, env: {} })),
-  );
-  return diff(config, { against });
-}
 
 // prettier-ignore
 test.each([

@@ -1,17 +1,12 @@
 import { diff, diffRoots, load } from "@tfwalk/library/index";
 import { temporaryFolder } from "./support/cli";
 import { repository } from "./support/git";
-import { block, output, thing, variable } from "./support/repository";
+import { aws, between as anyBetween, block, output, thing, variable, type Files } from "./support/repository";
 
-const aws = (name: string, ...lines: string[]) => block(`resource "aws_x" "${name}"`, ...lines);
 const call = (source: string, ...lines: string[]) => block('module "m"', `source = "${source}"`, ...lines);
-type Files = string | Record<string, string>;
 
 async function between(before: Files, after: Files, options = {}) {
-  const [against, config] = await Promise.all(
-    [before, after].map((files) => load({ files: typeof files === "string" ? { "main.tf": files } : files, env: {} })),
-  );
-  const result = await diff(config, { against, ...options });
+  const result = await anyBetween(before, after, options);
   expect(result.diagnostics).toEqual([]);
   return result;
 }

@@ -2,9 +2,8 @@ import { join } from "node:path";
 import { diff, diffRoots, load } from "@tfwalk/library/index";
 import { temporaryFolder } from "./support/cli";
 import { repository, type Edits } from "./support/git";
-import { backend, block, output, remoteState, thing, variable } from "./support/repository";
+import { aws, backend, between, block, output, remoteState, thing, variable, type Files } from "./support/repository";
 
-const aws = (name: string, ...lines: string[]) => block(`resource "aws_x" "${name}"`, ...lines);
 const moved = (from: string, to: string) => block("moved", `from = ${from}`, `to = ${to}`);
 const call = (source: string, ...lines: string[]) => block('module "m"', `source = "${source}"`, ...lines);
 const zones = block('data "aws_zones" "all"');
@@ -12,14 +11,6 @@ const throughLocal = (n: number, ...lines: string[]) =>
   aws("a", `n = ${n}`, "m = 0") +
   block("locals", "m = aws_x.a.m") +
   block('data "aws_ami" "a"', "m = local.m", ...lines);
-type Files = string | Record<string, string>;
-
-async function between(before: Files, after: Files, options = {}) {
-  const [against, config] = await Promise.all(
-    [before, after].map((files) => load({ files: typeof files === "string" ? { "main.tf": files } : files, env: {} })),
-  );
-  return diff(config, { against, ...options });
-}
 
 const side = (value) =>
   value === undefined ? "none" : value.sensitive ? "secret" : (value.expression ?? JSON.stringify(value.value));

@@ -4,7 +4,7 @@ import Ajv from "ajv";
 import MarkdownIt from "markdown-it";
 import { temporaryFolder } from "../../../../test/support/cli";
 import { repository, type Edits } from "../../../../test/support/git";
-import { block, thing } from "../../../../test/support/repository";
+import { aws, block, thing } from "../../../../test/support/repository";
 import { tfwalk } from "../test-support/run-in-process";
 
 const closed = (_: string, part) =>
@@ -13,7 +13,6 @@ const schemaOf = (name: string) =>
   JSON.parse(readFileSync(join(__dirname, `../../../../docs/schemas/${name}.json`), "utf8"), closed);
 const ajv = new Ajv({ schemas: ["common", "diff"].map(schemaOf) });
 
-const aws = (name: string, ...lines: string[]) => block(`resource "aws_x" "${name}"`, ...lines);
 const main = (size: number, last: string, word: string) => ({
   "main.tf":
     aws("db", `size = ${size}`, `script = "a\\n${word}\\nc\\n"`) +

@@ -28,7 +28,7 @@ export class AddressBook<Entry extends Addressed> {
 
   /** A module's address stands for all that it holds. Any other leaves out the vertices that only keep order. */
   find(text: string): Entry[] {
-    const name = text.trim().replace(/^\[root\] /, "");
+    const name = withoutRootPrefix(text);
     const exact = this.#byId.get(name);
     if (exact !== undefined && (exact.address !== name || exact.action !== undefined)) return [exact];
     for (const address of [name, ...readingsOf(name)]) {
@@ -81,4 +81,9 @@ function readingsOf(text: string): string[] {
     readings.push(module + parts.slice(0, 3).join("."), module + parts.slice(0, 2).join("."));
   }
   return readings;
+}
+
+/** A name may be pasted from `tofu graph`, which puts `[root]` before each. */
+export function withoutRootPrefix(text: string): string {
+  return text.trim().replace(/^\[root\] /, "");
 }

@@ -1,6 +1,6 @@
 import { error, type Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { didYouMean } from "@tfwalk/hcl/diagnostics/suggest";
-import { AddressBook } from "../graph/address-book";
+import { AddressBook, withoutRootPrefix } from "../graph/address-book";
 import type { DependencyGraph } from "../graph/graph";
 import { mainSteps, namesWhole, selectedByKeys, type Named } from "./instances";
 
@@ -18,7 +18,7 @@ export function vertexFinder(graph: DependencyGraph): (address: string) => Found
   const book = new AddressBook(all);
   return (address) => {
     if (address.startsWith("provider::")) return findSuppliers(graph, address);
-    const name = address.trim().replace(/^\[root\] /, "");
+    const name = withoutRootPrefix(address);
     const named = book.find(name);
     if (named.length === 1 && named[0]?.id === name) return { ids: [name], diagnostics: [] };
     const plain = name.replace(/ \(destroy\)$/, "");

@@ -4,6 +4,7 @@ import { parseSource, type ParsedFile } from "@tfwalk/core/config/parse-cache";
 import type { Schema } from "@tfwalk/core/decoding/schema";
 import { filenameOf, readSource } from "@tfwalk/core/files/source";
 import { resolveLimits, type Limits } from "@tfwalk/core/limits";
+import { perObject } from "@tfwalk/core/per-object";
 import type { Diagnostic } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { Range, SourceFile } from "@tfwalk/hcl/diagnostics/range";
 import type { FileSystem } from "@tfwalk/hcl/file-system";
@@ -106,10 +107,5 @@ export class Checkout {
 export function perCheckout<Result extends object>(
   compute: (checkout: Checkout) => Result,
 ): (checkout: Checkout) => Result {
-  const results = new WeakMap<Checkout, Result>();
-  return (checkout) => {
-    const result = results.get(checkout) ?? compute(checkout);
-    results.set(checkout, result);
-    return result;
-  };
+  return perObject(compute);
 }

@@ -1,12 +1,18 @@
 import { resolve } from "node:path";
 import { literalsSchema } from "@tfwalk/core/config/blocks/schema";
 import { environmentOf } from "@tfwalk/core/config/context";
+import type { Config } from "@tfwalk/core/config/model";
 import type { HeldFiles } from "@tfwalk/core/files/overlay";
 import { basicScope } from "@tfwalk/hcl/eval/basic-scope";
 import { evaluate } from "@tfwalk/hcl/eval/expression";
 import type { Value } from "@tfwalk/hcl/values/value";
 import { attempt, inRealFolder, realPathOf } from "../files/paths";
 import { perCheckout, type Checkout } from "./checkout";
+
+/** The real paths of the variable files that a configuration was loaded with. */
+export function loadedVariableFiles({ inputs, files, directory }: Config): string[] {
+  return inputs.filenames.map((name) => realPathOf(files, resolve(directory, name)));
+}
 
 /** The values in a variable file or a backend's configuration file. One that cannot be evaluated is unknown. */
 export function readAssignments(checkout: Checkout, path: string): Map<string, Value> {

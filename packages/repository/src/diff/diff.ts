@@ -3,16 +3,17 @@ import type { Config } from "@tfwalk/core/config/model";
 import { filenameOf } from "@tfwalk/core/files/source";
 import { hasErrors, isError, type Diagnostic, type Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import { originsIn } from "../affected/single";
+import { loadedVariableFiles } from "../checkout/variable-files";
 import type { Opened } from "../deployments/deployment";
 import { deploymentOf } from "../deployments/loaded";
 import { FOR_ANY_JOB, openDeployment } from "../deployments/open";
-import { isVariableFile, realPathOf } from "../files/paths";
+import { isVariableFile } from "../files/paths";
 import { changesSince } from "../git/since";
 import type { Origin } from "../pieces/cause";
 import { startSurvey, type Survey } from "../tracing/survey";
 import { compareDeployments, type CompareOptions } from "./compare";
 import { diffReached } from "./reached";
-import { NO_DIFFERENCES, type DiffResult } from "./result";
+import { NO_DIFFERENCES, withGaps, type DiffResult } from "./result";
 import { VariableRuns } from "./variable-runs";
 
 /** Compares a configuration with what it was at the merge base of `since` and HEAD. */
@@ -41,12 +42,7 @@ export async function diffSince(config: Config, since: string, options: CompareO
     const detail = `This file may serve this root module and was not given. With it, ${result.changed ? "more" : "the two revisions"} may differ.`;
     gaps.push({ kind: "unused-variable-file", subject: filenameOf(after.config.directory, path), detail });
   }
-  return {
-    ...result,
-    changed: result.changed || gaps.length > 0,
-    diagnostics: [...found.diagnostics, ...result.diagnostics],
-    gaps: [...result.gaps, ...gaps],
-  };
+  return withGaps({ ...result, diagnostics: [...found.diagnostics, ...result.diagnostics] }, gaps);
 }
 
 /** Compares a configuration with another, which counts as the earlier one. */
@@ -63,7 +59,7 @@ export function diffAgainst(config: Config, other: Config, options: CompareOptio
 
 /** A loaded variable file is compared by its values, so it matters as data only where something spells its name. */
 function changesOnlyInputs({ config, checkout }: Opened, { data }: Survey): boolean {
-  const loaded = config.inputs.filenames.map((name) => realPathOf(config.files, resolve(config.directory, name)));
+  const loaded = loadedVariableFiles(config);
   return (
     data.every(({ path }) => isVariableFile(path) && loaded.includes(path)) &&
     !loaded.some((path) => checkout.mentions(path, /\.tfvars/)) &&

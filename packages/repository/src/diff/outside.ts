@@ -4,6 +4,7 @@ import { filenameOf } from "@tfwalk/core/files/source";
 import { appendTo } from "@tfwalk/core/lists";
 import type { Gap } from "@tfwalk/hcl/diagnostics/diagnostic";
 import type { Checkout } from "../checkout/checkout";
+import { loadedVariableFiles } from "../checkout/variable-files";
 import { isVariableFile, realPathOf } from "../files/paths";
 import type { Cause, Origin, Target } from "../pieces/cause";
 import type { Walked } from "../symbolic/side";
@@ -25,11 +26,7 @@ export function outsideOf(
   if (now === undefined) return { outside: NOTHING_OUTSIDE, gaps: [] };
   const { config } = now;
   const nameOf = (file: string): string => filenameOf(config.directory, resolve(checkout.directory, file));
-  const loaded = new Set(
-    [before, after].flatMap((side) =>
-      side.config.inputs.filenames.map((name) => realPathOf(side.config.files, resolve(side.config.directory, name))),
-    ),
-  );
+  const loaded = new Set([before, after].flatMap((side) => loadedVariableFiles(side.config)));
   // A loaded variable file is compared by its values, even if its name also fits a guessed path.
   const isCompared = ({ kind, file = "" }: Cause): boolean =>
     kind === "may-read" && loaded.has(resolve(checkout.directory, file));

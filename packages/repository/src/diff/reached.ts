@@ -5,6 +5,7 @@ import type { DeploymentId, Opened } from "../deployments/deployment";
 import { FOR_ANY_JOB, openDeployment } from "../deployments/open";
 import { kindAt } from "../files/paths";
 import type { Origin } from "../pieces/cause";
+import { walkForComparing } from "../symbolic/side";
 import { compareDeployments, type CompareOptions } from "./compare";
 import { NO_DIFFERENCES, type DiffResult } from "./result";
 
@@ -48,8 +49,11 @@ export async function plansWithFile(
   path: string,
   options: CompareOptions,
 ): Promise<boolean> {
-  const opened = openDeployment(withFile(side, path), id, FOR_ANY_JOB);
-  const { diagnostics } = await compareDeployments(opened, opened, undefined, { ...options, state: undefined });
+  const { config, failure } = openDeployment(withFile(side, path), id, FOR_ANY_JOB);
+  if (failure !== undefined) return false;
+  const stateless = { ...options, state: undefined, askProviders: undefined };
+  const { started, diagnostics } = await walkForComparing(config, stateless, () => "", config);
+  await started.close();
   return !hasErrors(diagnostics);
 }
 

@@ -6,7 +6,7 @@ import { FOR_ANY_JOB, openDeployment } from "../deployments/open";
 import type { RepositoryOptions } from "../inspection/repository";
 import type { CompareOptions } from "./compare";
 import { submoduleGaps } from "./diff";
-import type { DiffResult } from "./result";
+import { withGaps, type DiffResult } from "./result";
 import { VariableRuns } from "./variable-runs";
 
 export type DiffRootsOptions = RepositoryOptions &
@@ -60,8 +60,7 @@ export async function diffRoots(name: string, options: DiffRootsOptions): Promis
   );
   const changed =
     deployments.some((each) => each.changed) ||
-    gaps.length + result.removed.length > 0 ||
-    result.diagnostics.some(({ code }) => code === "deployment-removed") ||
+    gaps.length + result.removed.length + result.removedDeployments.length > 0 ||
     hasErrors(result.diagnostics);
   return {
     changed,
@@ -88,10 +87,6 @@ async function diffEachWay(
   for (const [path, found] of results) add(path, found);
   const [first] = diffs;
   return first === undefined ? diffs : diffs.set(first[0], withGaps(first[1], gaps));
-}
-
-function withGaps(result: DiffResult, gaps: readonly Gap[]): DiffResult {
-  return gaps.length === 0 ? result : { ...result, changed: true, gaps: [...result.gaps, ...gaps] };
 }
 
 /** Nothing says that the root module is given this file, or only this one, so failing with it is no error of its own. */

@@ -84,3 +84,8 @@ export const NO_DIFFERENCES = {
   settings: [],
   suggestedMoves: [],
 } as const;
+
+/** A diff with a gap is never "no change". */
+export function withGaps(result: DiffResult, gaps: readonly Gap[]): DiffResult {
+  return gaps.length === 0 ? result : { ...result, changed: true, gaps: [...result.gaps, ...gaps] };
+}

@@ -50,14 +50,12 @@ export function compareUnits(before: Opened, after: Opened, showSensitive: boole
   const [earlier, later] = [before, after].map((side) => settingsOf(side, isHidden));
   return [...new Set([...(later?.keys() ?? []), ...(earlier?.keys() ?? [])])].flatMap((address) => {
     const [old, fresh] = [earlier?.get(address), later?.get(address)];
+    const isInput = /^inputs\b/.test(address);
     const isNeeded =
       isHidden ||
-      (address.startsWith("generate.")
-        ? [old, fresh].some((each) => each?.value.whollyKnown === false)
-        : !/^inputs\b/.test(address));
+      (address.startsWith("generate.") ? [old, fresh].some((each) => each?.value.whollyKnown === false) : !isInput);
     if (!isNeeded || old?.fingerprint() === fresh?.fingerprint()) return [];
     const [from, to] = [old, fresh].map((traced) => traced && withTerms(traced));
-    const isInput = /^inputs\b/.test(address);
     const found = differencesBetween(from, to, { ...rules, isVerbatim: isInput, mayBeConverted: true });
     // With no module to say which inputs are sensitive, they go by their names, as an opaque module's arguments do.
     const shown = found.map((each) => ({

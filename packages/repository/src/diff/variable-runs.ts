@@ -9,10 +9,11 @@ import { valueKey } from "@tfwalk/hcl/values/identical";
 import { compareText } from "@tfwalk/hcl/values/text";
 import { build } from "@tfwalk/transformers/build";
 import type { Checkout } from "../checkout/checkout";
+import { loadedVariableFiles } from "../checkout/variable-files";
 import { hasChosenFiles, isDefinite, type Opened } from "../deployments/deployment";
 import { FOR_ANY_JOB, openDeployment } from "../deployments/open";
 import type { VariableFile, VariableSources } from "../deployments/variable-sources";
-import { isAutomaticVariableFile, isVariableFile, realPathOf } from "../files/paths";
+import { isAutomaticVariableFile, isVariableFile } from "../files/paths";
 import type { Origin } from "../pieces/cause";
 import { variablesBehind, type Version } from "../tracing/spread";
 import type { CompareOptions } from "./compare";
@@ -46,13 +47,12 @@ export class VariableRuns {
     origins: readonly Origin[],
     options: CompareOptions,
   ) {
-    const { checkout, config } = opened;
     this.#opened = opened;
     this.#earlier = earlier;
     this.#sources = sources;
     this.#options = options;
     this.#origins = origins;
-    this.#loaded = config.inputs.filenames.map((file) => realPathOf(checkout.files, resolve(config.directory, file)));
+    this.#loaded = loadedVariableFiles(opened.config);
     this.#shared = origins.filter((origin) => this.#optionalFileOf(origin) === undefined);
     this.changedFiles = [...new Set(origins.flatMap((origin) => this.#optionalFileOf(origin) ?? []))];
   }
@@ -118,8 +118,10 @@ export class VariableRuns {
     const nameOf = ({ path }: VariableFile): string => filenameOf(this.#opened.config.directory, path);
     const seen = new Set<string>();
     for (const [lower, upper] of layersAmong(own, variables)) {
-      if (seen.has(this.#keyOf([lower, upper]))) continue;
-      const isTooMany = seen.add(this.#keyOf([lower, upper])).size > MOST_PAIRS;
+      const key = this.#keyOf([lower, upper]);
+      if (seen.has(key)) continue;
+      seen.add(key);
+      const isTooMany = seen.size > MOST_PAIRS;
       if (!isTooMany && !listsMore(await this.#withFiles([lower, upper]), known)) continue;
       const outcome = isTooMany ? "There are too many such pairs to compare." : "More then differs than is listed.";
       const detail = `This file may serve this root module together with ${nameOf(lower)}. ${outcome}`;

@@ -10,11 +10,10 @@ import type { Value } from "@tfwalk/hcl/values/value";
  * Marks a variable that the `other` revision calls sensitive, or that has a name such as `db_password`, so that what is
  * computed from it is hidden too.
  */
-export function secretVariableMarker(other: Config | undefined): MarkVariable {
+export function secretVariableMarker(other: Config): MarkVariable {
   return (value, { name, sensitive }, { path }) => {
     if (sensitive || value.kind === "null") return value;
-    if (other?.modules.get(path)?.module.variables.get(name)?.sensitive === true)
-      return withMarks(value, LIKELY_SECRET);
+    if (other.modules.get(path)?.module.variables.get(name)?.sensitive === true) return withMarks(value, LIKELY_SECRET);
     return namesSecret(name) ? withSecretText(value) : value;
   };
 }

@@ -35,7 +35,7 @@ export async function walkForComparing(
   config: Config,
   options: PlanOptions,
   fingerprintOf: Revised["fingerprintOf"],
-  other?: Config,
+  other: Config,
 ): Promise<Walked> {
   const markVariable = options.showSensitive === true ? undefined : secretVariableMarker(other);
   const started = await startWalk(config, {

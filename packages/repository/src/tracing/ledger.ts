@@ -29,9 +29,9 @@ export class Ledger {
   }
 
   /** For a change that bears on the whole deployment. */
-  addWhole(kind: string, change: Change, detail: (file: string) => string, range?: Range): void {
+  addWhole(kind: string, change: Change, detail: (file: string) => string, range?: Range, isUnseen = false): void {
     const file = this.nameOf(change);
-    this.add({ kind, file, detail: detail(file), range }, [addressTarget("")], [change]);
+    this.add({ kind, file, detail: detail(file), range }, [addressTarget("")], [change], isUnseen);
   }
 
   claim(changes: Iterable<Change>): void {

@@ -103,9 +103,7 @@ export function traceBackendFiles(ledger: Ledger): void {
     const isForBackend = missing.some((name) => names.includes(name) && !config.root.module.variables.has(name));
     if (!isForBackend && !path.endsWith(".tfbackend")) continue;
     const range = opened.checkout.renamed(block.range, config.directory);
-    const file = ledger.nameOf(change);
-    const cause = { kind: "may-read", file, detail: `${file} may complete this backend block.`, range };
-    ledger.add(cause, [addressTarget("")], [change], true);
+    ledger.addWhole("may-read", change, (file) => `${file} may complete this backend block.`, range, true);
   }
 }
 
